@@ -1,0 +1,140 @@
+#include "core/json.h"
+
+#include <limits.h>
+#include <math.h>
+
+#include "core/scan.h"
+#include "core/utf8.h"
+
+jv json_parse(struct str text)
+{
+	if (!text.len || text.len > INT_MAX)
+		return jv_invalid();
+	return jv_parse_sized(text.ptr, (int)text.len);
+}
+
+/* Gives up our count on a value that its parent keeps alive. */
+static jv borrowed(jv child)
+{
+	bool valid = jv_is_valid(child);
+
+	jv_free(child);
+	return valid ? child : jv_invalid();
+}
+
+size_t json_length(jv array)
+{
+	if (jv_get_kind(array) != JV_KIND_ARRAY)
+		return 0;
+	return (size_t)jv_array_length(jv_copy(array));
+}
+
+jv json_item(jv array, size_t index)
+{
+	if (index >= json_length(array))
+		return jv_invalid();
+	return borrowed(jv_array_get(jv_copy(array), (int)index));
+}
+
+jv json_at(jv root, const char *path)
+{
+	for (struct str rest = str_of(path); rest.len;) {
+		struct str step = str_cut(&rest, '.');
+
+		if (jv_get_kind(root) == JV_KIND_OBJECT)
+			root = borrowed(jv_object_get(jv_copy(root),
+						      json_of_str(step)));
+		else if (ascii_is_digit(str_at(step, 0)))
+			root = json_item(root, strtoul(step.ptr, NULL, 10));
+		else
+			return jv_invalid();
+	}
+	return root;
+}
+
+struct str json_string_at(jv root, const char *path)
+{
+	jv value = json_at(root, path);
+
+	if (jv_get_kind(value) != JV_KIND_STRING)
+		return (struct str){0};
+	return (struct str){jv_string_value(value),
+			    (size_t)jv_string_length_bytes(jv_copy(value))};
+}
+
+double json_number_at(jv root, const char *path, double otherwise)
+{
+	jv value = json_at(root, path);
+
+	return jv_get_kind(value) == JV_KIND_NUMBER ? jv_number_value(value)
+						    : otherwise;
+}
+
+bool json_true_at(jv root, const char *path)
+{
+	return jv_get_kind(json_at(root, path)) == JV_KIND_TRUE;
+}
+
+jv json_of_str(struct str text)
+{
+	return jv_string_sized(text.len ? text.ptr : "", (int)text.len);
+}
+
+jv json_of_rounded(double number, int places)
+{
+	double scale = pow(10, places);
+
+	/* Adding zero turns -0 into 0. */
+	return isnan(number) ? jv_null()
+			     : jv_number(round(number * scale) / scale + 0.0);
+}
+
+void json_set(jv *object, const char *key, jv value)
+{
+	*object = jv_object_set(*object, jv_string(key), value);
+}
+
+void json_dump(struct buf *out, jv value)
+{
+	jv text = jv_dump_string(value, 0);
+
+	buf_add(out, json_string_at(text, ""));
+	jv_free(text);
+}
+
+static void add_escaped(struct buf *out, struct str text)
+{
+	for (;;) {
+		size_t plain = scan_plain_length(text);
+
+		buf_add(out, str_slice(text, 0, plain));
+		if (plain == text.len)
+			return;
+
+		char c = text.ptr[plain];
+
+		buf_putc(out, '\\');
+		if (c == '\n')
+			buf_putc(out, 'n');
+		else if (c >= ' ')
+			buf_putc(out, c);
+		else
+			buf_printf(out, "u%04x", (unsigned)c);
+		text = str_from(text, plain + 1);
+	}
+}
+
+/* jv appends a character at a time, which is too slow for whole reports. */
+void json_quote(struct buf *out, struct str text)
+{
+	buf_putc(out, '"');
+	while (text.len) {
+		size_t valid = utf8_valid_prefix(text);
+
+		add_escaped(out, str_slice(text, 0, valid));
+		if (valid < text.len)
+			utf8_put(out, UTF8_REPLACEMENT);
+		text = str_from(text, valid + 1);
+	}
+	buf_putc(out, '"');
+}

@@ -1,0 +1,47 @@
+/*
+ * Manners for jv. Its own accessors abort on the wrong kind; these check, and
+ * only borrow their argument, so they are safe on a stranger's reply. A jv is
+ * counted without atomics, so only one thread at a time may hold it.
+ */
+#ifndef CITE_CORE_JSON_H
+#define CITE_CORE_JSON_H
+
+#include <jv.h>
+
+#include "core/buf.h"
+
+/* The caller's to free; invalid where `text` is not JSON. */
+jv json_parse(struct str text);
+
+/*
+ * Borrows the value at a dotted path, such as "choices.0.message", for as long
+ * as `root` lives. It is invalid where missing. "" is `root` itself.
+ */
+jv json_at(jv root, const char *path);
+
+/* Terminated, and borrowed from `root`; `ptr` is NULL for any other kind. */
+struct str json_string_at(jv root, const char *path);
+double json_number_at(jv root, const char *path, double otherwise);
+bool json_true_at(jv root, const char *path);
+
+/* 0 for anything but an array. */
+size_t json_length(jv array);
+
+/* Borrows an item, or gives an invalid value. */
+jv json_item(jv array, size_t index);
+
+jv json_of_str(struct str text);
+
+/* Rounded to `places` decimals; null for NaN. */
+jv json_of_rounded(double number, int places);
+
+/* Sets a member of `*object`, consuming `value`. */
+void json_set(jv *object, const char *key, jv value);
+
+/* Appends `value` on one line, and consumes it. */
+void json_dump(struct buf *out, jv value);
+
+/* Appends `text` as a JSON string, with invalid UTF-8 replaced. */
+void json_quote(struct buf *out, struct str text);
+
+#endif

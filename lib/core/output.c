@@ -1,0 +1,56 @@
+#include "core/output.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include "core/file.h"
+#include "core/progress.h"
+
+#define FLUSH_SIZE 65536
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct buf pending;
+
+static _Noreturn void fail(void)
+{
+	diag_die("cannot write the output: %s", strerror(errno));
+}
+
+static void write_pending(void)
+{
+	if (!pending.len)
+		return;
+	if (isatty(STDOUT_FILENO))
+		progress_clear();
+	if (!file_write_all(STDOUT_FILENO, buf_str(&pending)))
+		fail();
+	pending.len = 0;
+}
+
+void output_write(struct str bytes)
+{
+	pthread_mutex_lock(&lock);
+	buf_add(&pending, bytes);
+	if (pending.len >= FLUSH_SIZE)
+		write_pending();
+	pthread_mutex_unlock(&lock);
+}
+
+void output_flush(void)
+{
+	pthread_mutex_lock(&lock);
+	write_pending();
+	pthread_mutex_unlock(&lock);
+}
+
+int output_close(void)
+{
+	progress_clear();
+	output_flush();
+	buf_release(&pending);
+	/* A network file system may report a full disk only now. */
+	if (close(STDOUT_FILENO))
+		fail();
+	return (int)diag_status();
+}

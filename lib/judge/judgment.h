@@ -1,0 +1,42 @@
+/* What a judge is asked about a pair, and what it answers. */
+#ifndef CITE_JUDGE_JUDGMENT_H
+#define CITE_JUDGE_JUDGMENT_H
+
+#include "core/record.h"
+#include "core/terms.h"
+
+/* Borrowed from a record. Only `claim` and `source` are never empty. */
+struct question {
+	struct str claim, context;
+	struct str source;
+	struct str title;     /* the page's own */
+	struct str reference; /* how the report names the work */
+};
+
+/* Begin with JUDGMENT_INIT. */
+struct judgment {
+	int relevant;	   /* 1, 0 or SCORE_NULL */
+	double relevant_p; /* NAN where the judge has none */
+	struct buf relevant_reason;
+
+	enum verdict verdict;
+	double p; /* of full support; NAN where the judge has none */
+	struct buf reason;
+	VEC(struct str) evidence; /* slices of the question's source */
+
+	/* Members to add to `fact`, as a JSON object; may be empty. */
+	struct buf extra;
+};
+
+#define JUDGMENT_INIT                                                          \
+	((struct judgment){.relevant = SCORE_NULL,                             \
+			   .relevant_p = __builtin_nan(""),                    \
+			   .p = __builtin_nan("")})
+
+void judgment_release(struct judgment *judgment);
+
+/* The values of `relevance` and of `fact`, for the caller to free. */
+jv judgment_relevance_json(const struct judgment *judgment);
+jv judgment_fact_json(const struct judgment *judgment);
+
+#endif
