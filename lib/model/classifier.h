@@ -1,0 +1,66 @@
+/*
+ * The embedded model: does a premise entail a hypothesis? Any DeBERTa-v3
+ * classifier with two or three classes serves, by hub name or from a folder.
+ */
+#ifndef CITE_MODEL_CLASSIFIER_H
+#define CITE_MODEL_CLASSIFIER_H
+
+#include "core/buf.h"
+#include "core/options.h"
+
+#define CLASSIFIER_DEFAULT "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+#define CLASSIFIER_MULTILINGUAL                                                \
+	"MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+
+enum precision {
+	PRECISION_AUTO, /* the fastest here that keeps the answers */
+	PRECISION_FLOAT32,
+	PRECISION_BFLOAT16,
+	PRECISION_INT8,
+};
+
+/* The order of the logits, whatever the model's own. */
+enum inference {
+	ENTAILMENT,
+	NEUTRAL,
+	CONTRADICTION,
+	INFERENCE_COUNT,
+};
+
+/* The table of --precision, and what it has set. */
+extern const struct option_spec classifier_options[];
+extern int classifier_precision;
+
+struct classifier;
+
+/*
+ * `name` is a folder, a hub name or NULL for the default. This is cheap, and
+ * for the models named above it reads nothing; any other hub model is looked
+ * up the first time. Returns NULL with the reason added to `error`.
+ */
+struct classifier *classifier_open(const char *name, enum precision precision,
+				   struct buf *error);
+void classifier_close(struct classifier *classifier);
+
+const char *classifier_name(const struct classifier *classifier);
+
+/* Changes whenever results may: with weights, precision and our arithmetic. */
+const char *classifier_identity(const struct classifier *classifier);
+
+/* How many threads should call classifier_run() to keep every core busy. */
+size_t classifier_callers(void);
+
+/*
+ * Any thread may call this. The first call downloads and loads the model; if
+ * that fails, it and every later call return false and add why to `error`.
+ *
+ * A pair too long for the model loses the end of its premise first. Markers
+ * such as "[SEP]" are read as plain text. A model of two classes gives its
+ * second as NEUTRAL, and a CONTRADICTION far below both. The logits depend on
+ * nothing but the pair, the identity and the kind of processor.
+ */
+bool classifier_run(struct classifier *classifier, struct str premise,
+		    struct str hypothesis, float logits[INFERENCE_COUNT],
+		    struct buf *error) __attribute__((warn_unused_result));
+
+#endif
