@@ -1,0 +1,33 @@
+/*
+ * Reviewers' labels, by pair id. A file is NDJSON of `id` and `human`, as the
+ * review page saves it, or CSV as a spreadsheet saves it; see
+ * cite-calibrate(1).
+ */
+#ifndef CITE_STATS_LABELS_H
+#define CITE_STATS_LABELS_H
+
+#include "stats/pair.h"
+
+struct labels;
+
+/*
+ * Of two labels for one pair the later counts. What cannot be read is named
+ * through diag_fail(). Gives NULL for no paths, and the others accept NULL.
+ */
+struct labels *labels_read(const char *const *paths, size_t count);
+void labels_free(struct labels *labels);
+
+/* LABEL_NONE for an id that has none. */
+struct label labels_find(struct labels *labels, struct str id);
+
+/* Says how many labels no call of labels_find() has asked for, if any. */
+void labels_note_unused(const struct labels *labels);
+
+/*
+ * Puts a label in the judge's place. The answer becomes `reviewed`, and `sure`
+ * if it fails. A label for `fact` also sets aside that pair's `joint`, and one
+ * of 1 its `mismatch`.
+ */
+void label_overrule(struct label label, struct pair *pair);
+
+#endif
