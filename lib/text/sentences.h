@@ -7,7 +7,18 @@
 /*
  * The length of the first sentence of `text`, with its closing punctuation and
  * the space after that. A newline always ends one. It is 0 only for no text.
+ * A short quotation or parenthesis is never split.
  */
 size_t sentence_length(struct str text);
+
+/* Whether `text` ends in a full stop or the like, perhaps inside quotes. */
+bool sentence_is_closed(struct str text);
+
+/* Whether the character is of a script that puts no space between words. */
+static inline bool script_is_unspaced(int32_t c)
+{
+	return (c >= 0x2e80 && c <= 0x9fff) || (c >= 0xf900 && c <= 0xfaff) ||
+	       (c >= 0xff00 && c <= 0xffef);
+}
 
 #endif

@@ -1,0 +1,338 @@
+#include "text/sentences.h"
+
+#include <utf8proc.h>
+
+#include "core/utf8.h"
+#include "text/wordlist.h"
+
+/* An unclosed quote must not swallow the rest of its paragraph. */
+#define MAX_ASIDE_BYTES 400
+#define MAX_ABBREVIATION_BYTES 8
+
+/* Abbreviations that something always follows. */
+static const char prefixes[] =
+	"|mr|mrs|ms|dr|drs|prof|rev|hon|sen|gov|lt|col|sgt|capt|st|mt|messrs"
+	"|mme|mlle|sra|e.g|i.e|eg|ie|cf|viz|vs|v|approx|incl|excl|esp|a.k.a"
+	"|w.r.t|z.b|d.h|bzw|vgl|ggf|inkl|sog|p.ex|p.ej|";
+
+/* Those that are also words, or end a sentence, unless a number follows. */
+static const char counters[] =
+	"|no|nos|nr|fig|figs|eq|eqs|eqn|tab|sec|sect|ch|chap|art|para|p|pp|vol"
+	"|vols|ref|refs|ver|ex|est|c|ca|avg|min|max|rs|rp|abs|reg|jan|feb|mar"
+	"|apr|jun|jul|aug|sep|sept|oct|nov|dec|etc|";
+
+/* Those that end a sentence only before a word that usually opens one. */
+static const char suffixes[] =
+	"|al|inc|ltd|co|corp|bros|plc|pvt|pty|jr|sr|dept|univ|assn|assoc|natl"
+	"|intl|govt|ave|blvd|ed|eds|proc|sp|spp|subsp|var|resp|gen|rep|ph.d"
+	"|b.sc|m.sc|";
+
+static const char openers[] =
+	"|a|an|the|this|that|these|those|it|its|they|their|he|his|she|her|we"
+	"|our|you|there|in|on|at|as|by|for|from|with|to|of|if|when|while|since"
+	"|after|before|during|because|although|though|despite|however|but|and"
+	"|yet|so|thus|therefore|also|additionally|furthermore|moreover|such"
+	"|meanwhile|similarly|conversely|notably|finally|overall|instead|each"
+	"|both|many|most|some|several|other|another|one|all|more|what|how|why"
+	"|according|today|then|even|unlike|among|under|over|given|";
+
+/* After these a lone capital is a label, not somebody's initial. */
+static const char labelled[] =
+	"|vitamin|hepatitis|type|class|grade|group|plan|part|phase|stage|series"
+	"|model|option|appendix|annex|table|figure|section|schedule|tier|war"
+	"|gen|generation|factor|protein|in|is|or|";
+
+enum role {
+	PLAIN,
+	NEWLINE,
+	STOP,	   /* ends a sentence only where space follows */
+	FULL_STOP, /* ends one wherever it stands */
+	OPENER,
+	CLOSER,
+	QUOTE, /* opens or closes */
+};
+
+static enum role role_of(int32_t c)
+{
+	switch (c) {
+	case '\n':
+		return NEWLINE;
+	case '.':
+	case '!':
+	case '?':
+	case U'…':
+	case U'．':
+		return STOP;
+	case U'。':
+	case U'！':
+	case U'？':
+	case U'｡':
+		return FULL_STOP;
+	case '(':
+	case U'“':
+	case U'（':
+	case U'「':
+	case U'《':
+		return OPENER;
+	case ')':
+	case U'”':
+	case U'）':
+	case U'」':
+	case U'》':
+		return CLOSER;
+	case '"':
+		return QUOTE;
+	default:
+		return PLAIN;
+	}
+}
+
+/* The first byte of every character that has a role. */
+static const bool may_have_role[256] = {
+	['\n'] = 1, ['.'] = 1, ['!'] = 1,  ['?'] = 1,  ['('] = 1,
+	[')'] = 1,  ['"'] = 1, [0xe2] = 1, [0xe3] = 1, [0xef] = 1,
+};
+
+static int32_t character_at(struct str text, size_t at)
+{
+	return at < text.len ? utf8_next(text, &at) : 0;
+}
+
+static int32_t character_before(struct str text, size_t at)
+{
+	return at ? utf8_previous(text, &at) : 0;
+}
+
+static bool is_space(int32_t c)
+{
+	return ascii_is_space(c) || c == 0xa0 || c == 0x202f || c == 0x3000;
+}
+
+static bool is_stop(int32_t c)
+{
+	return role_of(c) == STOP || role_of(c) == FULL_STOP;
+}
+
+static bool is_closer(int32_t c)
+{
+	return role_of(c) == CLOSER || c == '"' || c == '\'' || c == ']' ||
+	       c == U'’' || c == U'»' || c == U'』';
+}
+
+static size_t skip_while(struct str text, size_t at, bool (*wanted)(int32_t))
+{
+	for (size_t next = at; at < text.len && wanted(utf8_next(text, &next));)
+		at = next;
+	return at;
+}
+
+/* Passes a page's own note marks, as in "floats.[3][4] Next". */
+static size_t skip_note_marks(struct str text, size_t at)
+{
+	while (str_at(text, at) == '[') {
+		size_t end = at + 1;
+
+		while (end < at + 5 && ascii_is_digit(str_at(text, end)))
+			end++;
+		if (end == at + 1 || str_at(text, end) != ']')
+			break;
+		at = end + 1;
+	}
+	return at;
+}
+
+/* With the dots inside it. One that is cut short is too long to matter. */
+static struct str word_before(struct str text, size_t end)
+{
+	size_t start = end;
+
+	while (start && end - start < 2 * (size_t)MAX_ABBREVIATION_BYTES &&
+	       !ascii_is_space(text.ptr[start - 1]) &&
+	       !strchr("([\"", text.ptr[start - 1]))
+		start--;
+	return str_slice(text, start, end);
+}
+
+static struct str word_at(struct str text, size_t start)
+{
+	size_t end = start;
+
+	while (ascii_is_alpha(str_at(text, end)))
+		end++;
+	return str_slice(text, start, end);
+}
+
+/* "J", "É", "U.S", "p.m" or "J.-P". */
+static bool is_initials(struct str word)
+{
+	size_t at = 0;
+
+	if (word.len && utf8proc_isupper(utf8_next(word, &at)) &&
+	    at == word.len)
+		return true;
+	for (at = 0; ascii_is_alpha(str_at(word, at));) {
+		if (at + 1 == word.len)
+			return at > 0;
+		if (str_at(word, at + 1) != '.')
+			break;
+		at += str_at(word, at + 2) == '-' ? 3 : 2;
+	}
+	return false;
+}
+
+/* The "2" or "IV" that numbers a line. */
+static bool is_enumerator(struct str text)
+{
+	if (text.len > 6)
+		return false;
+	for (size_t i = 0; i < text.len; i++)
+		if (!strchr("0123456789.IVX ", text.ptr[i]))
+			return false;
+	return true;
+}
+
+/* "iPhone" and "mRNA" open sentences as they are. */
+static bool has_capital(struct str word)
+{
+	for (size_t i = 0; i < word.len; i++)
+		if (ascii_is_upper(word.ptr[i]))
+			return true;
+	return false;
+}
+
+static bool opens_sentence(struct str text, size_t at)
+{
+	struct str word = word_at(text, at);
+
+	return ascii_is_upper(str_at(word, 0)) &&
+	       str_at(text, at + word.len) != '.' &&
+	       wordlist_has(openers, word);
+}
+
+/* Whether the lone dot at `dot` ends a sentence that `next` would follow. */
+static bool dot_ends(struct str text, size_t dot, size_t next, bool lower)
+{
+	struct str word = word_before(text, dot);
+
+	if (word.len > MAX_ABBREVIATION_BYTES)
+		return true;
+	if (is_enumerator(str_slice(text, 0, dot)))
+		return false;
+	if (wordlist_has(prefixes, word) && !str_is(word, "ms") &&
+	    !str_is(word, "V"))
+		return false;
+	if (is_initials(word) || wordlist_has(suffixes, word)) {
+		struct str before =
+			word_before(text, dot - MIN(dot, word.len + 1));
+
+		return opens_sentence(text, next) ||
+		       (word.len == 1 && !lower &&
+			str_at(text, next + 1) != '.' &&
+			wordlist_has(labelled, before));
+	}
+	if (lower)
+		return word.len > 5;
+	return !ascii_is_digit(str_at(text, next)) ||
+	       !wordlist_has(counters, word);
+}
+
+/* The stops are [stop, stops_end), and what closes after them ends at `end`. */
+static bool stop_ends(struct str text, size_t stop, size_t stops_end,
+		      size_t end)
+{
+	size_t next = skip_while(text, end, is_space);
+	int32_t following = character_at(text, next);
+
+	if (next == end)
+		return script_is_unspaced(following) && following < 0xff00 &&
+		       script_is_unspaced(character_before(text, stop));
+	if (following && following < 0x80 && strchr(",;:.)", following))
+		return false;
+
+	bool lower = utf8proc_islower(following) &&
+		     !has_capital(word_at(text, next));
+
+	if (text.ptr[stop] == '.' && end == stop + 1)
+		return dot_ends(text, stop, next, lower);
+	if (text.ptr[stop] == '!' || text.ptr[stop] == '?' || end > stops_end)
+		return !lower && following != '(';
+	return opens_sentence(text, next);
+}
+
+/* Where the aside that is open at `at` closes, if it does so soon; else 0. */
+static size_t aside_end(struct str text, size_t at)
+{
+	text = str_slice(text, 0, at + MAX_ASIDE_BYTES);
+	while (at < text.len) {
+		size_t start = at;
+		enum role role = role_of(utf8_next(text, &at));
+
+		if (role == CLOSER ||
+		    (role == QUOTE && !ascii_is_space(str_at(text, start - 1))))
+			return at;
+		if (role == NEWLINE || role == OPENER || role == QUOTE)
+			break;
+	}
+	return 0;
+}
+
+static size_t past_space(struct str text, size_t at)
+{
+	while (str_at(text, at) != '\n' && is_space(character_at(text, at)))
+		utf8_next(text, &at);
+	return at + (str_at(text, at) == '\n');
+}
+
+size_t sentence_length(struct str text)
+{
+	size_t depth = 0;
+
+	for (size_t at = 0; at < text.len;) {
+		if (!may_have_role[(unsigned char)text.ptr[at]]) {
+			at++;
+			continue;
+		}
+
+		size_t start = at;
+		enum role role = role_of(utf8_next(text, &at));
+
+		if (role == QUOTE)
+			role = !start || strchr(" ([", text.ptr[start - 1]) ||
+					       (!depth &&
+						text.ptr[start - 1] & 0x80)
+				       ? OPENER
+				       : CLOSER;
+		if (role == NEWLINE)
+			return at;
+		depth += role == OPENER;
+		depth -= role == CLOSER && depth;
+		if (role != STOP && role != FULL_STOP)
+			continue;
+
+		size_t stops_end = skip_while(text, at, is_stop);
+		size_t closed = skip_while(text, stops_end, is_closer);
+		size_t end = skip_note_marks(text, closed);
+		bool ends = role == FULL_STOP
+				    ? character_at(text, end) != U'，' &&
+					      character_before(text, closed) !=
+						      U'》'
+				    : stop_ends(text, start, stops_end, end);
+
+		if (ends &&
+		    !(depth && closed == stops_end && aside_end(text, end)))
+			return past_space(text, end);
+		at = stops_end;
+	}
+	return text.len;
+}
+
+bool sentence_is_closed(struct str text)
+{
+	for (size_t at = text.len; at;) {
+		int32_t c = utf8_previous(text, &at);
+
+		if (!is_closer(c) && !is_space(c))
+			return is_stop(c);
+	}
+	return false;
+}

@@ -1,0 +1,10 @@
+/* Short lists of words or phrases, written as one string: "|a|an|the|". */
+#ifndef CITE_TEXT_WORDLIST_H
+#define CITE_TEXT_WORDLIST_H
+
+#include "core/str.h"
+
+/* `list` is in lower case; `word` may be in either, as far as it is ASCII. */
+bool wordlist_has(const char *list, struct str word);
+
+#endif
