@@ -2,13 +2,7 @@
 #ifndef CITE_TEXT_PASSAGES_H
 #define CITE_TEXT_PASSAGES_H
 
-#include "core/mem.h"
-#include "core/str.h"
-
-/* Bytes [start, end) of a text. */
-struct span {
-	size_t start, end;
-};
+#include "text/index.h"
 
 struct spans {
 	struct span *at;
@@ -21,16 +15,6 @@ struct passage_query {
 	struct str hint;    /* words that a link points at; may be empty */
 };
 
-/* A text's sentences and words. Once built, threads may share it. */
-struct passage_index;
-
-/*
- * `text` must outlive the index. A table is a run of lines whose cells are
- * separated by " | ", and the first of them is its header.
- */
-struct passage_index *passage_index_new(struct str text);
-void passage_index_free(struct passage_index *index);
-
 /*
  * Replaces `chosen` with passages in the text's order, none touching another.
  * Joined by newlines they have at most `max_chars` characters. A text that
@@ -39,5 +23,18 @@ void passage_index_free(struct passage_index *index);
 void passages_choose(const struct passage_index *index,
 		     const struct passage_query *query, size_t max_chars,
 		     struct spans *chosen);
+
+struct sentence_numbers {
+	uint32_t *at;
+	size_t len, cap;
+};
+
+/*
+ * Replaces `picked` with the few sentences that cover the claim best, the best
+ * first, within about `max_chars`. Room is not filled with what adds little.
+ */
+void passages_pick(const struct passage_index *index,
+		   const struct passage_query *query, size_t max_chars,
+		   struct sentence_numbers *picked);
 
 #endif
