@@ -29,7 +29,10 @@ WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
 SANITIZERS = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 XML_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors \
 	--cflags libxml-2.0 2>/dev/null))
-SOURCE_FLAGS = -std=gnu17 -D_GNU_SOURCE -Ilib $(XML_FLAGS) $(CPPFLAGS)
+# These let loops become vector code, and link no OpenMP runtime.
+VECTOR_FLAGS = -fopenmp-simd -fno-math-errno -fno-trapping-math
+SOURCE_FLAGS = -std=gnu17 -D_GNU_SOURCE -Ilib $(VECTOR_FLAGS) $(XML_FLAGS) \
+	$(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(SANITIZERS) -pthread $(CFLAGS)
 
 # A program loads only the libraries that it calls.
