@@ -7,17 +7,11 @@
 
 #include "core/buf.h"
 #include "core/options.h"
+#include "model/precision.h"
 
 #define CLASSIFIER_DEFAULT "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 #define CLASSIFIER_MULTILINGUAL                                                \
 	"MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
-
-enum precision {
-	PRECISION_AUTO, /* the fastest here that keeps the answers */
-	PRECISION_FLOAT32,
-	PRECISION_BFLOAT16,
-	PRECISION_INT8,
-};
 
 /* The order of the logits, whatever the model's own. */
 enum inference {

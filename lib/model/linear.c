@@ -1,0 +1,168 @@
+#include "model/linear.h"
+
+#include <math.h>
+
+#include "model/config.h"
+#include "model/quantize.h"
+#include "model/simd.h"
+#include "model/vector.h"
+
+typedef int32_t sum_in_place __attribute__((may_alias));
+
+/* A fixed coin for each input, so that no pattern survives the rotation. */
+static float random_sign(size_t input)
+{
+	uint32_t mixed = (uint32_t)input * 0x9e3779b1U;
+
+	return (mixed ^ mixed >> 15) * 0x85ebca6bU >> 31 ? -1 : 1;
+}
+
+/*
+ * Rounding errs in proportion to the length of a row of inputs times that of a
+ * row of weights. So the typical input is taken out, to be added exactly with
+ * the bias, and each input is scaled to be as large as its weights.
+ */
+static void balance(const struct linear *linear, const float *weights,
+		    const struct moments *typical)
+{
+	size_t inputs = linear->inputs;
+	float *power = xcalloc(inputs, sizeof(*power));
+	float *variance = xcalloc(inputs, sizeof(*variance));
+	float mean_power = 1e-20F, mean_variance = 1e-20F;
+
+	for (size_t row = 0; row < linear->outputs; row++, weights += inputs)
+#pragma omp simd
+		for (size_t i = 0; i < inputs; i++)
+			power[i] += weights[i] * weights[i];
+	for (size_t i = 0; i < inputs; i++) {
+		float mean = typical->sums[i] / (float)typical->rows;
+
+		linear->centre[i] = mean;
+		variance[i] =
+			fmaxf(0, typical->squares[i] / (float)typical->rows -
+					 mean * mean);
+		mean_power += power[i] / (float)inputs;
+		mean_variance += variance[i] / (float)inputs;
+	}
+	/* A small sample misses inputs that are seldom large: hence a floor. */
+	for (size_t i = 0; i < inputs; i++)
+		linear->gain[i] =
+			random_sign(i) *
+			powf((power[i] / mean_power + 0.01F) /
+				     (variance[i] / mean_variance + 0.25F),
+			     0.25F);
+	free(power);
+	free(variance);
+}
+
+static void quantize_weights(const struct linear *linear, float *weights,
+			     int8_t *out)
+{
+	size_t inputs = linear->inputs;
+
+	for (size_t row = 0; row < linear->outputs; row++) {
+		int32_t sum = 0;
+
+		linear->bias[row] +=
+			vector_dot(weights, linear->centre, inputs);
+#pragma omp simd
+		for (size_t i = 0; i < inputs; i++)
+			weights[i] /= linear->gain[i];
+		quantize_rotate(weights, inputs);
+		linear->unit[row] =
+			quantize_round(weights, inputs, 0, (uint8_t *)out) /
+			(float)inputs;
+#pragma omp simd reduction(+ : sum)
+		for (size_t i = 0; i < inputs; i++)
+			sum += out[i];
+		linear->excess[row] = sum * QUANTIZED_MAX;
+		weights += inputs;
+		out += inputs;
+	}
+}
+
+void linear_pack(const struct linear *linear, float *weights,
+		 const struct moments *typical)
+{
+	size_t count = linear->inputs * linear->outputs;
+	void *narrow = NULL;
+
+	if (linear->precision == PRECISION_INT8) {
+		narrow = vector_allocate(count);
+		balance(linear, weights, typical);
+		quantize_weights(linear, weights, narrow);
+	} else if (linear->precision == PRECISION_BFLOAT16) {
+		narrow = vector_allocate(count * sizeof(uint16_t));
+		vector_to_bfloat16(weights, count, narrow);
+	}
+	matmul_pack(linear->matmul, narrow ? narrow : weights, linear->weights);
+	free(narrow);
+}
+
+size_t linear_scratch_size(size_t inputs)
+{
+	return round_up(MAX_TOKENS, ROW_GROUP) * inputs * sizeof(uint16_t);
+}
+
+VECTORIZED static float quantize_input(const struct linear *linear,
+				       const float *in, float *turned,
+				       uint8_t *out)
+{
+	const float *centre = linear->centre, *gain = linear->gain;
+	size_t count = linear->inputs;
+
+#pragma omp simd
+	for (size_t i = 0; i < count; i++)
+		turned[i] = (in[i] - centre[i]) * gain[i];
+	quantize_rotate(turned, count);
+	return quantize_round(turned, count, QUANTIZED_MAX, out);
+}
+
+VECTORIZED static void restore_output(const struct linear *linear,
+				      float input_unit, float *row)
+{
+	const sum_in_place *sums = (const sum_in_place *)row;
+	const float *unit = linear->unit, *bias = linear->bias;
+	const int32_t *excess = linear->excess;
+	size_t count = linear->outputs;
+
+#pragma omp simd
+	for (size_t i = 0; i < count; i++)
+		row[i] = (float)(sums[i] - excess[i]) * unit[i] * input_unit +
+			 bias[i];
+}
+
+static void apply_int8(const struct linear *linear, const float *in,
+		       size_t rows, float *out, float *scratch)
+{
+	size_t inputs = linear->inputs;
+	uint8_t *bytes = (uint8_t *)(scratch + inputs);
+	float units[MAX_TOKENS];
+
+	for (size_t row = 0; row < rows; row++)
+		units[row] = quantize_input(linear, in + row * inputs, scratch,
+					    bytes + row * inputs);
+	matmul_run(linear->matmul, bytes, rows, linear->weights, out);
+	for (size_t row = 0; row < rows; row++)
+		restore_output(linear, units[row], out + row * linear->outputs);
+}
+
+void linear_apply(const struct linear *linear, const float *in, size_t rows,
+		  float *out, void *scratch)
+{
+	bool is_narrow = linear->precision == PRECISION_BFLOAT16;
+
+	if (linear->precision == PRECISION_INT8) {
+		apply_int8(linear, in, rows, out, scratch);
+		return;
+	}
+	if (is_narrow)
+		vector_to_bfloat16(in,
+				   round_up(rows, ROW_GROUP) * linear->inputs,
+				   scratch);
+	matmul_run(linear->matmul, is_narrow ? scratch : in, rows,
+		   linear->weights, out);
+	for (size_t row = 0; row < rows; row++)
+		vector_add(out + row * linear->outputs, linear->bias,
+			   linear->outputs);
+}

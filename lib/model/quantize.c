@@ -1,0 +1,113 @@
+#include "model/quantize.h"
+
+#include <math.h>
+
+#include "core/mem.h"
+#include "model/simd.h"
+
+/* Rounding moves 32 values by at most half the root of 32. */
+#define ROUNDING_LENGTH 2.84F
+
+/* Hadamard's transform of each eight. */
+INLINE void mix_lanes(float8 *at)
+{
+	float8 v = *at;
+
+	v = (float8){v[1], v[0], v[3], v[2], v[5], v[4], v[7], v[6]} +
+	    v * (float8){1, -1, 1, -1, 1, -1, 1, -1};
+	v = (float8){v[2], v[3], v[0], v[1], v[6], v[7], v[4], v[5]} +
+	    v * (float8){1, 1, -1, -1, 1, 1, -1, -1};
+	*at = (float8){v[4], v[5], v[6], v[7], v[0], v[1], v[2], v[3]} +
+	      v * (float8){1, 1, 1, 1, -1, -1, -1, -1};
+}
+
+INLINE void mix_four(float8 *v, size_t stride)
+{
+	float8 a = v[0] + v[stride], b = v[0] - v[stride];
+	float8 c = v[2 * stride] + v[3 * stride];
+	float8 d = v[2 * stride] - v[3 * stride];
+
+	v[0] = a + c;
+	v[stride] = b + d;
+	v[2 * stride] = a - c;
+	v[3 * stride] = b - d;
+}
+
+/* A reflection, for the sizes that Hadamard's transform does not have. */
+INLINE void mix_any(float8 *v, size_t stride, size_t count)
+{
+	float root = sqrtf((float)count);
+	float8 sum = {0};
+
+	for (size_t i = 0; i < count; i++)
+		sum += v[i * stride];
+	for (size_t i = 0; i < count; i++)
+		v[i * stride] = v[i * stride] * root - sum * (2 / root);
+}
+
+INLINE void mix_two(float8 *v, size_t stride)
+{
+	float8 a = v[0], b = v[stride];
+
+	v[0] = a + b;
+	v[stride] = a - b;
+}
+
+VECTORIZED void quantize_rotate(float *row, size_t count)
+{
+	float8 *v = (float8 *)row;
+	size_t vectors = count / 8, stride = 1;
+
+	for (size_t i = 0; i < vectors; i++)
+		mix_lanes(v + i);
+	for (; vectors % (4 * stride) == 0; stride *= 4)
+		for (size_t start = 0; start < vectors; start += 4 * stride)
+			for (size_t i = start; i < start + stride; i++)
+				mix_four(v + i, stride);
+	for (; vectors % (2 * stride) == 0; stride *= 2)
+		for (size_t start = 0; start < vectors; start += 2 * stride)
+			for (size_t i = start; i < start + stride; i++)
+				mix_two(v + i, stride);
+	for (size_t i = 0; stride < vectors && i < stride; i++)
+		mix_any(v + i, stride, vectors / stride);
+}
+
+/* The greatest squared length of a block's half. */
+INLINE float longest_half(const float *row, size_t count)
+{
+	float longest = 0;
+
+	for (size_t start = 0; start < count; start += QUANTIZED_BLOCK) {
+		const float8 *v = (const float8 *)(row + start);
+		float8 s = {0};
+
+#pragma GCC unroll 8
+		for (size_t i = 0; i < QUANTIZED_BLOCK / 8; i++)
+			s += v[i] * v[i];
+		s += (float8){s[4], s[5], s[6], s[7], s[0], s[1], s[2], s[3]};
+		s += (float8){s[1], s[0], s[3], s[2], s[5], s[4], s[7], s[6]};
+		longest = MAX(longest, MAX(s[0], s[2]));
+	}
+	return longest;
+}
+
+VECTORIZED float quantize_round(const float *row, size_t count, int offset,
+				uint8_t *out)
+{
+	float largest = 1e-20F;
+
+#pragma omp simd reduction(max : largest)
+	for (size_t i = 0; i < count; i++)
+		largest = MAX(largest, fabsf(row[i]));
+
+	float unit = fmaxf(largest / QUANTIZED_MAX,
+			   sqrtf(longest_half(row, count)) /
+				   (QUANTIZED_LENGTH - ROUNDING_LENGTH));
+	float scale = 1 / unit;
+
+	/* Conversion rounds towards 0, so all is first made positive. */
+#pragma omp simd
+	for (size_t i = 0; i < count; i++)
+		out[i] = (uint8_t)((int)(row[i] * scale + 256.5F) + offset);
+	return unit;
+}

@@ -1,0 +1,29 @@
+/*
+ * The Unigram tokenizer of a tokenizer.json. Ids equal those of Hugging Face's
+ * library, except that text never yields a marker such as [SEP].
+ */
+#ifndef CITE_MODEL_TOKENIZER_H
+#define CITE_MODEL_TOKENIZER_H
+
+#include "core/buf.h"
+
+typedef VEC(uint32_t) token_list;
+
+struct tokenizer;
+
+/* NULL, with the reason added to `error`, for any other kind of tokenizer. */
+struct tokenizer *tokenizer_new(struct str json, struct buf *error);
+void tokenizer_free(struct tokenizer *tokenizer);
+
+/* Every id is below this. */
+size_t tokenizer_size(const struct tokenizer *tokenizer);
+
+/*
+ * Gives "[CLS] first [SEP] second [SEP]" for the caller to release. To fit
+ * `limit`, which is 8 at least, `first` loses its end, down to a quarter of
+ * the room; then `second` does. Any thread.
+ */
+token_list tokenizer_encode(const struct tokenizer *tokenizer, struct str first,
+			    struct str second, size_t limit);
+
+#endif
