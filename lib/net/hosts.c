@@ -1,0 +1,149 @@
+#include "net/hosts.h"
+
+#include <math.h>
+
+#include "core/clock.h"
+
+#define DEFAULT_PER_HOST 4
+#define PUBLIC_INTERVAL 0.05
+#define MAX_INTERVAL 1.0
+/* A host that never relents must not hold the run for ever. */
+#define MAX_PAUSED_SECONDS 60.0
+
+void hosts_init(struct hosts *hosts, const struct http_settings *settings)
+{
+	*hosts = (struct hosts){
+		.per_host = settings->per_host ? settings->per_host
+					       : DEFAULT_PER_HOST,
+		.paced = settings->paced,
+	};
+	TAILQ_INIT(&hosts->waiting);
+}
+
+void hosts_release(struct hosts *hosts)
+{
+	for (size_t i = 0; i < hosts->all.len; i++) {
+		lookup_release(hosts->all.at[i]->lookup);
+		free(hosts->all.at[i]);
+	}
+	vec_release(&hosts->all);
+	intern_release(&hosts->names);
+}
+
+/* The two usual ports are one host; another port is another service. */
+static struct host *host_of(struct hosts *hosts, const struct url *url)
+{
+	char *name = xasprintf("%s %ld", url->host,
+			       url->port == 443 ? 80 : url->port);
+	size_t number = intern_add(&hosts->names, str_of(name));
+
+	free(name);
+	if (number == hosts->all.len) {
+		struct host *host = xcalloc(1, sizeof(*host));
+
+		TAILQ_INIT(&host->queue);
+		host->limit = hosts->per_host;
+		vec_push(&hosts->all, host);
+	}
+	return hosts->all.at[number];
+}
+
+void hosts_add(struct hosts *hosts, struct job *job)
+{
+	struct host *host = job->host = host_of(hosts, &job->url);
+
+	if (TAILQ_EMPTY(&host->queue))
+		TAILQ_INSERT_TAIL(&hosts->waiting, host, link);
+	if (job->began > 0 || job->reply->hops.len)
+		TAILQ_INSERT_HEAD(&host->queue, job, link);
+	else
+		TAILQ_INSERT_TAIL(&host->queue, job, link);
+}
+
+static double interval_of(const struct hosts *hosts, const struct host *host)
+{
+	bool is_ours = host->lookup && lookup_is_done(host->lookup) &&
+		       host->lookup->addresses.len &&
+		       !host->lookup->public_count;
+
+	return fmax(host->interval, hosts->paced && host->lookup && !is_ours
+					    ? PUBLIC_INTERVAL
+					    : 0);
+}
+
+static void take_one(struct hosts *hosts, struct host *host, struct jobs *out)
+{
+	struct job *job = TAILQ_FIRST(&host->queue);
+
+	TAILQ_REMOVE(&host->queue, job, link);
+	TAILQ_INSERT_TAIL(out, job, link);
+	if (TAILQ_EMPTY(&host->queue))
+		TAILQ_REMOVE(&hosts->waiting, host, link);
+}
+
+double hosts_take(struct hosts *hosts, size_t room, struct jobs *out)
+{
+	double now = clock_seconds(), soonest = INFINITY;
+
+	for (size_t before = 0; room && room != before;) {
+		struct host *host = TAILQ_FIRST(&hosts->waiting), *next;
+
+		for (before = room; host && room; host = next) {
+			next = TAILQ_NEXT(host, link);
+			if (host->running >= host->limit)
+				continue;
+			if (host->next_start > now) {
+				soonest = fmin(soonest, host->next_start);
+				continue;
+			}
+			take_one(hosts, host, out);
+			host->running++;
+			host->next_start = now + interval_of(hosts, host);
+			room--;
+		}
+	}
+	return soonest;
+}
+
+void hosts_take_all(struct hosts *hosts, struct jobs *out)
+{
+	while (!TAILQ_EMPTY(&hosts->waiting))
+		take_one(hosts, TAILQ_FIRST(&hosts->waiting), out);
+}
+
+static void back_off(struct host *host, double asked)
+{
+	double now = clock_seconds();
+
+	host->limit = 1;
+	host->interval =
+		fmin(fmax(host->interval, PUBLIC_INTERVAL) * 2, MAX_INTERVAL);
+	double until = now + fmax(asked, host->interval);
+	double longer = until - fmax(host->next_start, now);
+
+	if (longer > 0 && host->paused + longer <= MAX_PAUSED_SECONDS) {
+		host->paused += longer;
+		host->next_start = until;
+	}
+}
+
+void hosts_leave(struct hosts *hosts, const struct job *job)
+{
+	struct host *host = job->host;
+	int status = job->reply->status;
+
+	host->running--;
+	if (!hosts->paced || !status)
+		return;
+	double asked = http_retry_after(job->reply);
+
+	if (status == 429 || (status == 503 && asked >= 0)) {
+		back_off(host, asked < job->request.timeout ? asked : 0);
+	} else if (host->interval > PUBLIC_INTERVAL) {
+		host->paused = 0;
+		host->interval *= 0.8;
+	} else {
+		host->interval = 0;
+		host->limit = MIN(host->limit + 1, hosts->per_host);
+	}
+}

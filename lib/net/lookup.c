@@ -1,0 +1,77 @@
+#include "net/lookup.h"
+
+#include <netdb.h>
+
+#include "core/clock.h"
+#include "core/pool.h"
+
+/* Guards `done` and `holders`, for a thread may outlive its client. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void add_address(struct lookup *lookup, struct address address)
+{
+	vec_push(&lookup->addresses, address);
+	lookup->public_count += address_is_public(&address);
+}
+
+static void *resolve(void *argument)
+{
+	struct lookup *lookup = argument;
+	struct addrinfo hints = {.ai_socktype = SOCK_STREAM}, *found = NULL;
+
+	lookup->error = getaddrinfo(lookup->host, NULL, &hints, &found);
+	for (const struct addrinfo *each = found; each; each = each->ai_next)
+		add_address(lookup, address_of_socket(each->ai_addr));
+	if (found)
+		freeaddrinfo(found);
+
+	pthread_mutex_lock(&lock);
+	lookup->done = true;
+	if (lookup->holders > 1)
+		curl_multi_wakeup(lookup->to_wake);
+	pthread_mutex_unlock(&lock);
+	lookup_release(lookup);
+	return NULL;
+}
+
+struct lookup *lookup_start(const char *host, CURLM *to_wake)
+{
+	struct lookup *lookup = xcalloc(1, sizeof(*lookup));
+	struct address address;
+
+	lookup->began = clock_seconds();
+	lookup->literal = lookup->done = address_of_host(host, &address);
+	lookup->holders = lookup->literal ? 1 : 2;
+	if (lookup->literal) {
+		add_address(lookup, address);
+	} else {
+		lookup->host = str_dup(str_of(host));
+		lookup->to_wake = to_wake;
+		pthread_detach(thread_start(resolve, lookup));
+	}
+	return lookup;
+}
+
+bool lookup_is_done(const struct lookup *lookup)
+{
+	pthread_mutex_lock(&lock);
+	bool done = lookup->done;
+
+	pthread_mutex_unlock(&lock);
+	return done;
+}
+
+void lookup_release(struct lookup *lookup)
+{
+	if (!lookup)
+		return;
+	pthread_mutex_lock(&lock);
+	bool last = --lookup->holders == 0;
+
+	pthread_mutex_unlock(&lock);
+	if (last) {
+		vec_release(&lookup->addresses);
+		free(lookup->host);
+		free(lookup);
+	}
+}

@@ -1,0 +1,34 @@
+/*
+ * A host's addresses, found in the background. libcurl could find them, but it
+ * does not tell a name that is unknown from a resolver that is silent, and to
+ * give up on one look-up it stalls every transfer.
+ */
+#ifndef CITE_NET_LOOKUP_H
+#define CITE_NET_LOOKUP_H
+
+#include <curl/curl.h>
+
+#include "net/address.h"
+
+/* Read the results only once lookup_is_done(). */
+struct lookup {
+	int error; /* as from getaddrinfo(3) */
+	VEC(struct address) addresses;
+	size_t public_count;
+	bool literal; /* the host was an address already */
+	double began;
+
+	char *host;
+	CURLM *to_wake;
+	bool done;
+	int holders;
+};
+
+/* Wakes `to_wake` when it is done, unless it has been released by then. */
+struct lookup *lookup_start(const char *host, CURLM *to_wake);
+bool lookup_is_done(const struct lookup *lookup);
+
+/* Never waits. `lookup` may be NULL. */
+void lookup_release(struct lookup *lookup);
+
+#endif

@@ -1,0 +1,176 @@
+#include "net/url.h"
+
+#include <curl/curl.h>
+#include <locale.h>
+
+static size_t span_until(struct str text, size_t at, const char *stops)
+{
+	while (at < text.len && !(text.ptr[at] && strchr(stops, text.ptr[at])))
+		at++;
+	return at;
+}
+
+/* Empty where there is none. In "example.org:8080" that is a host's name. */
+static struct str scheme_of(struct str text)
+{
+	size_t end = 0;
+
+	while (ascii_is_alnum(str_at(text, end)) || str_at(text, end) == '+' ||
+	       str_at(text, end) == '-')
+		end++;
+	bool found =
+		ascii_is_alpha(str_at(text, 0)) && str_at(text, end) == ':';
+
+	return str_slice(text, 0, found ? end : 0);
+}
+
+/* Leaves the host alone, since that is converted in another way. */
+static void add_sendable(struct buf *out, struct str text, bool relative)
+{
+	size_t at = scheme_of(text).len;
+
+	at += at > 0;
+	if (str_starts(str_from(text, at), "//"))
+		at = span_until(text, at + 2, "/?");
+	else if (!relative)
+		at = span_until(text, at, "/?");
+	buf_add(out, str_slice(text, 0, at));
+	for (; at < text.len; at++) {
+		unsigned char c = (unsigned char)text.ptr[at];
+
+		if (c <= ' ' || c > '~' || c == '"' || c == '<' || c == '>')
+			buf_printf(out, "%%%02X", c);
+		else
+			buf_putc(out, (char)c);
+	}
+}
+
+/* Empty where it is missing. */
+static char *get_part(CURLU *parsed, CURLUPart part, unsigned flags)
+{
+	char *found = NULL;
+
+	curl_url_get(parsed, part, &found, flags);
+	char *copy = str_dup(str_of(found));
+
+	curl_free(found);
+	return copy;
+}
+
+/* libcurl reads an international name in the encoding of the locale. */
+static char *get_international_host(CURLU *parsed)
+{
+	locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+	locale_t before = uselocale(utf8);
+	char *host = get_part(parsed, CURLUPART_HOST, CURLU_PUNYCODE);
+
+	uselocale(before);
+	if (utf8)
+		freelocale(utf8);
+	return host;
+}
+
+static char *get_ascii_host(CURLU *parsed)
+{
+	char *host = get_part(parsed, CURLUPART_HOST, 0);
+
+	for (char *c = host; *c; c++) {
+		if (*c & 0x80) {
+			free(host);
+			return get_international_host(parsed);
+		}
+		*c = ascii_lower(*c);
+	}
+	return host;
+}
+
+static CURLUcode take_parts(struct url *url, CURLU *parsed)
+{
+	char *host = get_ascii_host(parsed);
+	CURLUcode code = *host ? curl_url_set(parsed, CURLUPART_HOST, host, 0)
+			       : CURLUE_BAD_HOSTNAME;
+
+	if (!code) {
+		char *port =
+			get_part(parsed, CURLUPART_PORT, CURLU_DEFAULT_PORT);
+		size_t bracket = *host == '[';
+
+		url->text =
+			get_part(parsed, CURLUPART_URL, CURLU_NO_DEFAULT_PORT);
+		url->host = str_dup(str_slice(str_of(host), bracket,
+					      strlen(host) - bracket));
+		url->port = strtol(port, NULL, 10);
+		url->secure = str_starts(str_of(url->text), "https:");
+		free(port);
+	}
+	free(host);
+	return code;
+}
+
+enum link_state url_parse(struct url *url, const char *base, struct str text,
+			  const char **why)
+{
+	*url = (struct url){0};
+	text = str_trim(text);
+	text = str_cut(&text, '#');
+	struct str scheme = scheme_of(text);
+
+	if (scheme.len && !str_is_nocase(scheme, "http") &&
+	    !str_is_nocase(scheme, "https")) {
+		*why = "only http and https addresses are fetched";
+		return STATE_NOT_ALLOWED;
+	}
+
+	struct buf sendable = {0};
+	CURLU *parsed = curl_url();
+	CURLUcode code = CURLUE_OK;
+
+	add_sendable(&sendable, text, base != NULL);
+	if (strlen(buf_cstr(&sendable)) < sendable.len)
+		code = CURLUE_BAD_HOSTNAME;
+	if (!code && base && !scheme.len)
+		code = curl_url_set(parsed, CURLUPART_URL, base, 0);
+	if (!code && (text.len || !base))
+		code = curl_url_set(parsed, CURLUPART_URL, buf_cstr(&sendable),
+				    0);
+	if (!code)
+		code = take_parts(url, parsed);
+	curl_url_cleanup(parsed);
+	buf_release(&sendable);
+	*why = curl_url_strerror(code);
+	return code ? STATE_BAD_URL : STATE_OK;
+}
+
+void url_release(struct url *url)
+{
+	free(url->text);
+	free(url->host);
+	*url = (struct url){0};
+}
+
+bool url_same_origin(const struct url *a, const struct url *b)
+{
+	return a->secure == b->secure && a->port == b->port &&
+	       strcmp(a->host, b->host) == 0;
+}
+
+void url_escape(struct buf *out, struct str text)
+{
+	char *escaped =
+		text.len ? curl_easy_escape(NULL, text.ptr, (int)text.len)
+			 : NULL;
+
+	buf_puts(out, escaped);
+	curl_free(escaped);
+}
+
+void url_unescape(struct buf *out, struct str text)
+{
+	int size = 0;
+	char *plain = text.len ? curl_easy_unescape(NULL, text.ptr,
+						    (int)text.len, &size)
+			       : NULL;
+
+	buf_add(out, (struct str){plain, (size_t)size});
+	curl_free(plain);
+}
