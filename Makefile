@@ -15,6 +15,7 @@ JOBS := $(shell nproc)
 # Each library's header, and the Debian package that has it.
 LIBRARIES = cmark-gfm.h:libcmark-gfm-dev \
 	cmark-gfm-core-extensions.h:libcmark-gfm-extensions-dev \
+	csv.h:libcsv-dev \
 	curl/curl.h:libcurl4-openssl-dev dnnl.h:libdnnl-dev jv.h:libjq-dev \
 	libxml/HTMLparser.h:libxml2-dev nettle/sha2.h:nettle-dev \
 	utf8proc.h:libutf8proc-dev xxhash.h:libxxhash-dev
@@ -37,7 +38,7 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(SANITIZERS) -pthread $(CFLAGS)
 
 # A program loads only the libraries that it calls.
 LINK = $(CC) $(SANITIZERS) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ \
-	-Wl,--as-needed -lcmark-gfm-extensions -lcmark-gfm -lcurl -ldnnl -ljq \
+	-Wl,--as-needed -lcmark-gfm-extensions -lcmark-gfm -lcsv -lcurl -ldnnl -ljq \
 	-lnettle -lutf8proc -lxml2 -lm $(LDLIBS)
 
 LIBRARY_SOURCES = $(wildcard lib/*/*.c)
