@@ -20,6 +20,9 @@ void labels_free(struct labels *labels);
 /* LABEL_NONE for an id that has none. */
 struct label labels_find(struct labels *labels, struct str id);
 
+/* The same, with the pair's own `human` where that leaves a gap. */
+struct label labels_or_own(struct labels *labels, const struct pair *pair);
+
 /* Says how many labels no call of labels_find() has asked for, if any. */
 void labels_note_unused(const struct labels *labels);
 

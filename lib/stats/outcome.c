@@ -12,6 +12,7 @@ enum sign {
 	SIGN_DOUBT = 1 << 7,
 	SIGN_FAILS_JOINTLY = 1 << 8,
 	SIGN_ONLY_INFERRED = 1 << 9,
+	SIGN_DIRECT = 1 << 10,
 	/* This one and the next four: one for each kind of finding. */
 	SIGN_EARLIER = 1 << 11,
 };
@@ -67,6 +68,8 @@ unsigned outcome_signs(const struct pair *pair)
 		signs |= SIGN_DEAD;
 	if (pair->mismatch)
 		signs |= SIGN_MISMATCH;
+	if (!pair->inferred)
+		signs |= SIGN_DIRECT;
 	return signs;
 }
 
@@ -100,6 +103,11 @@ int outcome_score(unsigned signs)
 	if (!(signs & SIGN_SCORED))
 		return SCORE_NULL;
 	return signs & SIGN_SUPPORTS ? 1 : 0;
+}
+
+bool outcome_is_inferred(unsigned signs)
+{
+	return !(signs & SIGN_DIRECT);
 }
 
 unsigned outcome_sign_earlier(enum outcome outcome)

@@ -42,6 +42,9 @@ enum outcome outcome_of(unsigned signs);
 /* For `sentences_supported`: 1, 0, or SCORE_NULL where no pair has a score. */
 int outcome_score(unsigned signs);
 
+/* Whether every citation of the sentence is one that we inferred. */
+bool outcome_is_inferred(unsigned signs);
+
 /* The sign of a sentence that had this outcome in an earlier audit. */
 unsigned outcome_sign_earlier(enum outcome outcome);
 

@@ -22,6 +22,12 @@ struct label {
 
 #define LABEL_NONE ((struct label){{SCORE_NULL, SCORE_NULL}})
 
+static inline bool label_is_given(struct label label)
+{
+	return label.score[DIMENSION_FACT] != SCORE_NULL ||
+	       label.score[DIMENSION_RELEVANCE] != SCORE_NULL;
+}
+
 /* The value of `fact`, `relevance` or `joint`. */
 struct answer {
 	int score;	      /* 1, 0 or SCORE_NULL */
@@ -31,19 +37,18 @@ struct answer {
 	bool reviewed;	      /* `score` is a reviewer's; see labels.h */
 };
 
-/* What a report or a judgment cost, where its record says. */
-enum cost {
-	COST_TOOL_CALLS,
-	COST_INPUT_TOKENS,
-	COST_OUTPUT_TOKENS,
-	COST_COUNT
+/* The members of `usage`. */
+enum tokens {
+	TOKENS_INPUT,
+	TOKENS_OUTPUT,
+	TOKENS_COUNT
 };
 
 /* Strings are borrowed from the record, and empty where it has none. */
 struct pair {
 	struct str id, url;
 
-	/* Hashes that are the same on every run. */
+	/* Hashes that are the same on every run; 0 for an unnamed report. */
 	uint64_t report;   /* pairs and their `report` record share it */
 	uint64_t question; /* the report's name, shared between models */
 	uint64_t sentence; /* tells sentences apart within one report */
@@ -57,13 +62,13 @@ struct pair {
 	enum link_state state; /* of `link`, or else of `source` */
 	int works;	       /* 1, 0 or SCORE_NULL */
 	struct answer fact, relevance, joint;
-	struct label human;	 /* from the record; it overrules nothing */
-	double cost[COST_COUNT]; /* NAN where not given */
+	struct label human;	     /* from the record; it overrules nothing */
+	double tokens[TOKENS_COUNT]; /* NAN where not given */
 };
 
 /*
  * False once it has named a field of the wrong type or value. A `report`
- * record may be read too, for its hashes and cost.
+ * record may be read too, for its hashes and tokens.
  */
 bool pair_read(struct record *record, struct pair *pair);
 
@@ -72,6 +77,9 @@ static inline const struct answer *pair_answer(const struct pair *pair,
 {
 	return dimension == DIMENSION_FACT ? &pair->fact : &pair->relevance;
 }
+
+/* Reads 1, 0 or no answer as people write them, such as "Yes" or "n/a". */
+bool score_parse(struct str word, int *score);
 
 /* Whether the link is dead. A reviewer who found support there overrules. */
 bool pair_is_dead(const struct pair *pair);
