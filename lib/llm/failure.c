@@ -1,0 +1,186 @@
+#include "llm/failure.h"
+
+#include "llm/provider.h"
+
+/*
+ * Words anywhere in an error, which say more than its status: providers use
+ * 429 both for "slow down" and for "pay up". The first row that fits decides.
+ */
+static const struct sign {
+	const char *words;
+	int status; /* 0 for any */
+	enum failure_kind kind;
+} signs[] = {
+	/* OpenRouter quotes the flagged input, so this row comes first. */
+	{"flagged", 403, FAILURE_REFUSED},
+	{"moderation", 403, FAILURE_REFUSED},
+	{"content_filter", 400, FAILURE_REFUSED},
+	{"content_policy", 400, FAILURE_REFUSED},
+	{"invalid_prompt", 400, FAILURE_REFUSED},
+
+	{"insufficient_quota", 0, FAILURE_CREDIT},
+	{"credit_balance", 0, FAILURE_CREDIT},
+	{"credit balance", 0, FAILURE_CREDIT},
+	{"usage_limit", 0, FAILURE_CREDIT},
+	{"usage limit", 400, FAILURE_CREDIT},
+	{"spend_limit", 0, FAILURE_CREDIT},
+	{"billing_error", 0, FAILURE_CREDIT},
+	{"PerDay", 429, FAILURE_CREDIT},
+
+	{"API_KEY_INVALID", 400, FAILURE_KEY},
+	{"API key", 400, FAILURE_KEY},
+	{"model_not_found", 0, FAILURE_ADDRESS},
+	{"not a valid model", 400, FAILURE_ADDRESS},
+
+	{"context_length_exceeded", 0, FAILURE_TOO_LONG},
+	{"exceed_context_size", 0, FAILURE_TOO_LONG},
+	{"context length", 400, FAILURE_TOO_LONG},
+	{"context window", 400, FAILURE_TOO_LONG},
+	{"context limit", 400, FAILURE_TOO_LONG},
+	{"prompt is too long", 400, FAILURE_TOO_LONG},
+	{"maximum number of tokens", 400, FAILURE_TOO_LONG},
+	/* Above a whole minute's allowance, so no wait will help. */
+	{"Request too large", 429, FAILURE_TOO_LONG},
+
+	{"rate_limit", 0, FAILURE_BUSY},
+	{"overloaded", 0, FAILURE_BUSY},
+};
+
+static const struct complaint {
+	const char *words;
+	enum quirk quirk;
+} complaints[] = {
+	{"temperature", QUIRK_NO_TEMPERATURE},
+	{"max_completion_tokens", QUIRK_COMPLETION_TOKENS},
+	{"response_format", QUIRK_NO_SCHEMA},
+	{"json_schema", QUIRK_NO_SCHEMA},
+	{"output_config.format", QUIRK_NO_SCHEMA},
+	{"output format", QUIRK_NO_SCHEMA},
+	{"structured output", QUIRK_NO_SCHEMA},
+	/* OpenRouter's 404 where no route takes every setting. */
+	{"requested parameters", QUIRK_NO_TEMPERATURE},
+};
+
+static enum failure_kind kind_of_status(int status)
+{
+	switch (status) {
+	case 401:
+	case 403:
+		return FAILURE_KEY;
+	case 402:
+		return FAILURE_CREDIT;
+	case 404:
+	case 405:
+	case 407:
+	case 501:
+		return FAILURE_ADDRESS;
+	case 408:
+	case 409:
+		return FAILURE_PASSING;
+	case 413:
+		return FAILURE_TOO_LONG;
+	case 429:
+	case 503:
+	case 529:
+		return FAILURE_BUSY;
+	default:
+		if (status / 100 == 3)
+			return FAILURE_ADDRESS;
+		return status / 100 == 4 ? FAILURE_REJECTED : FAILURE_PASSING;
+	}
+}
+
+static bool is_given(jv value)
+{
+	return jv_get_kind(value) == JV_KIND_OBJECT ||
+	       json_string_at(value, "").len;
+}
+
+/* Gemini wraps its error in an array, and OpenRouter may put it in a choice. */
+static jv error_in(jv body)
+{
+	static const char *const paths[] = {"error", "0.error",
+					    "choices.0.error"};
+
+	for (size_t i = 0; i < COUNT(paths); i++)
+		if (is_given(json_at(body, paths[i])))
+			return json_at(body, paths[i]);
+	return jv_invalid();
+}
+
+static bool is_success(int status, jv body)
+{
+	if (status / 100 != 2 || jv_get_kind(body) != JV_KIND_OBJECT)
+		return false;
+	/* A stored job, failed or not, is what its poller asked for. */
+	if (str_is(json_string_at(body, "object"), "response"))
+		return true;
+	return !jv_is_valid(error_in(body)) &&
+	       !str_is(json_string_at(body, "choices.0.finish_reason"),
+		       "error");
+}
+
+static struct str message_of(jv error)
+{
+	static const char *const paths[] = {"message", "detail", "", "type"};
+
+	for (size_t i = 0; i < COUNT(paths); i++)
+		if (json_string_at(error, paths[i]).len)
+			return json_string_at(error, paths[i]);
+	return (struct str){0};
+}
+
+/* Gemini's, such as "17s". */
+static double retry_delay(jv error)
+{
+	jv details = json_at(error, "details");
+
+	for (size_t i = 0; i < json_length(details); i++) {
+		struct str delay =
+			json_string_at(json_item(details, i), "retryDelay");
+
+		if (delay.len)
+			return strtod(delay.ptr, NULL);
+	}
+	return 0;
+}
+
+static bool mentions(struct str text, const char *words)
+{
+	return str_find_nocase(text, str_of(words)) != NOT_FOUND;
+}
+
+static enum failure_kind kind_of(int status, struct str text)
+{
+	for (size_t i = 0; i < COUNT(signs); i++)
+		if ((!signs[i].status || signs[i].status == status) &&
+		    mentions(text, signs[i].words))
+			return signs[i].kind;
+	return kind_of_status(status);
+}
+
+struct failure failure_of(int status, jv body)
+{
+	if (is_success(status, body))
+		return (struct failure){FAILURE_NONE};
+
+	jv error = jv_is_valid(error_in(body)) ? error_in(body) : body;
+	double code = json_number_at(error, "code", 0);
+	struct buf text = {0};
+
+	if (status / 100 == 2 && code >= 400 && code < 600)
+		status = (int)code;
+	if (jv_is_valid(error))
+		json_dump(&text, jv_copy(error));
+
+	struct failure failure = {kind_of(status, buf_str(&text)), status,
+				  message_of(error),
+				  .wait = retry_delay(error)};
+
+	if (failure.kind == FAILURE_REJECTED || failure.kind == FAILURE_ADDRESS)
+		for (size_t i = 0; i < COUNT(complaints); i++)
+			if (mentions(buf_str(&text), complaints[i].words))
+				failure.quirks |= complaints[i].quirk;
+	buf_release(&text);
+	return failure;
+}
