@@ -1,10 +1,17 @@
 import pytest
+from llama.server import serve
 from servers import Server
 
 
 @pytest.fixture
 def server():
     with Server() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def llama(tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("llama") / "server.log") as running:
         yield running
 
 
