@@ -1,13 +1,19 @@
 #include "model/classifier.h"
 
-#include <errno.h>
 #include <math.h>
 
 #include "core/file.h"
 #include "core/pool.h"
-#include "model/convert.h"
 #include "model/encoder.h"
+#include "model/files.h"
+#include "model/packed.h"
 #include "model/refuse.h"
+
+/* Raise this with any change to the logits or to the packed block. */
+#define ARITHMETIC_VERSION 1
+
+/* How far below its others lies the class that a model of two lacks. */
+#define MISSING_CLASS_GAP 20
 
 int classifier_precision;
 
@@ -19,57 +25,129 @@ const struct option_spec classifier_options[] = {
 };
 
 struct classifier {
-	char *name, *identity;
-	struct str files[3];
+	char *name;
+	enum precision precision;
+	struct files files;
+	struct packed packed;
+
+	pthread_mutex_t lock; /* over loading, and `idle` */
+	bool is_loaded;
+	struct buf failure; /* why it cannot be */
+	VEC(struct encoder *) idle;
+
 	struct tokenizer *tokenizer;
+	struct str tensor_file;
 	struct weights weights;
-	void *block;
 };
+
+static bool read_config(const struct files *files, struct config *config,
+			struct buf *error)
+{
+	struct str json = {0};
+	bool ok = files_map(files, FILE_CONFIG, &json, error) &&
+		  config_parse(config, json, error);
+
+	file_unmap(json);
+	return ok;
+}
+
+static bool load_tokenizer(struct classifier *classifier,
+			   const struct config *config, struct buf *error)
+{
+	struct str json;
+
+	if (!files_map(&classifier->files, FILE_TOKENIZER, &json, error))
+		return false;
+	classifier->tokenizer = tokenizer_new(json, error);
+	file_unmap(json);
+	return classifier->tokenizer &&
+	       (tokenizer_size(classifier->tokenizer) <= config->vocabulary ||
+		REFUSE(error, "tokenizer.json has more tokens than the model"));
+}
+
+static bool load(struct classifier *classifier, struct buf *error)
+{
+	struct weights *weights = &classifier->weights;
+	struct tensors tensors;
+	struct config config;
+
+	if (!read_config(&classifier->files, &config, error) ||
+	    !load_tokenizer(classifier, &config, error) ||
+	    !files_map(&classifier->files, FILE_TENSORS,
+		       &classifier->tensor_file, error) ||
+	    !tensors_parse(&tensors, classifier->tensor_file, error))
+		return false;
+	weights_init(weights, &config, classifier->precision);
+	return tensors_find(&tensors,
+			    "deberta.embeddings.word_embeddings.weight",
+			    config.vocabulary, config.hidden, &weights->words,
+			    error) &&
+	       packed_load(&classifier->packed, weights, &tensors,
+			   classifier->tokenizer, error);
+}
+
+static void choose_arithmetic(struct classifier *classifier,
+			      enum precision wanted)
+{
+	struct buf arithmetic = {0};
+
+	classifier->precision = matmul_choose(wanted);
+	if (wanted != PRECISION_AUTO && wanted != classifier->precision)
+		diag_note("this processor has no fast %s; using float32",
+			  wanted == PRECISION_INT8 ? "int8" : "bfloat16");
+	matmul_describe(&arithmetic);
+	buf_printf(&arithmetic, " %d", classifier->precision);
+	classifier->packed.slot =
+		DIGEST(str_of(classifier->files.folder), buf_str(&arithmetic));
+	buf_printf(&arithmetic, " %d", ARITHMETIC_VERSION);
+	classifier->packed.identity =
+		DIGEST(str_of(classifier->files.version), buf_str(&arithmetic));
+	buf_release(&arithmetic);
+}
+
+static bool fail(const struct classifier *classifier, struct str reason,
+		 struct buf *error)
+{
+	return REFUSE(error, "cannot use the model '%s': %.*s",
+		      classifier->name, STR_ARG(reason));
+}
 
 struct classifier *classifier_open(const char *name, enum precision precision,
 				   struct buf *error)
 {
-	const char *names[] = {"config.json", "tokenizer.json",
-			       "model.safetensors"};
-	struct classifier *c = xcalloc(1, sizeof(*c));
+	struct classifier *classifier = xcalloc(1, sizeof(*classifier));
+	struct files *files = &classifier->files;
+	struct buf *failure = &classifier->failure;
 	struct config config;
-	struct tensors tensors;
 
-	c->name = xasprintf("%s", name ? name : CLASSIFIER_DEFAULT);
-	precision = matmul_choose(precision);
-	c->identity = xasprintf("%s %d 0", c->name, precision);
-	for (size_t i = 0; i < 3; i++) {
-		char *path = xasprintf("%s/%s", c->name, names[i]);
-
-		if (!file_map(path, &c->files[i])) {
-			buf_printf(error, "%s: %s", path, strerror(errno));
-			return NULL;
-		}
-		free(path);
+	classifier->name = str_dup(str_of(name ? name : CLASSIFIER_DEFAULT));
+	pthread_mutex_init(&classifier->lock, NULL);
+	if (!files_find(files, classifier->name, failure) ||
+	    (!files->is_pinned && !read_config(files, &config, failure))) {
+		fail(classifier, buf_str(failure), error);
+		classifier_close(classifier);
+		return NULL;
 	}
-	if (!config_parse(&config, c->files[0], error) ||
-	    !(c->tokenizer = tokenizer_new(c->files[1], error)) ||
-	    !tensors_parse(&tensors, c->files[2], error))
-		return NULL;
-	weights_init(&c->weights, &config, precision);
-	c->block = vector_allocate(c->weights.block_size);
-	weights_place(&c->weights, c->block);
-	if (!tensors_find(&tensors, "deberta.embeddings.word_embeddings.weight",
-			  config.vocabulary, config.hidden, &c->weights.words,
-			  error) ||
-	    !convert_weights(&c->weights, &tensors, c->tokenizer, error))
-		return NULL;
-	return c;
+	choose_arithmetic(classifier, precision);
+	return classifier;
 }
 
-void classifier_close(struct classifier *c)
+void classifier_close(struct classifier *classifier)
 {
-	weights_release(&c->weights);
-	tokenizer_free(c->tokenizer);
-	free(c->block);
-	free(c->name);
-	free(c->identity);
-	free(c);
+	if (!classifier)
+		return;
+	for (size_t i = 0; i < classifier->idle.len; i++)
+		encoder_free(classifier->idle.at[i]);
+	vec_release(&classifier->idle);
+	weights_release(&classifier->weights);
+	packed_release(&classifier->packed);
+	file_unmap(classifier->tensor_file);
+	tokenizer_free(classifier->tokenizer);
+	files_release(&classifier->files);
+	buf_release(&classifier->failure);
+	pthread_mutex_destroy(&classifier->lock);
+	free(classifier->name);
+	free(classifier);
 }
 
 const char *classifier_name(const struct classifier *classifier)
@@ -79,7 +157,7 @@ const char *classifier_name(const struct classifier *classifier)
 
 const char *classifier_identity(const struct classifier *classifier)
 {
-	return classifier->identity;
+	return classifier->packed.identity.hex;
 }
 
 size_t classifier_callers(void)
@@ -87,21 +165,55 @@ size_t classifier_callers(void)
 	return pool_cores();
 }
 
+/* NULL where the model cannot be loaded. */
+static struct encoder *borrow_encoder(struct classifier *classifier)
+{
+	struct encoder *encoder = NULL;
+
+	pthread_mutex_lock(&classifier->lock);
+	if (!classifier->is_loaded && !classifier->failure.len)
+		classifier->is_loaded = load(classifier, &classifier->failure);
+	if (classifier->idle.len)
+		encoder = classifier->idle.at[--classifier->idle.len];
+	else if (classifier->is_loaded)
+		encoder = encoder_new(&classifier->weights.config);
+	pthread_mutex_unlock(&classifier->lock);
+	return encoder;
+}
+
+static void return_encoder(struct classifier *classifier,
+			   struct encoder *encoder)
+{
+	pthread_mutex_lock(&classifier->lock);
+	vec_push(&classifier->idle, encoder);
+	pthread_mutex_unlock(&classifier->lock);
+}
+
 bool classifier_run(struct classifier *classifier, struct str premise,
 		    struct str hypothesis, float logits[INFERENCE_COUNT],
 		    struct buf *error)
 {
 	const struct config *config = &classifier->weights.config;
+	struct encoder *encoder = borrow_encoder(classifier);
+	float by_class[INFERENCE_COUNT];
+
+	if (!encoder)
+		return fail(classifier, buf_str(&classifier->failure), error);
+
 	token_list tokens = tokenizer_encode(classifier->tokenizer, premise,
 					     hypothesis, MAX_TOKENS);
-	struct encoder *encoder = encoder_new(config);
-	float raw[INFERENCE_COUNT];
 
-	(void)error;
-	encoder_run(encoder, &classifier->weights, tokens, raw);
-	for (size_t i = 0; i < config->classes; i++)
-		logits[config->meaning[i]] = raw[i];
-	encoder_free(encoder);
+	encoder_run(encoder, &classifier->weights, tokens, by_class);
+	return_encoder(classifier, encoder);
 	vec_release(&tokens);
+
+	logits[CONTRADICTION] =
+		MIN(by_class[0], by_class[1]) - MISSING_CLASS_GAP;
+	for (size_t i = 0; i < config->classes; i++) {
+		if (!isfinite(by_class[i]))
+			return fail(classifier,
+				    STR("its answer is not a number"), error);
+		logits[config->meaning[i]] = by_class[i];
+	}
 	return true;
 }

@@ -61,8 +61,6 @@ static void quantize_weights(const struct linear *linear, float *weights,
 	size_t inputs = linear->inputs;
 
 	for (size_t row = 0; row < linear->outputs; row++) {
-		int32_t sum = 0;
-
 		linear->bias[row] +=
 			vector_dot(weights, linear->centre, inputs);
 #pragma omp simd
@@ -72,13 +70,22 @@ static void quantize_weights(const struct linear *linear, float *weights,
 		linear->unit[row] =
 			quantize_round(weights, inputs, 0, (uint8_t *)out) /
 			(float)inputs;
-#pragma omp simd reduction(+ : sum)
-		for (size_t i = 0; i < inputs; i++)
-			sum += out[i];
-		linear->excess[row] = sum * QUANTIZED_MAX;
 		weights += inputs;
 		out += inputs;
 	}
+}
+
+/* The excess is what the sums come to when every input stands for 0. */
+static void measure_excess(const struct linear *linear)
+{
+	uint8_t *zeroes = vector_allocate(ROW_GROUP * linear->inputs);
+	int32_t *sums = xcalloc(ROW_GROUP * linear->outputs, sizeof(*sums));
+
+	memset(zeroes, QUANTIZED_MAX, ROW_GROUP * linear->inputs);
+	matmul_run(linear->matmul, zeroes, 1, linear->weights, sums);
+	memcpy(linear->excess, sums, linear->outputs * sizeof(*sums));
+	free(zeroes);
+	free(sums);
 }
 
 void linear_pack(const struct linear *linear, float *weights,
@@ -97,6 +104,8 @@ void linear_pack(const struct linear *linear, float *weights,
 	}
 	matmul_pack(linear->matmul, narrow ? narrow : weights, linear->weights);
 	free(narrow);
+	if (linear->precision == PRECISION_INT8)
+		measure_excess(linear);
 }
 
 size_t linear_scratch_size(size_t inputs)

@@ -5,6 +5,7 @@
 #include <dnnl_debug.h>
 #include <pthread.h>
 
+#include "model/avx2.h"
 #include "model/config.h"
 #include "model/simd.h"
 #include "model/vector.h"
@@ -36,6 +37,7 @@ static const struct {
 struct matmul {
 	enum precision precision;
 	size_t inputs, outputs;
+	bool is_ours; /* see avx2.h */
 	dnnl_engine_t engine;
 	dnnl_primitive_desc_t typical;
 
@@ -133,12 +135,22 @@ static struct matmul *propose(enum precision precision, size_t inputs,
 	return matmul;
 }
 
+/* This honours ONEDNN_MAX_CPU_ISA. */
+static bool has_isa(dnnl_cpu_isa_t isa)
+{
+	return (dnnl_get_effective_cpu_isa() & isa) == isa;
+}
+
 struct matmul *matmul_new(enum precision precision, size_t inputs,
 			  size_t outputs)
 {
 	struct matmul *matmul = propose(precision, inputs, outputs);
 
 	check(matmul->typical ? dnnl_success : dnnl_unimplemented);
+	matmul->is_ours = precision == PRECISION_INT8 &&
+			  has_isa(dnnl_cpu_isa_avx2) &&
+			  !has_isa(dnnl_cpu_isa_avx2_vnni) &&
+			  !has_isa(dnnl_cpu_isa_avx512_core_vnni);
 	return matmul;
 }
 
@@ -169,11 +181,6 @@ static bool has_fast_code(enum precision precision)
 	return is_fast;
 }
 
-static bool has_isa(dnnl_cpu_isa_t isa)
-{
-	return (dnnl_get_effective_cpu_isa() & isa) == isa;
-}
-
 enum precision matmul_choose(enum precision wanted)
 {
 	if (wanted == PRECISION_AUTO)
@@ -197,6 +204,8 @@ static layout_ref packed_layout(const struct matmul *matmul)
 
 size_t matmul_packed_size(const struct matmul *matmul)
 {
+	if (matmul->is_ours)
+		return avx2_packed_size(matmul->inputs, matmul->outputs);
 	return dnnl_memory_desc_get_size(packed_layout(matmul));
 }
 
@@ -254,6 +263,11 @@ static void execute(dnnl_engine_t engine, dnnl_primitive_t primitive,
 
 void matmul_pack(const struct matmul *matmul, const void *weights, void *packed)
 {
+	if (matmul->is_ours) {
+		avx2_pack(weights, matmul->inputs, matmul->outputs, packed);
+		return;
+	}
+
 	dnnl_memory_desc_t plain =
 		layout_of(matmul->inputs, matmul->outputs,
 			  types[matmul->precision].weights, dnnl_ba);
@@ -275,6 +289,13 @@ void matmul_run(struct matmul *matmul, const void *in, size_t rows,
 		const void *packed, void *out)
 {
 	rows = round_up(rows, ROW_GROUP);
+#ifdef __x86_64__
+	if (matmul->is_ours) {
+		avx2_multiply(in, rows, matmul->inputs, matmul->outputs, packed,
+			      out);
+		return;
+	}
+#endif
 
 	dnnl_primitive_t *product = &matmul->by_groups[rows / ROW_GROUP];
 
