@@ -1,28 +1,14 @@
 /*
- * Rates by group, with their intervals; cite-summarize(1) defines them.
- * Records may come in any order, and are not kept.
+ * One group's rates with their intervals, and its counts broken down.
+ *
+ *	tally_init(&tally, ...), then tally_add() for each record;
+ *	for (size_t i = 0, count = tally_finish(&tally); i < count; i++)
+ *		summary_of(&tally, tally.order[i], &summary);
  */
 #ifndef CITE_STATS_SUMMARY_H
 #define CITE_STATS_SUMMARY_H
 
-#include "stats/baseline.h"
-#include "stats/interval.h"
-#include "stats/labels.h"
-
-enum rate_kind {
-	RATE_SUCCESS,
-	RATE_LINK_WORKS,
-	RATE_RELEVANT,
-	RATE_FACT_CHECK,
-	RATE_VERIFIED,
-	RATE_COVERAGE,
-	RATE_SENTENCES_SUPPORTED,
-	RATE_COUNT,
-};
-
-/* As in a record, "link_works", and for a person, "Link works". */
-const char *rate_name(enum rate_kind kind);
-const char *rate_title(enum rate_kind kind);
+#include "stats/rate.h"
 
 struct rate {
 	uint64_t k, n;
@@ -31,34 +17,50 @@ struct rate {
 	size_t reports;		/* those with an `n` above 0 */
 };
 
-struct group {
-	/* Raw JSON for each field grouped by; "null" where it is missing. */
-	const struct str *values;
-	uint64_t reports, pairs, urls;
-	struct rate rates[RATE_COUNT];
-	uint64_t outcomes[OUTCOME_COUNT]; /* of sentences */
+struct corrected_rate {
+	struct estimate estimate;
+	uint64_t labels;
 };
 
-/* All that it points to is borrowed until summary_free(), and may be NULL. */
-struct summary_setup {
-	const char *const *by; /* dotted paths, or "host" */
-	size_t by_count;
-	struct labels *labels; /* they overrule the judge */
-	const struct baseline *baseline;
+/* Why a pair could not be checked. */
+enum gap {
+	GAP_BLOCKED,
+	GAP_UNREACHABLE,
+	GAP_NO_URL,
+	GAP_NOT_FETCHED,
+	GAP_UNREADABLE,
+	GAP_JUDGE_ERROR,
+	GAP_NOT_JUDGED,
+	GAP_COUNT,
 };
 
-struct summary;
+const char *gap_name(enum gap gap);
 
-struct summary *summary_new(const struct summary_setup *setup);
-void summary_free(struct summary *summary);
+struct summary {
+	size_t group; /* its number in the tally's grouping */
+	uint64_t reports, failed_reports, pairs, urls, dead_urls, sentences;
+	struct rate rates[SCOPE_COUNT][RATE_COUNT];
+	struct corrected_rate corrected[RATE_COUNT];
 
-/* Counts a pair or a report, and ignores records of other types. */
-void summary_add(struct summary *summary, struct record *record);
+	/* Of pairs. */
+	uint64_t states[STATE_COUNT], classes[LINK_CLASS_COUNT];
+	uint64_t verdicts[VERDICT_COUNT], gaps[GAP_COUNT];
+	uint64_t inferred, unseen, mismatched, labelled;
 
-/*
- * Once, after the last record: the groups, in order of their values, numbers
- * by size. They are borrowed. Without `by` there is always exactly one.
- */
-const struct group *summary_finish(struct summary *summary, size_t *count);
+	/* Of sentences. */
+	uint64_t outcomes[OUTCOME_COUNT], findings, new_findings;
+
+	/* Totals, and the reports that they are over. */
+	double costs[COST_COUNT];
+	uint64_t costed_reports[COST_COUNT];
+	double judge_tokens[TOKENS_COUNT];
+};
+
+/* Whether labels can correct this rate. */
+bool summary_corrects(enum rate_kind kind);
+
+/* `tally` is finished. */
+void summary_of(const struct tally *tally, size_t group,
+		struct summary *summary);
 
 #endif

@@ -1,0 +1,69 @@
+/*
+ * Sorts records into groups by the values of some fields. Groups are numbered
+ * from 0 as they are first seen.
+ */
+#ifndef CITE_STATS_GROUPING_H
+#define CITE_STATS_GROUPING_H
+
+#include "core/intern.h"
+#include "core/record.h"
+
+#define GROUPING_MAX_FIELDS 16
+
+struct grouping {
+	/* Dotted paths, or "host" and "source.host", which are worked out. */
+	const char *fields[GROUPING_MAX_FIELDS];
+	size_t field_count;
+
+	struct intern keys;	 /* a group's values, each terminated */
+	struct intern spellings; /* the same as records write them */
+	VEC(size_t) spelled;	 /* the group of each spelling */
+	struct buf key, scratch;
+};
+
+/* With no fields there is one group from the start. They are borrowed. */
+void grouping_init(struct grouping *grouping, const char *const *fields,
+		   size_t count);
+void grouping_release(struct grouping *grouping);
+
+static inline size_t grouping_count(const struct grouping *grouping)
+{
+	return intern_count(&grouping->keys);
+}
+
+/* The record's group. */
+size_t grouping_add(struct grouping *grouping, const struct record *record);
+
+/* The group of these raw values, one for each field. */
+size_t grouping_add_values(struct grouping *grouping, const struct str *values);
+
+/* Whether a `report` record lacks none of the fields but those in `meta`. */
+bool grouping_fits_report(const struct grouping *grouping,
+			  const struct record *report);
+
+/* Raw JSON, "null" where missing. Borrowed until a group is added. */
+struct str grouping_value(const struct grouping *grouping, size_t group,
+			  size_t field);
+
+/* The group that has `value` for one field and is otherwise alike, or
+ * NOT_FOUND. */
+size_t grouping_find_variant(const struct grouping *grouping, size_t group,
+			     size_t field, struct str value);
+
+/* The groups in order of their values, for the caller to free. */
+size_t *grouping_order(const struct grouping *grouping);
+
+/* Names each field that was null in every record, as a misspelt one is. */
+void grouping_note_missing(const struct grouping *grouping);
+
+/* Sets a member to the group's values, as in {"meta.model": "m1"}. */
+void grouping_set(const struct grouping *grouping, size_t group,
+		  struct record *record, const char *key);
+
+/* Appends one value for a person: a string's text, or else the JSON. */
+void grouping_add_text(struct buf *out, struct str value);
+
+/* All of a group's values in that form, for the caller to free. */
+char *grouping_name(const struct grouping *grouping, size_t group);
+
+#endif

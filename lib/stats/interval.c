@@ -1,0 +1,152 @@
+#include "stats/interval.h"
+
+#include <math.h>
+
+/*
+ * A few failures, or a few passes, cannot show how they cluster. So the data
+ * share the say with an assumed correlation, which counts as this many events.
+ */
+#define ASSUMED_CORRELATION 0.2
+#define ASSUMED_EVENTS 5
+
+struct cluster cluster_of(double k, double n, enum averaging averaging)
+{
+	if (averaging == AVERAGE_POOLED || n == 0)
+		return (struct cluster){k, n, n};
+	return (struct cluster){k / n, 1, 1 / n};
+}
+
+void cluster_merge(struct cluster *into, struct cluster other)
+{
+	into->passed += other.passed;
+	into->weight += other.weight;
+	into->squares += other.squares;
+}
+
+static struct cluster sum_of(const struct cluster *clusters, size_t count)
+{
+	struct cluster sum = {0};
+
+	for (size_t i = 0; i < count; i++)
+		cluster_merge(&sum, clusters[i]);
+	return sum;
+}
+
+/* How far one cluster pulls the overall rate. */
+static double pull(struct cluster one, struct cluster all)
+{
+	return (one.passed - one.weight * all.passed / all.weight) / all.weight;
+}
+
+/*
+ * Student's quantile for 95%: Fisher's series in 1/df, its last term set to be
+ * exact at one degree of freedom. It is within 0.5% from there up.
+ */
+static double student_quantile(double df)
+{
+	double x = 1 / fmax(df, 1);
+
+	return INTERVAL_Z +
+	       x * (2.372271 +
+		    x * (2.822499 +
+			 x * (2.555850 + x * (1.589534 + x * 1.406087))));
+}
+
+struct estimate interval_wilson(double rate, double size)
+{
+	if (!(size > 0))
+		return ESTIMATE_NONE;
+
+	double prior = INTERVAL_Z * INTERVAL_Z / size;
+	double centre = rate + prior / 2;
+	double reach = sqrt(prior * (rate * (1 - rate) + prior / 4));
+
+	return (struct estimate){
+		rate,
+		rate > 0 ? fmax((centre - reach) / (1 + prior), 0) : 0,
+		rate < 1 ? fmin((centre + reach) / (1 + prior), 1) : 1,
+	};
+}
+
+struct estimate interval_clustered(const struct cluster *clusters, size_t count,
+				   double explained)
+{
+	struct cluster all = sum_of(clusters, count);
+	double variance = 0, concentration = 0;
+
+	if (all.weight == 0)
+		return ESTIMATE_NONE;
+
+	double rate = fmin(fmax(all.passed / all.weight, 0), 1);
+	/* The sample's size if no two trials go together. */
+	double most = all.weight * all.weight / all.squares;
+
+	for (size_t i = 0; i < count; i++) {
+		double share = clusters[i].weight / all.weight;
+
+		if (share >= 1)
+			return interval_wilson(rate, most);
+		/* A large cluster hides its own pull (Bell and McCaffrey). */
+		variance += pow(pull(clusters[i], all), 2) / (1 - share);
+		concentration += share * share;
+	}
+
+	/* The size if all trials of a cluster go together. */
+	double least = 1 / concentration;
+	double events = most * fmin(rate, 1 - rate);
+	double trust = events / (events + ASSUMED_EVENTS);
+	double per_trial = (1 - trust) * (ASSUMED_CORRELATION / least +
+					  (1 - ASSUMED_CORRELATION) / most);
+
+	if (events > 0)
+		per_trial += trust * (variance - explained) /
+			     (rate * (1 - rate)) *
+			     pow(student_quantile(least - 1) / INTERVAL_Z, 2);
+	return interval_wilson(rate,
+			       1 / fmin(fmax(per_trial, 1 / most), 1 / least));
+}
+
+/* Of the two rates, shrunk toward 0 where few pairs of clusters show it. */
+static double correlation(const struct cluster *a, const struct cluster *b,
+			  size_t count)
+{
+	struct cluster all_a = sum_of(a, count), all_b = sum_of(b, count);
+	double aa = 0, bb = 0, ab = 0, paired = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		double pull_a = pull(a[i], all_a), pull_b = pull(b[i], all_b);
+
+		aa += pull_a * pull_a;
+		bb += pull_b * pull_b;
+		ab += pull_a * pull_b;
+		paired += a[i].weight > 0 && b[i].weight > 0;
+	}
+	if (paired < 3 || !(aa * bb > 0))
+		return 0;
+	return ab / sqrt(aa * bb) * (paired - 2) / (paired - 1);
+}
+
+static double combined_reach(double a, double b, double correlated)
+{
+	return sqrt(fmax(a * a + b * b - 2 * correlated * a * b, 0));
+}
+
+/* Newcombe's method, which recovers each side's reach from its own interval. */
+struct estimate interval_difference(const struct cluster *a,
+				    const struct cluster *b, size_t count)
+{
+	struct estimate x = interval_clustered(a, count, 0);
+	struct estimate y = interval_clustered(b, count, 0);
+	double gap = x.value - y.value;
+
+	if (isnan(gap))
+		return ESTIMATE_NONE;
+
+	double r = correlation(a, b, count);
+
+	return (struct estimate){
+		gap,
+		gap - combined_reach(x.value - x.low, y.high - y.value, r),
+		gap + combined_reach(x.high - x.value, y.value - y.low, r),
+	};
+}

@@ -1,0 +1,33 @@
+/*
+ * The strata of a sample for review. They follow from the judge's scores, so
+ * labels can be weighted wherever they meet the judged pairs again.
+ */
+#ifndef CITE_STATS_STRATUM_H
+#define CITE_STATS_STRATUM_H
+
+enum stratum {
+	STRATUM_SUPPORTED,
+	STRATUM_UNSUPPORTED,
+	STRATUM_OFF_TOPIC,
+	STRATUM_COUNT,
+};
+
+/* Strata without a label may hold this share of the pairs, and no more. */
+#define STRATUM_MAX_UNLABELLED 0.1
+
+static inline enum stratum stratum_of(int fact, int relevance)
+{
+	if (relevance == 0)
+		return STRATUM_OFF_TOPIC;
+	return fact == 1 ? STRATUM_SUPPORTED : STRATUM_UNSUPPORTED;
+}
+
+static inline const char *stratum_name(enum stratum stratum)
+{
+	static const char *const names[STRATUM_COUNT] = {
+		"supported", "unsupported", "off_topic"};
+
+	return names[stratum];
+}
+
+#endif

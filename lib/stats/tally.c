@@ -1,0 +1,212 @@
+#include "stats/tally.h"
+
+#include <math.h>
+
+#include "core/scan.h"
+
+/* A cost may stand in a report's record, or among the `meta` of its pairs. */
+static const struct {
+	const char *name;
+	const char *paths[3];
+} costs[COST_COUNT] = {
+	[COST_TOOL_CALLS] = {"tool_calls", {"tool_calls", "usage.tool_calls"}},
+	[COST_INPUT_TOKENS] = {"input_tokens",
+			       {"input_tokens", "usage.input_tokens",
+				"usage.prompt_tokens"}},
+	[COST_OUTPUT_TOKENS] = {"output_tokens",
+				{"output_tokens", "usage.output_tokens",
+				 "usage.completion_tokens"}},
+};
+
+const char *cost_name(enum cost cost)
+{
+	return costs[cost].name;
+}
+
+void tally_init(struct tally *tally, const char *const *by, size_t by_count,
+		struct labels *labels, const struct baseline *baseline)
+{
+	*tally = (struct tally){.labels = labels, .baseline = baseline};
+	grouping_init(&tally->grouping, by, by_count);
+}
+
+void tally_release(struct tally *tally)
+{
+	for (size_t i = 0; i < tally->groups.len; i++)
+		keyset_release(&tally->groups.at[i].urls);
+	for (size_t i = 0; i < tally->reports.len; i++) {
+		free(tally->reports.at[i].profiles);
+		keyset_release(&tally->reports.at[i].sentences);
+	}
+	vec_release(&tally->groups);
+	vec_release(&tally->reports);
+	intern_release(&tally->places);
+	grouping_release(&tally->grouping);
+	free(tally->order);
+}
+
+struct tally_group *tally_group(struct tally *tally, size_t group)
+{
+	while (tally->groups.len <= group)
+		vec_push(&tally->groups, (struct tally_group){0});
+	return &tally->groups.at[group];
+}
+
+struct tally_report *tally_report(struct tally *tally, size_t group,
+				  uint64_t key)
+{
+	uint64_t both[] = {key, group};
+	size_t place = intern_add(&tally->places,
+				  (struct str){(char *)both, sizeof(both)});
+
+	if (place == tally->reports.len)
+		vec_push(&tally->reports,
+			 (struct tally_report){.key = key,
+					       .group = (uint32_t)group,
+					       .costs = {NAN, NAN, NAN}});
+	return &tally->reports.at[place];
+}
+
+void tally_count(struct tally_report *report, struct profile profile,
+		 uint32_t count)
+{
+	for (size_t i = 0; i < report->profile_count; i++) {
+		if (!memcmp(&report->profiles[i].profile, &profile,
+			    sizeof(profile))) {
+			report->profiles[i].count += count;
+			return;
+		}
+	}
+	/* No room to spare: grouping by host makes very many short lists. */
+	report->profiles = xrealloc(report->profiles, report->profile_count + 1,
+				    sizeof(*report->profiles));
+	report->profiles[report->profile_count++] =
+		(struct profile_count){profile, count};
+}
+
+static void read_costs(struct tally_report *report, const struct record *record,
+		       bool top_level)
+{
+	struct str meta = record_raw(record, "meta");
+
+	for (size_t i = 0; i < COST_COUNT; i++) {
+		for (size_t j = 0;
+		     j < COUNT(costs[i].paths) && costs[i].paths[j]; j++) {
+			const char *path = costs[i].paths[j];
+			double cost = NAN;
+
+			scan_number(scan_path(meta, str_of(path)), &cost);
+			if (top_level)
+				cost = record_number(record, path, cost);
+			report->costs[i] = fmax(report->costs[i], cost);
+		}
+	}
+}
+
+/* Leaves the pair overruled. */
+static struct profile profile_of(struct labels *labels, struct pair *pair)
+{
+	struct label label = labels_or_own(labels, pair);
+	struct profile profile = {0};
+
+	for (enum dimension d = 0; d < DIMENSION_COUNT; d++) {
+		profile.judge[d] = mark_of(pair_answer(pair, d)->score);
+		profile.human[d] = mark_of(label.score[d]);
+	}
+	label_overrule(labels_find(labels, pair->id), pair);
+	profile.state = (uint8_t)pair->state;
+	profile.verdict = (uint8_t)pair->fact.verdict;
+	profile.works = mark_of(pair->works);
+	profile.relevant = mark_of(pair->relevance.score);
+	profile.dead = pair_is_dead(pair);
+	profile.inferred = pair->inferred;
+	profile.unseen = pair->unseen;
+	profile.mismatch = pair->mismatch;
+	return profile;
+}
+
+static void add_pair(struct tally *tally, const struct record *record,
+		     struct pair *pair)
+{
+	size_t number = grouping_add(&tally->grouping, record);
+	struct tally_group *group = tally_group(tally, number);
+	struct tally_report *report = tally_report(tally, number, pair->report);
+	struct profile profile = profile_of(tally->labels, pair);
+	unsigned url_flags = (pair->resolved ? URL_CITED : 0U) |
+			     (profile.dead ? URL_DEAD : 0U);
+
+	if (!report->profile_count)
+		read_costs(report, record, false);
+	report->question = pair->question;
+	report->resolved |= pair->resolved;
+	tally_count(report, profile, 1);
+	keyset_add(&report->sentences,
+		   keyset_entry(pair->sentence,
+				outcome_signs(pair) |
+					baseline_signs(tally->baseline, pair)));
+	if (url_flags)
+		keyset_add(&group->urls,
+			   keyset_entry(stable_hash(pair->url), url_flags));
+	for (size_t i = 0; i < TOKENS_COUNT; i++)
+		if (pair->tokens[i] > 0)
+			group->judge_tokens[i] += pair->tokens[i];
+}
+
+static void add_report(struct tally *tally, const struct record *record,
+		       const struct pair *fields)
+{
+	size_t number = grouping_add(&tally->grouping, record);
+	struct tally_report *report =
+		tally_report(tally, number, fields->report);
+
+	read_costs(report, record, true);
+	report->question = fields->question;
+	report->recorded = true;
+	report->failed |= record_has(record, "error");
+	report->resolved |= record_number(record, "pairs", 0) >
+			    record_number(record, "unresolved", 0);
+}
+
+void tally_add(struct tally *tally, struct record *record)
+{
+	struct pair pair;
+
+	if (record_is(record, "pair")) {
+		if (pair_read(record, &pair))
+			add_pair(tally, record, &pair);
+	} else if (record_is(record, "report") &&
+		   grouping_fits_report(&tally->grouping, record) &&
+		   pair_read(record, &pair)) {
+		add_report(tally, record, &pair);
+	}
+}
+
+static int by_group_and_key(const void *left, const void *right)
+{
+	const struct tally_report *a = left, *b = right;
+
+	if (a->group != b->group)
+		return a->group < b->group ? -1 : 1;
+	return (a->key > b->key) - (a->key < b->key);
+}
+
+size_t tally_finish(struct tally *tally)
+{
+	size_t count = grouping_count(&tally->grouping);
+
+	intern_release(&tally->places);
+	if (count)
+		tally_group(tally, count - 1);
+	vec_reserve(&tally->reports, 0);
+	qsort(tally->reports.at, tally->reports.len, sizeof(*tally->reports.at),
+	      by_group_and_key);
+	for (size_t i = tally->reports.len; i--;) {
+		struct tally_group *group =
+			tally_group(tally, tally->reports.at[i].group);
+
+		group->first = i;
+		group->count++;
+	}
+	tally->order = grouping_order(&tally->grouping);
+	return count;
+}
