@@ -114,6 +114,18 @@ void labels_free(struct labels *labels)
 	free(labels);
 }
 
+size_t labels_count(const struct labels *labels)
+{
+	return labels ? labels->entries.len : 0;
+}
+
+struct label labels_at(const struct labels *labels, size_t index,
+		       struct str *id)
+{
+	*id = intern_key(&labels->ids, index);
+	return labels->entries.at[index].label;
+}
+
 struct label labels_find(struct labels *labels, struct str id)
 {
 	size_t number = labels ? intern_find(&labels->ids, id) : NOT_FOUND;
@@ -138,7 +150,7 @@ void labels_note_unused(const struct labels *labels)
 {
 	size_t unused = 0, first = 0;
 
-	for (size_t i = labels ? labels->entries.len : 0; i--;) {
+	for (size_t i = labels_count(labels); i--;) {
 		if (!labels->entries.at[i].used) {
 			unused++;
 			first = i;

@@ -17,6 +17,12 @@ struct labels;
 struct labels *labels_read(const char *const *paths, size_t count);
 void labels_free(struct labels *labels);
 
+size_t labels_count(const struct labels *labels);
+
+/* In the order read. `id` is borrowed. */
+struct label labels_at(const struct labels *labels, size_t index,
+		       struct str *id);
+
 /* LABEL_NONE for an id that has none. */
 struct label labels_find(struct labels *labels, struct str id);
 
