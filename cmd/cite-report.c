@@ -1,0 +1,122 @@
+#include "core/options.h"
+#include "core/output.h"
+#include "report/formats.h"
+
+enum format {
+	FORMAT_TEXT,
+	FORMAT_HTML,
+	FORMAT_SARIF,
+	FORMAT_SOURCES,
+};
+
+static const char *baseline_path;
+static bool blind, brief, overview_only;
+static struct option_list by, label_paths;
+static int format = FORMAT_TEXT, level = LEVEL_UNCITED;
+static long width = -1;
+
+static const struct option_spec options[] = {
+	{"baseline", "FILE",
+	 "mark the findings that these earlier records lack",
+	 .text = &baseline_path},
+	{"blind", NULL, "html: leave the verdicts out, for labelling",
+	 .flag = &blind},
+	{"brief", NULL, "text: one line for each finding", .flag = &brief},
+	{"by", "FIELD", "html: group the table of rates by this; repeatable",
+	 .list = &by},
+	{"format", "text|html|sarif|sources",
+	 "findings for a terminal (the default), a browser or code review; or "
+	 "the blocked URLs, to fill in for cite-fetch --sources",
+	 .choice = &format},
+	{"labels", "FILE", "let these labels overrule the judge; repeatable",
+	 .list = &label_paths},
+	{"level", "wrong|doubtful|unchecked|uncited",
+	 "text, sarif: list only the findings down to this", .choice = &level},
+	{"overview", NULL, "html: leave the reports out, and keep the rates",
+	 .flag = &overview_only},
+	{"width", "N", "text: wrap at this column, or with 0 never",
+	 .integer = &width, .max = 10000},
+	{0},
+};
+
+static const struct program program = {
+	"cite-report", "[FILE ...]",
+	"Shows which sentences of the judged reports not to trust, and why.",
+	options};
+
+static void require_format(bool given, const char *option, bool fits)
+{
+	if (given && !fits)
+		diag_usage("%s does not apply to this --format", option);
+}
+
+static void check_usage(void)
+{
+	require_format(blind, "--blind", format == FORMAT_HTML);
+	require_format(by.len, "--by", format == FORMAT_HTML);
+	require_format(overview_only, "--overview", format == FORMAT_HTML);
+	require_format(brief, "--brief", format == FORMAT_TEXT);
+	require_format(width >= 0, "--width", format == FORMAT_TEXT);
+	require_format(level != LEVEL_UNCITED, "--level",
+		       format == FORMAT_TEXT || format == FORMAT_SARIF);
+	if (blind && (overview_only || by.len))
+		diag_usage("a --blind page shows no rates");
+}
+
+static void write_text(const struct audit *audit)
+{
+	struct terminal terminal = terminal_open();
+
+	if (width >= 0)
+		terminal.width = (size_t)width;
+	format_text(audit, &terminal, (enum level)level, brief);
+	terminal_release(&terminal);
+}
+
+static void read_records(char **files, struct audit *audit,
+			 struct overview *overview)
+{
+	struct input input;
+
+	input_init(&input, files);
+	for (struct record *record; (record = record_read(&input));) {
+		if (audit_add(audit, record) && overview)
+			overview_add(overview, record);
+		record_free(record);
+	}
+	input_release(&input);
+	audit_finish(audit);
+}
+
+int main(int argc, char **argv)
+{
+	char **files = options_parse(&program, argc, argv);
+
+	check_usage();
+
+	struct baseline *baseline = baseline_read(baseline_path);
+	struct audit audit = {
+		.labels = labels_read(label_paths.at, label_paths.len),
+		.baseline = baseline,
+		.keep_texts = format == FORMAT_HTML && !overview_only,
+	};
+	struct overview *overview =
+		format == FORMAT_HTML && !blind
+			? overview_new(by.at, by.len, audit.labels)
+			: NULL;
+
+	read_records(files, &audit, overview);
+	if (format == FORMAT_TEXT)
+		write_text(&audit);
+	else if (format == FORMAT_HTML)
+		format_html(&audit, overview);
+	else if (format == FORMAT_SARIF)
+		format_sarif(&audit, (enum level)level);
+	else
+		format_sources(&audit);
+	overview_free(overview);
+	audit_release(&audit);
+	labels_free(audit.labels);
+	baseline_free(baseline);
+	return output_close();
+}

@@ -1,0 +1,78 @@
+/*
+ * What a reader is told of a sentence or a citation. stats/outcome.h decides;
+ * this puts the decision into words.
+ */
+#ifndef CITE_REPORT_FINDING_H
+#define CITE_REPORT_FINDING_H
+
+#include "stats/outcome.h"
+
+/* How much it matters, worst first. */
+enum level {
+	LEVEL_WRONG,
+	LEVEL_DOUBTFUL,
+	LEVEL_UNCHECKED,
+	LEVEL_UNCITED,
+	LEVEL_SUPPORTED,
+	LEVEL_SKIPPED,
+	LEVEL_COUNT,
+};
+
+/* The enumerator's last word in lower case. */
+const char *level_name(enum level level);
+
+/* What the matter is. Within a level, worst first. */
+enum kind {
+	KIND_CONTRADICTED,
+	KIND_REJECTED,
+	KIND_OFF_TOPIC,
+	KIND_ABSENT,
+	KIND_UNSUPPORTED,
+	KIND_PARTIAL,
+	KIND_DEAD,
+	KIND_DEAD_BESIDE_SUPPORT,
+	KIND_MISATTRIBUTED,
+	KIND_DISPUTED,
+	KIND_NO_URL,
+	KIND_BLOCKED,
+	KIND_UNREACHABLE,
+	KIND_UNREAD,
+	KIND_UNJUDGED,
+	KIND_UNCONFIRMED,
+	KIND_UNCITED,
+	KIND_SUPPORTED,
+	KIND_ACCEPTED,
+	KIND_JOINT,
+	KIND_NOT_A_CLAIM,
+	KIND_COUNT,
+};
+
+/* An identifier that others store, such as "dead-link". */
+const char *kind_name(enum kind kind);
+
+/* A sentence on what to do about it; NULL where there is nothing to do. */
+const char *kind_advice(enum kind kind);
+
+struct finding {
+	enum level level;
+	enum kind kind;
+};
+
+#define FINDING_UNCITED ((struct finding){LEVEL_UNCITED, KIND_UNCITED})
+
+/* Of one citation, as if its sentence had no other. */
+struct finding finding_of_pair(struct pair pair);
+
+/* Of a sentence with these signs. */
+struct finding finding_of_sentence(unsigned signs);
+
+/* Takes a citation's closer kind, and says so, where that is the cause. */
+bool finding_narrow(struct finding *sentence, struct finding citation);
+
+/* A few words, which hedge where the finding is doubtful. */
+const char *finding_title(struct finding finding);
+
+/* Negative where `a` is the worse. */
+int finding_compare(struct finding a, struct finding b);
+
+#endif

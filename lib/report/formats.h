@@ -1,0 +1,24 @@
+/* The forms that a finished audit takes on standard output. */
+#ifndef CITE_REPORT_FORMATS_H
+#define CITE_REPORT_FORMATS_H
+
+#include "core/terminal.h"
+#include "report/audit.h"
+#include "report/overview.h"
+
+/* Findings at `level` or worse; with `brief`, one line for each. */
+void format_text(const struct audit *audit, struct terminal *terminal,
+		 enum level level, bool brief);
+
+void format_sarif(const struct audit *audit, enum level level);
+
+/* The blocked URLs, as rows for cite-fetch --sources. */
+void format_sources(const struct audit *audit);
+
+/*
+ * The review page; the audit must have kept its texts. Without an `overview`
+ * it is blind, and holds nothing that the judge said.
+ */
+void format_html(const struct audit *audit, struct overview *overview);
+
+#endif

@@ -1,0 +1,22 @@
+/* The rates that the page shows for many reports, from stats/summary.h. */
+#ifndef CITE_REPORT_OVERVIEW_H
+#define CITE_REPORT_OVERVIEW_H
+
+#include "stats/labels.h"
+
+struct overview;
+
+/*
+ * The table is grouped by `by`, or where there is none by model and depth.
+ * The arguments must outlive the overview.
+ */
+struct overview *overview_new(const char *const *by, size_t by_count,
+			      struct labels *labels);
+void overview_free(struct overview *overview);
+
+void overview_add(struct overview *overview, struct record *record);
+
+/* Once, after the last record: what overview.js reads. */
+jv overview_finish(struct overview *overview);
+
+#endif

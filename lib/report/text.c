@@ -1,0 +1,176 @@
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "core/output.h"
+#include "core/utf8.h"
+#include "report/formats.h"
+#include "report/stress.h"
+
+#define QUOTE_MAX_CHARS 400
+
+#define PLAIN ""
+#define BOLD "1"
+#define FAINT "2"
+#define STRESSED "1;4"
+
+static const char *const level_styles[LEVEL_COUNT] = {
+	[LEVEL_WRONG] = "1;31",	    [LEVEL_DOUBTFUL] = "1;33",
+	[LEVEL_UNCHECKED] = "1;36", [LEVEL_UNCITED] = "1;35",
+	[LEVEL_SUPPORTED] = "1;32", [LEVEL_SKIPPED] = BOLD,
+};
+
+static void PRINTF(3) put_formatted(struct terminal *terminal,
+				    const char *style, const char *format, ...)
+{
+	char text[128];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	terminal_put(terminal, style, str_of(text));
+}
+
+static void put_stressed(struct terminal *terminal, struct str text,
+			 struct strings words)
+{
+	for (struct str word; text.len;) {
+		terminal_put(terminal, PLAIN, stress_cut(&text, words, &word));
+		terminal_put(terminal, STRESSED, word);
+	}
+}
+
+/* Puts `text` between two others, unless it is empty. */
+static void put_between(struct terminal *terminal, const char *style,
+			const char *before, struct str text, const char *after)
+{
+	if (!text.len)
+		return;
+	terminal_put(terminal, style, str_of(before));
+	terminal_put(terminal, style, text);
+	terminal_put(terminal, style, str_of(after));
+}
+
+static void write_headline(struct terminal *terminal, const struct audit *audit)
+{
+	struct census census = audit_census(audit_whole(audit));
+	struct buf text = {0};
+	const char *joiner = ": ";
+
+	buf_puts(&text, "Checked ");
+	census_describe(&census, &text);
+	if (audit->reports.len > 1)
+		buf_printf(&text, " in %zu reports", audit->reports.len);
+	terminal_begin(terminal, "", "");
+	terminal_put(terminal, BOLD, buf_str(&text));
+	for (enum level level = 0; level < LEVEL_SKIPPED; level++) {
+		if (!census.levels[level])
+			continue;
+		terminal_put(terminal, PLAIN, str_of(joiner));
+		put_formatted(terminal, level_styles[level], "%zu %s",
+			      census.levels[level], level_name(level));
+		joiner = ", ";
+	}
+	terminal_end(terminal);
+	buf_release(&text);
+}
+
+static void write_problem(struct terminal *terminal,
+			  const struct audit_report *report)
+{
+	terminal_begin(terminal, "", "    ");
+	put_between(terminal, BOLD, "", report->name, ": ");
+	terminal_put(terminal, level_styles[LEVEL_UNCHECKED],
+		     STR("unchecked:"));
+	put_between(terminal, PLAIN, " ", report->problem, "");
+	put_between(terminal, FAINT, " (", report->about, ")");
+	terminal_end(terminal);
+}
+
+/* Never wrapped, since an editor takes one line for one message. */
+static void write_heading(struct terminal *terminal, const struct audit *audit,
+			  const struct audit_sentence *sentence, bool brief)
+{
+	struct finding finding = sentence->finding;
+	size_t width = terminal->width;
+
+	terminal->width = 0;
+	terminal_begin(terminal, "", "");
+	terminal_put(terminal, BOLD, sentence->report->name);
+	put_formatted(terminal, BOLD, ":%zu: ", MAX(sentence->line, 1));
+	put_formatted(terminal, level_styles[finding.level],
+		      "%s: ", level_name(finding.level));
+	terminal_put(terminal, BOLD, str_of(finding_title(finding)));
+	if (audit->baseline && outcome_is_new(sentence->signs))
+		terminal_put(terminal, level_styles[finding.level],
+			     STR(" [new]"));
+	if (audit->reports.len > 1)
+		put_between(terminal, FAINT, " (", sentence->report->about,
+			    ")");
+	if (brief)
+		put_between(terminal, PLAIN, ": ", sentence->claim, "");
+	terminal_end(terminal);
+	terminal->width = width;
+}
+
+static void write_quote(struct terminal *terminal,
+			const struct opinion *opinion)
+{
+	struct str whole = opinion->evidence.at[0];
+	struct str quote = utf8_head(whole, QUOTE_MAX_CHARS);
+
+	terminal_begin(terminal, "    > ", "    > ");
+	put_stressed(terminal, quote, opinion->source_words);
+	if (quote.len < whole.len)
+		terminal_put(terminal, FAINT, STR("..."));
+	terminal_end(terminal);
+}
+
+static void write_citation(struct terminal *terminal,
+			   const struct citation *citation)
+{
+	terminal_begin(terminal, "  - ", "    ");
+	terminal_put(terminal, FAINT, citation_name(citation));
+	put_between(terminal, PLAIN, " ", citation->opinion.reason, "");
+	for (size_t i = 0; i < citation->notes.len; i++)
+		put_between(terminal, PLAIN, " (", citation->notes.at[i], ")");
+	terminal_end(terminal);
+	if (citation->opinion.evidence.len &&
+	    citation->finding.kind != KIND_OFF_TOPIC)
+		write_quote(terminal, &citation->opinion);
+}
+
+static void write_details(struct terminal *terminal,
+			  const struct audit_sentence *sentence)
+{
+	struct strings words = {0};
+
+	if (sentence->citations.len)
+		words = sentence->citations.at[0].opinion.claim_words;
+	if (sentence->claim.len) {
+		terminal_begin(terminal, "  ", "  ");
+		put_stressed(terminal, sentence->claim, words);
+		terminal_end(terminal);
+	}
+	for (size_t i = 0; i < sentence->citations.len; i++)
+		write_citation(terminal, &sentence->citations.at[i]);
+}
+
+void format_text(const struct audit *audit, struct terminal *terminal,
+		 enum level level, bool brief)
+{
+	struct sentence_list list = audit_worst_first(audit, level);
+
+	write_headline(terminal, audit);
+	for (size_t i = 0; i < audit->reports.len; i++)
+		if (audit->reports.at[i]->problem.len)
+			write_problem(terminal, audit->reports.at[i]);
+	for (size_t i = 0; i < list.len; i++) {
+		if (!brief)
+			output_write(STR("\n"));
+		write_heading(terminal, audit, list.at[i], brief);
+		if (!brief)
+			write_details(terminal, list.at[i]);
+	}
+	vec_release(&list);
+}
