@@ -1,62 +1,149 @@
 #include "page/page.h"
 
 #include "core/utf8.h"
+#include "page/charset.h"
+#include "page/extent.h"
+#include "page/html.h"
+#include "page/media.h"
+#include "page/pdf.h"
+#include "page/plain.h"
+#include "page/walls.h"
 
-static enum link_state state_of_status(int status)
+#define MAX_TITLE_LINE 200
+#define MAX_MEDIA_TYPE 100
+
+static void (*const readers[])(struct str, struct buf *) = {
+	[FORMAT_XML] = xml_read,
+	[FORMAT_JSON] = json_read,
+	[FORMAT_MARKDOWN] = markdown_read,
+};
+
+/* A scraper's text has the page's title on its first line. */
+static void read_text(const struct page_response *response, enum format format,
+		      struct str source, struct page *page)
 {
-	if (status < 300)
-		return STATE_OK;
-	if (status == 404 || status == 410)
-		return STATE_NOT_FOUND;
-	if (status == 401)
-		return STATE_LOGIN;
-	if (status == 429)
-		return STATE_RATE_LIMITED;
-	return status / 100 == 5 ? STATE_SERVER_ERROR : STATE_FORBIDDEN;
+	if (format == FORMAT_PLAIN)
+		plain_read(source, false, &page->text);
+	else
+		readers[format](source, &page->text);
+
+	struct str text = buf_str(&page->text), rest = text;
+	struct str first = str_cut(&rest, '\n');
+	struct view view = {
+		.title = first.len <= MAX_TITLE_LINE ? first : STR(""),
+		.opening = str_slice(text, 0, OPENING_BYTES),
+		.prose = text.len,
+		.bytes = text.len,
+	};
+
+	if (walls_find(response, &view, page))
+		return;
+	page->full_text_url = extent_arxiv_pdf(response->url);
+	if (page->full_text_url)
+		extent_find_abstract(page);
+	else
+		extent_find_paywall(page, STR(""), false);
 }
 
-void page_read(const struct page_response *response, struct page *page)
+/* Only the status, the headers and the address can speak against a file. */
+static void read_file(const struct page_response *response, enum format format,
+		      struct page *page)
 {
-	bool in_tag = false;
+	struct view view = {.prose = SIZE_MAX, .bytes = SIZE_MAX};
 
-	*page = (struct page){.state = state_of_status(response->status)};
-	if (page->state != STATE_OK) {
-		page->detail = xasprintf("status %d", response->status);
+	if (walls_find(response, &view, page))
+		return;
+	if (format == FORMAT_PDF) {
+		pdf_read(response, page);
 		return;
 	}
-	for (size_t at = 0; at < response->body.len;) {
-		int32_t c = utf8_next(response->body, &at);
-
-		if (c == '<' || c == '>')
-			in_tag = c == '<';
-		else if (c && !in_tag)
-			utf8_put(&page->text, c);
-	}
-	if (response->cut)
-		page->partial = "byte_cap";
+	page->state = STATE_NO_TEXT;
+	page->detail = xasprintf("the file is %s, which we cannot read as text",
+				 page->media_type);
 }
 
-void page_release(struct page *page)
+static char *media_type_name(struct str type)
+{
+	char *name = str_dup(str_slice(type, 0, MAX_MEDIA_TYPE));
+
+	for (char *c = name; *c; c++)
+		*c = (char)(*c > ' ' && *c <= '~' ? ascii_lower(*c) : '?');
+	return name;
+}
+
+static void forget_content(struct page *page)
 {
 	for (size_t i = 0; i < page->authors.len; i++)
 		free(page->authors.at[i]);
 	vec_release(&page->authors);
 	vec_release(&page->page_starts);
 	buf_release(&page->text);
-	free(page->detail);
-	free(page->media_type);
 	free(page->title);
 	free(page->date);
-	free(page->redirect);
 	free(page->full_text_url);
+	page->title = page->date = page->full_text_url = NULL;
+	page->partial = NULL;
+}
+
+static void settle(const struct page_response *response, struct page *page)
+{
+	if (page->state == STATE_OK && !page->text.len) {
+		page->state =
+			response->status ? STATE_NO_TEXT : STATE_UNCONFIRMED;
+		page->detail = xasprintf("the page has no text");
+	}
+	if (page->state == STATE_OK || page->state == STATE_PAYWALL) {
+		page->text.len -= page->text.len > 0;
+		if (response->cut && !page->partial)
+			page->partial = "byte_cap";
+	} else if (page->state == STATE_NO_TEXT) {
+		page->text.len = page->page_starts.len = 0;
+	} else {
+		forget_content(page);
+	}
+	if (page->state == STATE_PAYWALL && response->status >= 300)
+		forget_content(page);
+}
+
+void page_read(const struct page_response *response, struct page *page)
+{
+	struct str content_type =
+		response->rendered
+			? STR("text/html")
+			: header_value(response->headers, STR("content-type"));
+	struct media media = media_of(content_type, response->body);
+	struct buf scratch = {0};
+
+	*page = (struct page){.state = STATE_OK,
+			      .media_type = media_type_name(media.type)};
+	if (media.format <= FORMAT_PDF) {
+		read_file(response, media.format, page);
+	} else {
+		struct str source =
+			charset_decode(response->body, content_type, &scratch);
+
+		if (media.format == FORMAT_HTML)
+			html_read(response, source, page);
+		else
+			read_text(response, media.format, source, page);
+	}
+	buf_release(&scratch);
+	settle(response, page);
+}
+
+void page_release(struct page *page)
+{
+	forget_content(page);
+	free(page->detail);
+	free(page->media_type);
+	free(page->redirect);
 	*page = (struct page){0};
 }
 
 bool page_is_unreadable(struct str headers, struct str start)
 {
-	return str_find_nocase(headers, STR("content-type: video/")) !=
-		       NOT_FOUND &&
-	       !str_starts(start, "%PDF-");
+	return media_of(header_value(headers, STR("content-type")), start)
+		       .format == FORMAT_BINARY;
 }
 
 size_t page_number_at(const struct page *page, size_t offset)

@@ -1,0 +1,20 @@
+/* Pages that show only part of a work: an opening, or an abstract. */
+#ifndef CITE_PAGE_EXTENT_H
+#define CITE_PAGE_EXTENT_H
+
+#include "page/page.h"
+
+/*
+ * Looks for an offer to subscribe at the end of the page's text, or in the
+ * lines `after` it. The offer is cut off, and what precedes it marked partial.
+ * `declared` is whether the markup says that the work is not free.
+ */
+void extent_find_paywall(struct page *page, struct str after, bool declared);
+
+/* Marks the text of a scholarly page as an abstract, unless it is the work. */
+void extent_find_abstract(struct page *page);
+
+/* The full text of an abstract on arXiv, for the caller to free; or NULL. */
+char *extent_arxiv_pdf(struct str url);
+
+#endif

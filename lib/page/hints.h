@@ -1,0 +1,31 @@
+/* What an element's name, class, id and role suggest that it is for. */
+#ifndef CITE_PAGE_HINTS_H
+#define CITE_PAGE_HINTS_H
+
+#include "core/str.h"
+
+enum hint {
+	HINT_HIDDEN = 1 << 0,
+	HINT_FOLDED = 1 << 1, /* hidden only until a click, as a tab's panel */
+	HINT_CHROME = 1 << 2, /* the site's frame: menus, footers, sidebars */
+	HINT_EXTRA = 1 << 3,  /* sharing, advertising, other articles */
+	HINT_CONSENT = 1 << 4,
+	HINT_COMMENTS = 1 << 5,
+	HINT_CREDIT = 1 << 6, /* bylines, dates, tags */
+	HINT_CAPTION = 1 << 7,
+	HINT_HEADER = 1 << 8,
+	HINT_CONTROL = 1 << 9,
+	HINT_GATE = 1 << 10, /* an offer to subscribe */
+	HINT_MAIN = 1 << 11,
+	HINT_ARTICLE = 1 << 12,
+	HINT_BODY = 1 << 13, /* the text of an article or a post */
+	HINT_THREAD = 1 << 14,
+	HINT_ABSTRACT = 1 << 15,
+	HINT_MOUNT = 1 << 16,  /* where a script puts the page */
+	HINT_TEASER = 1 << 17, /* told by its shape, not by a name */
+};
+
+/* `names` is the value of a class, id, role or itemprop; see hints.txt. */
+unsigned hints_of_names(struct str names);
+
+#endif

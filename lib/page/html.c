@@ -1,0 +1,297 @@
+#include "page/html.h"
+
+#include "core/scan.h"
+#include "page/content.h"
+#include "page/extent.h"
+#include "page/hints.h"
+#include "page/linked.h"
+#include "page/media.h"
+#include "page/metadata.h"
+#include "page/route.h"
+#include "page/walls.h"
+
+/* A page with text of its own that waits longer is there to be read. */
+#define MAX_REFRESH_SECONDS 5
+#define STUB_BYTES 300
+
+struct document {
+	const struct page_response *response;
+	struct sifted sifted;
+	struct layout layout;
+	struct content content;
+	unsigned hints; /* of every box that holds text */
+	bool has_empty_mount;
+	struct view view;
+	struct buf opening, aside;
+	char *title;
+};
+
+/* Appends the lines from `first` on whose use is in [least, most]. */
+static void add_lines(const struct document *doc, size_t first,
+		      enum line_use least, enum line_use most, size_t max_bytes,
+		      struct buf *out)
+{
+	for (size_t i = first;
+	     i < doc->layout.lines.len && out->len < max_bytes; i++) {
+		if (doc->content.uses[i] < least || doc->content.uses[i] > most)
+			continue;
+		buf_add(out,
+			str_slice(layout_line(&doc->layout, i), 0, max_bytes));
+		buf_putc(out, '\n');
+	}
+}
+
+/* The page's first h1, or else the first heading of its main text. */
+static struct str headline_of(const struct document *doc)
+{
+	struct str heading = {0};
+
+	for (size_t i = 0; i < doc->content.end; i++) {
+		enum role role = doc->layout.lines.at[i].role;
+		enum line_use use = doc->content.uses[i];
+
+		if (role == ROLE_HEADLINE && use >= LINE_EXTRA)
+			return layout_line(&doc->layout, i);
+		if (role == ROLE_HEADING && use == LINE_MAIN &&
+		    i < doc->content.first + 2 && !heading.len)
+			heading = layout_line(&doc->layout, i);
+	}
+	return heading;
+}
+
+static void survey_boxes(struct document *doc)
+{
+	const struct layout *layout = &doc->layout;
+
+	for (size_t i = 0; i < layout->boxes.len; i++) {
+		const struct box *box = &layout->boxes.at[i];
+
+		doc->hints |= box->hints;
+		doc->has_empty_mount |=
+			box->hints & HINT_MOUNT && box->end <= i + 2;
+	}
+}
+
+static bool is_thread(const struct document *doc)
+{
+	return doc->hints & HINT_THREAD ||
+	       signs_in_address(SIGN_THREAD_ADDRESS, doc->response->url) ||
+	       signs_in_address(SIGN_THREAD_ADDRESS,
+				sifted_meta(&doc->sifted, "canonical"));
+}
+
+static void build_view(struct document *doc, struct str html)
+{
+	const struct content *content = &doc->content;
+
+	add_lines(doc, 0, LINE_EXTRA, LINE_MAIN, OPENING_BYTES, &doc->opening);
+	add_lines(doc, 0, LINE_UNSEEN, LINE_UNSEEN, OPENING_BYTES, &doc->aside);
+	doc->title = layout_phrase(doc->sifted.title);
+	doc->view = (struct view){
+		.title = str_of(doc->title),
+		.headline = headline_of(doc),
+		.opening = buf_str(&doc->opening),
+		.prose = content->prose,
+		.bytes = content->bytes,
+		.markup = html,
+		.aside = buf_str(&doc->aside),
+		.script = doc->sifted.last_script,
+		.canonical = sifted_meta(&doc->sifted, "canonical"),
+		.has_script = doc->sifted.has_script,
+		.has_empty_mount = doc->has_empty_mount,
+		.has_password = doc->sifted.has_password,
+	};
+	doc->view.has_consent_dialog =
+		doc->hints & HINT_CONSENT && doc->aside.len;
+}
+
+/* `written` is an attribute's value. */
+static char *resolve(const struct document *doc, struct str written,
+		     double *refresh_seconds)
+{
+	char *base = route_resolve(doc->response->url, doc->sifted.base);
+	char *reference = layout_phrase(written);
+	struct str from = base ? str_of(base) : doc->response->url;
+	char *url = refresh_seconds ? route_refresh(from, str_of(reference),
+						    refresh_seconds)
+				    : route_resolve(from, str_of(reference));
+
+	free(reference);
+	free(base);
+	return url;
+}
+
+static char *refresh_target(const struct document *doc)
+{
+	struct str refresh = sifted_meta(&doc->sifted, "refresh");
+	double seconds = 0;
+
+	if (!refresh.len)
+		refresh = header_value(doc->response->headers, STR("refresh"));
+	if (!refresh.len)
+		return NULL;
+	char *target = resolve(doc, refresh, &seconds);
+
+	if (str_is(doc->response->url, target) ||
+	    (seconds > MAX_REFRESH_SECONDS && doc->view.bytes > STUB_BYTES)) {
+		free(target);
+		return NULL;
+	}
+	return target;
+}
+
+/* Where a stub moves on to: by a refresh, as a wrapper, or as a bare frame. */
+static char *onward_address(const struct document *doc)
+{
+	char *target = refresh_target(doc);
+
+	if (target || doc->view.prose > STUB_BYTES)
+		return target;
+	if (!doc->view.bytes || signs_occur(SIGN_LEAVING, doc->view.opening))
+		target = route_unwrap(doc->response->url);
+	if (!target && !doc->layout.lines.len && !doc->view.has_script)
+		target = resolve(doc, doc->sifted.frame, NULL);
+	return target;
+}
+
+static bool is_declared_paid(const struct document *doc)
+{
+	struct str is_free = linked_value(&doc->sifted, "isAccessibleForFree");
+
+	return str_find_nocase(is_free, STR("false")) != NOT_FOUND ||
+	       str_is(sifted_meta(&doc->sifted, "article:content_tier"),
+		      "locked");
+}
+
+/* A paid article's text is not ours to read from where its site hid it. */
+static void prefer_embedded_text(struct document *doc, struct page *page)
+{
+	struct buf text = {0};
+
+	if (doc->view.prose >= THIN_BYTES || is_declared_paid(doc) ||
+	    doc->hints & HINT_GATE)
+		return;
+	linked_text(&doc->sifted, &text);
+	if (text.len < THIN_BYTES)
+		payload_text(&doc->sifted, &text);
+	if (text.len > 2 * doc->view.prose) {
+		if (doc->view.prose < STUB_BYTES / 3 ||
+		    signs_occur(SIGN_SCRIPT, buf_str(&page->text)))
+			page->text.len = 0;
+		buf_add(&page->text, buf_str(&text));
+		doc->view.prose = doc->view.bytes = page->text.len;
+		doc->view.opening =
+			str_slice(buf_str(&page->text), 0, OPENING_BYTES);
+		doc->view.has_empty_mount = false;
+	}
+	buf_release(&text);
+}
+
+static void set_state(struct page *page, enum link_state state,
+		      const char *cause)
+{
+	free(page->detail);
+	page->state = state;
+	page->detail = cause ? xasprintf("%s", cause) : NULL;
+}
+
+static bool is_player_or_feed(const struct document *doc)
+{
+	return doc->view.prose < THIN_BYTES &&
+	       (str_starts(sifted_meta(&doc->sifted, "og:type"), "video") ||
+		signs_in_address(SIGN_SOCIAL_HOST,
+				 route_split(doc->response->url).host));
+}
+
+/* There a status proves nothing: only the item's own title shows that it
+ * exists. */
+static void read_item(const struct document *doc, struct page *page)
+{
+	struct str title = sifted_meta(&doc->sifted, "og:title");
+	struct str site = sifted_meta(&doc->sifted, "og:site_name");
+	struct str about = sifted_meta(&doc->sifted, "og:description");
+
+	if (!title.len || str_equal_nocase(title, site)) {
+		if (page->state == STATE_NEEDS_JS ||
+		    doc->view.prose < STUB_BYTES / 3)
+			set_state(
+				page, STATE_UNCONFIRMED,
+				"the site shows no title or text of the item");
+		return;
+	}
+	if (page->state != STATE_OK || doc->view.prose < about.len) {
+		page->text.len = 0;
+		layout_flatten(title, &page->text);
+		layout_flatten(about, &page->text);
+	}
+	page->partial = "abstract";
+	set_state(page, STATE_OK, NULL);
+}
+
+static void find_extent(const struct document *doc, struct page *page)
+{
+	struct str pdf = sifted_meta(&doc->sifted, "citation_pdf_url");
+
+	page->full_text_url = pdf.len ? resolve(doc, pdf, NULL)
+				      : extent_arxiv_pdf(doc->response->url);
+	if (page->full_text_url ||
+	    (doc->hints & HINT_ABSTRACT &&
+	     sifted_meta(&doc->sifted, "citation_title").len)) {
+		extent_find_abstract(page);
+	} else {
+		struct buf after = {0};
+
+		add_lines(doc, doc->content.end, LINE_EXTRA, LINE_OTHER,
+			  OPENING_BYTES, &after);
+		extent_find_paywall(page, buf_str(&after),
+				    is_declared_paid(doc));
+		buf_release(&after);
+	}
+}
+
+static void judge(struct document *doc, struct page *page)
+{
+	walls_find(doc->response, &doc->view, page);
+	if (page->state != STATE_OK && page->state != STATE_NEEDS_JS &&
+	    page->state != STATE_UNCONFIRMED)
+		return;
+	if (doc->response->status < 300)
+		page->redirect = onward_address(doc);
+	if (page->redirect && doc->view.prose <= STUB_BYTES)
+		set_state(page, STATE_UNCONFIRMED,
+			  "the page only points to another address");
+	else if (is_player_or_feed(doc))
+		read_item(doc, page);
+	else if (page->state == STATE_OK)
+		find_extent(doc, page);
+	if (!doc->layout.cut || page->state != STATE_OK)
+		return;
+	page->partial = "byte_cap";
+	if (!page->text.len)
+		set_state(page, STATE_NO_TEXT,
+			  "the page nests more deeply than we read");
+}
+
+void html_read(const struct page_response *response, struct str html,
+	       struct page *page)
+{
+	struct document doc = {response};
+
+	sift(html, &doc.sifted);
+	layout_build(&doc.sifted, &doc.layout);
+	survey_boxes(&doc);
+	doc.content = content_choose(&doc.layout, is_thread(&doc));
+	add_lines(&doc, doc.content.first, LINE_MAIN, LINE_MAIN, SIZE_MAX,
+		  &page->text);
+	build_view(&doc, html);
+	metadata_read(&doc.sifted, doc.view.headline, page);
+	prefer_embedded_text(&doc, page);
+	judge(&doc, page);
+
+	free(doc.title);
+	free(doc.content.uses);
+	buf_release(&doc.opening);
+	buf_release(&doc.aside);
+	layout_release(&doc.layout);
+	sifted_release(&doc.sifted);
+}

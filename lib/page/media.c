@@ -1,0 +1,139 @@
+#include "page/media.h"
+
+#include "core/mem.h"
+#include "core/utf8.h"
+#include "page/charset.h"
+
+#define SNIFF_BYTES 1024
+
+static const struct {
+	const char *magic, *type;
+} signatures[] = {
+	{"\x89PNG", "image/png"},
+	{"\xff\xd8\xff", "image/jpeg"},
+	{"GIF87a", "image/gif"},
+	{"GIF89a", "image/gif"},
+	{"PK\x03\x04", "application/zip"},
+	{"\x1f\x8b", "application/gzip"},
+	{"\x28\xb5\x2f\xfd", "application/zstd"},
+	{"\x1a\x45\xdf\xa3", "video/webm"},
+	{"%!PS", "application/postscript"},
+	{"{\\rtf", "application/rtf"},
+};
+
+/* The first of each format is its usual name. */
+static const struct {
+	const char *ending;
+	enum format format;
+} types[] = {
+	{"application/octet-stream", FORMAT_BINARY},
+	{"application/pdf", FORMAT_PDF},
+	{"text/html", FORMAT_HTML},
+	{"application/xhtml+xml", FORMAT_HTML},
+	{"application/xml", FORMAT_XML},
+	{"xml", FORMAT_XML},
+	{"application/json", FORMAT_JSON},
+	{"json", FORMAT_JSON},
+	{"text/markdown", FORMAT_MARKDOWN},
+	{"markdown", FORMAT_MARKDOWN},
+	{"text/plain", FORMAT_PLAIN},
+};
+
+struct str header_value(struct str headers, struct str name)
+{
+	struct str value = {0};
+
+	while (headers.len) {
+		struct str line = str_cut(&headers, '\n');
+
+		if (str_equal_nocase(str_cut(&line, ':'), name))
+			value = str_trim(line);
+	}
+	return value;
+}
+
+static enum format format_named(struct str type)
+{
+	for (size_t i = 0; i < COUNT(types); i++)
+		if (str_is_nocase(
+			    str_from(type, type.len - strlen(types[i].ending)),
+			    types[i].ending))
+			return types[i].format;
+	return str_starts_nocase(type, "text/") ? FORMAT_PLAIN : FORMAT_BINARY;
+}
+
+static bool looks_binary(struct str start)
+{
+	size_t controls = 0;
+
+	for (size_t i = 0; i < start.len; i++)
+		controls += (unsigned char)start.ptr[i] < ' ' &&
+			    !ascii_is_space(start.ptr[i]) &&
+			    start.ptr[i] != '\x1b';
+	return controls > 2 && controls * 25 > start.len;
+}
+
+static bool looks_like_html(struct str start)
+{
+	return str_starts(start, "<") &&
+	       (str_find_nocase(start, STR("<!doctype html")) != NOT_FOUND ||
+		str_find_nocase(start, STR("<html")) != NOT_FOUND);
+}
+
+static enum format sniff(struct str type, struct str start)
+{
+	enum format named = format_named(type);
+	size_t pdf = str_find(start, STR("%PDF-"));
+	bool is_wide = charset_has_utf16_mark(start) ||
+		       (start.len > 3 && start.ptr[0] == '<' && !start.ptr[1] &&
+			!start.ptr[3]);
+
+	/* Readers allow junk before the mark, but a page may quote it. */
+	if (pdf != NOT_FOUND &&
+	    (named <= FORMAT_PDF || !str_trim(str_slice(start, 0, pdf)).len))
+		return FORMAT_PDF;
+	if (looks_like_html(start))
+		return FORMAT_HTML;
+	if (looks_binary(start) && !is_wide)
+		return FORMAT_BINARY;
+	if (str_starts_nocase(type, "image/") ||
+	    str_starts_nocase(type, "video/") ||
+	    str_starts_nocase(type, "audio/"))
+		return FORMAT_BINARY;
+	if (named > FORMAT_PDF)
+		return named;
+	if (str_starts(start, "<?xml"))
+		return FORMAT_XML;
+	if (str_starts(start, "<") || is_wide)
+		return FORMAT_HTML;
+	return str_starts(start, "{") || str_starts(start, "[{") ? FORMAT_JSON
+								 : FORMAT_PLAIN;
+}
+
+struct media media_of(struct str content_type, struct str body)
+{
+	struct str type = str_trim(str_cut(&content_type, ';'));
+	struct str start = str_slice(body, 0, SNIFF_BYTES);
+	bool names_text = format_named(type) != FORMAT_BINARY;
+
+	for (size_t i = 0; i < COUNT(signatures); i++)
+		if (str_starts(start, signatures[i].magic))
+			return (struct media){
+				FORMAT_BINARY,
+				type.len && !names_text
+					? type
+					: str_of(signatures[i].type)};
+	if (str_starts(start, UTF8_BOM))
+		start = str_from(start, strlen(UTF8_BOM));
+
+	struct media media = {sniff(type, str_trim(start)), type};
+
+	if (!type.len || media.format != format_named(type)) {
+		size_t usual = 0;
+
+		while (types[usual].format != media.format)
+			usual++;
+		media.type = str_of(types[usual].ending);
+	}
+	return media;
+}

@@ -1,0 +1,28 @@
+/* What kind of thing a response holds. */
+#ifndef CITE_PAGE_MEDIA_H
+#define CITE_PAGE_MEDIA_H
+
+#include "core/str.h"
+
+enum format {
+	FORMAT_BINARY,
+	FORMAT_PDF,
+	FORMAT_HTML,
+	FORMAT_XML,
+	FORMAT_JSON,
+	FORMAT_MARKDOWN,
+	FORMAT_PLAIN,
+};
+
+struct media {
+	enum format format;
+	struct str type; /* static, or borrowed from `content_type` */
+};
+
+/* Decides by the leading bytes, then by the Content-Type header's value. */
+struct media media_of(struct str content_type, struct str body);
+
+/* The value of the last header of this name; `ptr` is NULL for none. */
+struct str header_value(struct str headers, struct str name);
+
+#endif

@@ -1,0 +1,188 @@
+#include "page/metadata.h"
+
+#include "core/scan.h"
+#include "core/utf8.h"
+#include "page/layout.h"
+#include "page/linked.h"
+
+#define MAX_AUTHORS 50
+#define MAX_NAME_BYTES 200
+#define MAX_TITLE_CHARS 500
+
+/* Names of meta elements, the most trustworthy first. */
+static const char *const title_names[] = {"citation_title", "dc.title"};
+static const char *const author_names[] = {"citation_author", "dc.creator",
+					   "dcterms.creator", "author",
+					   "article:author",  "parsely-author"};
+static const char *const date_names[] = {"citation_publication_date",
+					 "citation_date",
+					 "citation_online_date",
+					 "article:published_time",
+					 "datepublished",
+					 "dc.date.issued",
+					 "dcterms.issued",
+					 "dc.date",
+					 "dcterms.date",
+					 "prism.publicationdate",
+					 "parsely-pub-date",
+					 "pubdate",
+					 "publishdate",
+					 "date"};
+
+static char *title_from(struct str html)
+{
+	return layout_phrase(utf8_head(html, MAX_TITLE_CHARS));
+}
+
+static char *title_of(const struct sifted *sifted, struct str headline)
+{
+	struct str social = sifted_meta(sifted, "og:title");
+	struct str title = {0};
+
+	for (size_t i = 0; i < COUNT(title_names) && !title.len; i++)
+		title = sifted_meta(sifted, title_names[i]);
+	if (!title.len)
+		title = str_trim(sifted->title);
+	/* It leaves out the site's name, unless that is all that it has. */
+	if (!title.len ||
+	    (social.len * 2 > title.len && str_find(title, social) == 0))
+		title = social;
+	if (title.len)
+		return title_from(title);
+	return headline.len ? str_dup(utf8_head(headline, MAX_TITLE_CHARS))
+			    : NULL;
+}
+
+static void add_author(struct page *page, struct str html)
+{
+	if (html.len > MAX_NAME_BYTES || page->authors.len == MAX_AUTHORS ||
+	    str_starts(html, "http"))
+		return;
+	char *name = layout_phrase(html);
+	bool is_new = name != NULL;
+
+	for (size_t i = 0; i < page->authors.len && is_new; i++)
+		is_new = strcmp(page->authors.at[i], name) != 0;
+	if (is_new)
+		vec_push(&page->authors, name);
+	else
+		free(name);
+}
+
+/* `raw` is a name or a person. */
+static void add_linked_author(struct page *page, struct str raw)
+{
+	struct buf scratch = {0};
+
+	if (scan_kind(raw) == JV_KIND_OBJECT)
+		raw = scan_path(raw, STR("name"));
+	add_author(page, scan_string(raw, &scratch));
+	buf_release(&scratch);
+}
+
+static void read_authors(const struct sifted *sifted, struct page *page)
+{
+	for (size_t n = 0; n < COUNT(author_names) && !page->authors.len; n++) {
+		struct str name = str_of(author_names[n]);
+
+		for (size_t i = 0; i < sifted->metas.len; i++)
+			if (str_equal_nocase(sifted->metas.at[i].name, name))
+				add_author(page, sifted->metas.at[i].content);
+	}
+	if (page->authors.len)
+		return;
+	struct str raw = linked_value(sifted, "author");
+
+	if (scan_kind(raw) != JV_KIND_ARRAY)
+		add_linked_author(page, raw);
+	else
+		for (struct scan scan = scan_begin(raw); scan_next(&scan);)
+			add_linked_author(page, scan.value);
+}
+
+/* Takes up to `digits` digits, and the separator after them. */
+static int take_number(struct str *text, size_t digits)
+{
+	int number = 0;
+	size_t at = 0;
+
+	for (; at < digits && ascii_is_digit(str_at(*text, at)); at++)
+		number = number * 10 + (text->ptr[at] - '0');
+	at += str_at(*text, at) && strchr("-/. ", text->ptr[at]);
+	*text = str_from(*text, at);
+	return number;
+}
+
+static int take_month(struct str *text)
+{
+	static const char names[] = "janfebmaraprmayjunjulaugsepoctnovdec";
+
+	for (size_t month = 0; month < 12; month++)
+		if (str_equal_nocase(str_slice(*text, 0, 3),
+				     (struct str){names + 3 * month, 3})) {
+			str_cut(text, ' ');
+			return (int)month + 1;
+		}
+	return take_number(text, 2);
+}
+
+/* Only a date that starts with its year is the same in every country. */
+static char *date_from(struct str text)
+{
+	int year = take_number(&text, 4);
+	int month = take_month(&text);
+	int day = take_number(&text, 2);
+
+	if (year < 1450 || year > 2200)
+		return NULL;
+	if (month < 1 || month > 12)
+		return xasprintf("%d", year);
+	if (day < 1 || day > 31)
+		return xasprintf("%d-%02d", year, month);
+	return xasprintf("%d-%02d-%02d", year, month, day);
+}
+
+static char *date_of(const struct sifted *sifted)
+{
+	char *date = NULL;
+
+	for (size_t i = 0; i < COUNT(date_names) && !date; i++)
+		date = date_from(str_trim(sifted_meta(sifted, date_names[i])));
+	if (date)
+		return date;
+	return date_from(str_from(linked_value(sifted, "datePublished"), 1));
+}
+
+void metadata_read(const struct sifted *sifted, struct str headline,
+		   struct page *page)
+{
+	page->title = title_of(sifted, headline);
+	page->date = date_of(sifted);
+	read_authors(sifted, page);
+}
+
+/* Programs fill a PDF's title in with the name of their own file. */
+static bool is_file_name(struct str title)
+{
+	return str_starts(title, "Microsoft Word - ") ||
+	       str_is_nocase(title, "untitled") ||
+	       (title.len > 4 &&
+		(title.ptr[title.len - 4] == '.' || str_ends(title, ".docx") ||
+		 str_ends(title, ".indd")));
+}
+
+void metadata_read_pdf(struct str head, struct page *page)
+{
+	struct sifted sifted;
+
+	sift(head, &sifted);
+	if (!is_file_name(sifted.title))
+		page->title = title_from(sifted.title);
+	for (struct str names = sifted_meta(&sifted, "author"); names.len;) {
+		size_t end = MIN(str_find(names, STR("; ")), names.len);
+
+		add_author(page, str_slice(names, 0, end));
+		names = str_from(names, end + 1);
+	}
+	sifted_release(&sifted);
+}

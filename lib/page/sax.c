@@ -1,0 +1,60 @@
+#include "page/sax.h"
+
+#include <libxml/HTMLparser.h>
+#include <pthread.h>
+
+#include "core/diag.h"
+
+#define CHUNK_BYTES 65536
+
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+static struct str next_chunk(struct str *rest)
+{
+	struct str chunk = str_slice(*rest, 0, CHUNK_BYTES);
+
+	*rest = str_from(*rest, chunk.len);
+	return chunk;
+}
+
+void sax_parse_html(xmlSAXHandler *handler, void *context, struct str html,
+		    const bool *stop)
+{
+	pthread_once(&once, xmlInitParser);
+	htmlParserCtxtPtr parser = htmlCreatePushParserCtxt(
+		handler, context, NULL, 0, NULL, XML_CHAR_ENCODING_UTF8);
+
+	if (!parser)
+		diag_die("out of memory");
+	htmlCtxtUseOptions(parser, HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
+					   XML_PARSE_HUGE);
+	while (html.len && !*stop) {
+		struct str chunk = next_chunk(&html);
+
+		htmlParseChunk(parser, chunk.ptr, (int)chunk.len, !html.len);
+	}
+	htmlFreeParserCtxt(parser);
+}
+
+bool sax_parse_xml(xmlSAXHandler *handler, void *context, struct str xml)
+{
+	bool well_formed = true;
+
+	pthread_once(&once, xmlInitParser);
+	xmlParserCtxtPtr parser =
+		xmlCreatePushParserCtxt(handler, context, NULL, 0, NULL);
+
+	if (!parser)
+		diag_die("out of memory");
+	xmlCtxtUseOptions(parser, XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
+					  XML_PARSE_NONET |
+					  XML_PARSE_IGNORE_ENC);
+	while (xml.len && well_formed) {
+		struct str chunk = next_chunk(&xml);
+
+		well_formed = xmlParseChunk(parser, chunk.ptr, (int)chunk.len,
+					    0) == 0;
+	}
+	xmlFreeParserCtxt(parser);
+	return well_formed;
+}
