@@ -18,7 +18,7 @@ LIBRARIES = cmark-gfm.h:libcmark-gfm-dev \
 	csv.h:libcsv-dev \
 	curl/curl.h:libcurl4-openssl-dev dnnl.h:libdnnl-dev jv.h:libjq-dev \
 	libxml/HTMLparser.h:libxml2-dev nettle/sha2.h:nettle-dev \
-	utf8proc.h:libutf8proc-dev xxhash.h:libxxhash-dev
+	pcre2.h:libpcre2-dev utf8proc.h:libutf8proc-dev xxhash.h:libxxhash-dev
 PACKAGES = gcc libc6-dev pkg-config ca-certificates poppler-utils \
 	$(foreach library,$(LIBRARIES),$(lastword $(subst :, ,$(library))))
 TEST_PACKAGES = python3-pytest jq mandoc
@@ -32,14 +32,14 @@ XML_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors \
 	--cflags libxml-2.0 2>/dev/null))
 # These let loops become vector code, and link no OpenMP runtime.
 VECTOR_FLAGS = -fopenmp-simd -fno-math-errno -fno-trapping-math
-SOURCE_FLAGS = -std=gnu17 -D_GNU_SOURCE -Ilib $(VECTOR_FLAGS) $(XML_FLAGS) \
-	$(CPPFLAGS)
+SOURCE_FLAGS = -std=gnu17 -D_GNU_SOURCE -DPCRE2_CODE_UNIT_WIDTH=8 -Ilib \
+	$(VECTOR_FLAGS) $(XML_FLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(SANITIZERS) -pthread $(CFLAGS)
 
 # A program loads only the libraries that it calls.
 LINK = $(CC) $(SANITIZERS) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ \
-	-Wl,--as-needed -lcmark-gfm-extensions -lcmark-gfm -lcsv -lcurl -ldnnl -ljq \
-	-lnettle -lutf8proc -lxml2 -lm $(LDLIBS)
+	-Wl,--as-needed -lcmark-gfm-extensions -lcmark-gfm -lcsv -lcurl -ldnnl \
+	-ljq -lnettle -lpcre2-8 -lutf8proc -lxml2 -lm $(LDLIBS)
 
 LIBRARY_SOURCES = $(wildcard lib/*/*.c)
 DRIVER_SOURCES = $(wildcard tests/unit/*.c)
@@ -78,7 +78,7 @@ $(BUILD)/obj/%.o: %.c $$(call data_beside,$$*) | $(BUILD)/libraries-found
 $(BUILD)/libraries-found:
 	@for library in $(LIBRARIES); do \
 		echo "#include <$${library%:*}>" | \
-		$(CC) $(SOURCE_FLAGS) -E - >/dev/null 2>&1 || \
+		$(CC) $(SOURCE_FLAGS) -M - >/dev/null 2>&1 || \
 		missing="$$missing $${library#*:}"; \
 	done; \
 	[ -z "$$missing" ] || { echo "Missing libraries. 'make setup' installs" \

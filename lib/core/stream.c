@@ -101,14 +101,6 @@ struct record *stream_next(struct stream *stream)
 	return record;
 }
 
-bool stream_is_full(struct stream *stream)
-{
-	pthread_mutex_lock(&stream->lock);
-	bool full = is_full(stream);
-	pthread_mutex_unlock(&stream->lock);
-	return full;
-}
-
 void stream_finish(struct stream *stream, struct record *record)
 {
 	pthread_mutex_lock(&stream->lock);

@@ -13,7 +13,10 @@
 
 #include "core/record.h"
 
-/* How far reading may run ahead of writing. */
+/*
+ * How far reading may run ahead of writing. A caller that holds records back
+ * until it has read more must hold fewer than this.
+ */
 #define STREAM_WINDOW_RECORDS 4096
 #define STREAM_WINDOW_BYTES ((size_t)64 << 20)
 
@@ -27,12 +30,6 @@ struct record *stream_next(struct stream *stream);
 
 /* For a caller that reads its own input: the same wait, and a place in line. */
 void stream_admit(struct stream *stream, struct record *record);
-
-/*
- * Whether stream_next() would wait for a record to finish. A caller that holds
- * records back until it has read more must then let them go.
- */
-bool stream_is_full(struct stream *stream);
 
 /* Gives the record up to be written and freed. Any thread; never blocks. */
 void stream_finish(struct stream *stream, struct record *record);

@@ -11,6 +11,7 @@ struct question {
 	struct str source;
 	struct str title;     /* the page's own */
 	struct str reference; /* how the report names the work */
+	struct str url;
 };
 
 /* Begin with JUDGMENT_INIT. */
@@ -23,6 +24,8 @@ struct judgment {
 	double p; /* of full support; NAN where the judge has none */
 	struct buf reason;
 	VEC(struct str) evidence; /* slices of the question's source */
+
+	const char *judge; /* its name in the record; outlives the judgment */
 
 	/* Members to add to `fact`, as a JSON object; may be empty. */
 	struct buf extra;
@@ -38,5 +41,21 @@ void judgment_release(struct judgment *judgment);
 /* The values of `relevance` and of `fact`, for the caller to free. */
 jv judgment_relevance_json(const struct judgment *judgment);
 jv judgment_fact_json(const struct judgment *judgment);
+
+/* A judge of any kind. Each kind's own struct begins with this one. */
+struct judge {
+	/*
+	 * Fills in `judgment` and then calls `done`, from any thread. Both
+	 * structs must live until then. Any thread may ask, also from `done`,
+	 * and asking never blocks. A failure is VERDICT_ERROR, which the judge
+	 * has reported through diag_fail().
+	 */
+	void (*ask)(struct judge *judge, const struct question *question,
+		    struct judgment *judgment, void (*done)(void *),
+		    void *argument);
+
+	/* Frees the judge, once every question has been answered. */
+	void (*close)(struct judge *judge);
+};
 
 #endif

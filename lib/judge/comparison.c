@@ -1,0 +1,238 @@
+#include "judge/comparison.h"
+
+#include <math.h>
+
+#include "core/utf8.h"
+#include "judge/claim.h"
+#include "judge/details.h"
+#include "text/wordlist.h"
+
+/* More text makes the model slower and no more accurate. */
+#define PREMISE_BYTES 620
+#define CLAUSE_WORDS 3
+
+static const char absolutes[] =
+	"|all|always|only|first|most|every|best|largest|biggest|highest|never|"
+	"leading|primary|main|major|significant|significantly|key|crucial|";
+
+bool comparison_source_has(const struct comparison *comparison, uint64_t key)
+{
+	return index_find(comparison->source, key) != INDEX_END ||
+	       words_find(&comparison->heading, key) != NOT_FOUND;
+}
+
+bool comparison_sentence_has(const struct comparison *comparison,
+			     uint32_t sentence, uint64_t key)
+{
+	const struct passage_index *source = comparison->source;
+	const struct sentence *bounds = &source->sentences.at[sentence];
+
+	for (uint32_t w = bounds->first_word; w < bounds->end_word; w++)
+		if (source->words.at[w].key == key)
+			return true;
+	return false;
+}
+
+static void add_to_premise(struct buf *premise, struct str sentence)
+{
+	char last = str_at(buf_str(premise), premise->len - 1);
+
+	if (premise->len)
+		buf_puts(premise, ascii_is_alnum(last) ? ". " : " ");
+	buf_add(premise, sentence);
+}
+
+static void build_premise(struct comparison *comparison)
+{
+	const struct passage_index *source = comparison->source;
+	const struct sentence_numbers *picked = &comparison->picked;
+	struct str claim = comparison->question->claim;
+	struct passage_query query = {buf_str(&comparison->statement),
+				      comparison->question->context};
+	/* A script whose characters take more bytes says more with each. */
+	size_t room = PREMISE_BYTES * utf8_count(claim) / claim.len;
+
+	room = MAX(room, PREMISE_BYTES * 2 / 5);
+	passages_pick(source, &query, room, &comparison->picked);
+
+	bool whole = utf8_head(source->text, room).len == source->text.len;
+
+	for (uint32_t s = 0; s < source->sentences.len; s++) {
+		bool wanted = whole;
+
+		for (size_t i = 0; i < picked->len; i++)
+			wanted |= picked->at[i] == s;
+		if (wanted)
+			add_to_premise(&comparison->premise,
+				       span_text(source->text,
+						 source->sentences.at[s].span));
+	}
+}
+
+static void keep_content(struct words *words)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < words->len; i++)
+		if (word_is_content(&words->at[i]))
+			words->at[kept++] = words->at[i];
+	words->len = kept;
+}
+
+static bool has_pair(const struct words *words, const struct word *pair)
+{
+	for (size_t i = 0; i + 1 < words->len; i++)
+		if (words->at[i].key == pair[0].key &&
+		    words->at[i + 1].key == pair[1].key)
+			return true;
+	return false;
+}
+
+/* A share that few words cannot push to either end. */
+static double share(double part, double whole)
+{
+	return (part + 0.25) / (whole + 0.5);
+}
+
+static void measure_overlap(struct comparison *comparison,
+			    const struct words *claim,
+			    const struct words *premise)
+{
+	struct features *features = &comparison->features;
+	double in_source = 0, in_premise = 0, in_sentence = 0, pairs = 0;
+	double count = (double)claim->len, missing_new = 0;
+
+	for (size_t i = 0; i < claim->len; i++) {
+		uint64_t key = claim->at[i].key;
+		bool found = comparison_source_has(comparison, key);
+
+		in_source += found;
+		missing_new += !found && words_find(&comparison->context,
+						    key) == NOT_FOUND;
+		in_premise += words_find(premise, key) != NOT_FOUND;
+		in_sentence += comparison_sentence_has(
+			comparison, comparison->picked.at[0], key);
+		pairs += i && has_pair(premise, &claim->at[i - 1]);
+	}
+	features->in_source = share(in_source, count);
+	features->in_premise = share(in_premise, count);
+	features->in_sentence = share(in_sentence, count);
+	features->pairs_in_premise = share(pairs, MAX(count - 1, 0));
+	features->length = log(1 + count);
+	features->missing = log(1 + count - in_source);
+	features->missing_new = log(1 + missing_new);
+}
+
+/* One unsupported clause in a long sentence hardly moves the shares. */
+static void measure_gaps(struct comparison *comparison,
+			 const struct words *premise)
+{
+	struct features *features = &comparison->features;
+	const struct words *words = &comparison->words;
+	struct str statement = buf_str(&comparison->statement);
+	double run = 0, longest = 0, clause = 0, covered = 0;
+	size_t run_start = 0;
+
+	features->worst_clause = features->in_premise;
+	for (size_t i = 0; i < words->len; i++) {
+		const struct word *word = &words->at[i];
+		bool found = words_find(premise, word->key) != NOT_FOUND;
+		bool anywhere = comparison_source_has(comparison, word->key);
+
+		if (!found &&
+		    wordlist_has(absolutes, word_text(statement, word)))
+			features->absolute_missing = 1;
+		if (word_is_content(word)) {
+			clause++;
+			covered += found ? 1 : anywhere ? 0.5 : 0;
+			run_start = run > 0 ? run_start : word->start;
+			run = anywhere ? 0 : run + 1;
+		}
+		if (run > longest) {
+			longest = run;
+			comparison->uncovered =
+				str_slice(statement, run_start,
+					  word->start + word->length);
+		}
+		if (clause >= CLAUSE_WORDS &&
+		    (i + 1 == words->len || word[1].flags & WORD_AFTER_PAUSE ||
+		     str_is(word_text(statement, word + 1), "and"))) {
+			features->worst_clause = MIN(features->worst_clause,
+						     share(covered, clause));
+			clause = covered = 0;
+		}
+	}
+	features->missing_run = log(1 + longest);
+}
+
+static void measure_context(struct comparison *comparison)
+{
+	const struct words *context = &comparison->context;
+	double found = 0;
+
+	for (size_t i = 0; i < context->len; i++)
+		found += comparison_source_has(comparison, context->at[i].key);
+	comparison->features.context_in_source =
+		(found + 3 * comparison->features.in_source) /
+		((double)context->len + 3);
+}
+
+static void measure(struct comparison *comparison)
+{
+	struct words claim = {0}, premise = {0};
+
+	words_split(buf_str(&comparison->statement), 0, &claim);
+	words_split(buf_str(&comparison->premise), 0, &premise);
+	keep_content(&claim);
+	comparison->features.bias = 1;
+
+	struct words premise_content = {0};
+
+	words_split(buf_str(&comparison->premise), 0, &premise_content);
+	keep_content(&premise_content);
+	measure_overlap(comparison, &claim, &premise_content);
+	measure_gaps(comparison, &premise);
+	measure_context(comparison);
+	details_compare(comparison);
+	vec_release(&claim);
+	vec_release(&premise);
+	vec_release(&premise_content);
+}
+
+void comparison_init(struct comparison *comparison,
+		     const struct question *question)
+{
+	enum {
+		MAX_SIDE_CHARACTERS = 2000
+	};
+	size_t context_size = utf8_count(question->context);
+	struct str early = utf8_head(
+		question->context,
+		context_size - MIN(context_size, MAX_SIDE_CHARACTERS));
+
+	*comparison = (struct comparison){
+		.question = question,
+		.source = passage_index_new(question->source),
+	};
+	words_split(utf8_head(question->title, MAX_SIDE_CHARACTERS), 0,
+		    &comparison->heading);
+	words_split(utf8_head(question->url, MAX_SIDE_CHARACTERS), 0,
+		    &comparison->heading);
+	words_split(question->context, early.len, &comparison->context);
+	keep_content(&comparison->context);
+	claim_statement(question, comparison->source, &comparison->statement);
+	words_split(buf_str(&comparison->statement), 0, &comparison->words);
+	build_premise(comparison);
+	measure(comparison);
+}
+
+void comparison_release(struct comparison *comparison)
+{
+	passage_index_free(comparison->source);
+	vec_release(&comparison->heading);
+	vec_release(&comparison->context);
+	vec_release(&comparison->words);
+	vec_release(&comparison->picked);
+	buf_release(&comparison->statement);
+	buf_release(&comparison->premise);
+}

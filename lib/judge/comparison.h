@@ -1,0 +1,45 @@
+/* A claim laid beside its source: which passages bear on it, and how well. */
+#ifndef CITE_JUDGE_COMPARISON_H
+#define CITE_JUDGE_COMPARISON_H
+
+#include "judge/features.h"
+#include "judge/judgment.h"
+#include "text/passages.h"
+
+/* Words of the claim, and what the source has in their place. */
+struct difference {
+	struct str claimed;
+	struct str stated; /* empty where the source has nothing there */
+	uint32_t sentence; /* of `stated` */
+	double weight;	   /* how well their surroundings match */
+};
+
+struct comparison {
+	const struct question *question;
+	struct passage_index *source;
+	/* The title and address, which name things that the text may not. */
+	struct words heading;
+	struct words context;
+
+	struct buf statement; /* see claim_statement() */
+	struct words words;   /* of the statement */
+	struct sentence_numbers picked;
+	struct buf premise; /* those sentences, as the model reads them */
+
+	struct features features;
+	struct difference replaced; /* the clearest figure, name or opposite */
+	struct difference unfound;  /* a figure or name that the source lacks */
+	struct str negated;	    /* a word that only one side denies */
+	struct str uncovered; /* the longest stretch that the source lacks */
+};
+
+/* Sets everything but the model's features. `question` must outlive it. */
+void comparison_init(struct comparison *comparison,
+		     const struct question *question);
+void comparison_release(struct comparison *comparison);
+
+bool comparison_source_has(const struct comparison *comparison, uint64_t key);
+bool comparison_sentence_has(const struct comparison *comparison,
+			     uint32_t sentence, uint64_t key);
+
+#endif

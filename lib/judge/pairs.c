@@ -1,0 +1,190 @@
+#include "judge/pairs.h"
+
+#include <math.h>
+#include <stdatomic.h>
+
+#include "core/utf8.h"
+#include "judge/mismatch.h"
+
+#define PAPER_CHARACTERS 5000
+
+struct task {
+	const struct judging *judging;
+	struct record *record;
+	struct question question;
+	struct judgment judgment;
+	void (*done)(void *);
+	void *argument;
+};
+
+bool pair_needs_judging(const struct judging *judging, struct record *record)
+{
+	static atomic_bool told;
+
+	if (!record_is(record, "pair"))
+		return false;
+	if (!record_has(record, "claim")) {
+		if (!atomic_exchange(&told, true))
+			diag_note("%s:%zu: pairs without a 'claim', such as "
+				  "this, pass through unjudged",
+				  record->file, record->line);
+		return false;
+	}
+
+	enum verdict verdict =
+		verdict_from_name(record_string(record, "fact.verdict"));
+
+	if (judging->force || verdict == VERDICT_ERROR)
+		return true;
+	/* No judge has seen it, and it may have been given a text since. */
+	if (verdict == VERDICT_UNREADABLE)
+		return !record_has(record, "judge");
+	return verdict == VERDICT_UNKNOWN && !record_has(record, "fact.score");
+}
+
+struct question pair_question(const struct judging *judging,
+			      struct record *record)
+{
+	struct question question = {
+		.claim = str_trim(record_string(record, "claim")),
+		.source = record_string(record, "source.text"),
+		.url = record_string(record, "url"),
+	};
+
+	if (judging->paper) {
+		question.source = utf8_head(question.source, PAPER_CHARACTERS);
+		return question;
+	}
+	question.context = record_string(record, "context");
+	question.title = record_string(record, "source.title");
+	question.reference = record_string(record, "reference");
+	return question;
+}
+
+void judgment_allow_for(struct judgment *judgment, const char *unread)
+{
+	if (judgment->verdict != VERDICT_ABSENT &&
+	    judgment->verdict != VERDICT_PARTIAL &&
+	    judgment->verdict != VERDICT_UNSUPPORTED)
+		return;
+	judgment->verdict = VERDICT_UNREADABLE;
+	judgment->p = NAN;
+	judgment->reason.len = judgment->extra.len = 0;
+	buf_printf(&judgment->reason,
+		   "what we could read does not show it, but it may be in %s",
+		   unread);
+}
+
+static const char *unread_part(struct str partial)
+{
+	return str_is(partial, "paywall")    ? "the part behind the paywall"
+	       : str_is(partial, "abstract") ? "the text beyond the abstract"
+					     : "the rest of the work";
+}
+
+static void set_or_delete(struct record *record, const char *key, jv value)
+{
+	if (jv_is_valid(value))
+		record_set(record, key, value);
+	else
+		record_delete(record, key);
+}
+
+static void finish(void *argument)
+{
+	struct task *task = argument;
+	struct record *record = task->record;
+	struct judgment *judgment = &task->judgment;
+	struct str partial = record_string(record, "source.partial");
+
+	if (partial.len && !task->judging->paper)
+		judgment_allow_for(judgment, unread_part(partial));
+	record_set(record, "relevance", judgment_relevance_json(judgment));
+	record_set(record, "fact", judgment_fact_json(judgment));
+	set_or_delete(record, "judge",
+		      judgment->judge ? jv_string(judgment->judge)
+				      : jv_invalid());
+	set_or_delete(record, "mismatch",
+		      judgment->judge ? mismatch_find(record) : jv_invalid());
+	if (task->judging->paper)
+		record_set_string(record, "protocol", STR("paper"));
+	record_delete(record, "joint");
+	judgment_release(judgment);
+	task->done(task->argument);
+	free(task);
+}
+
+static const char *find_fault(struct task *task)
+{
+	struct record *record = task->record;
+	const char *excess = NULL;
+
+	if (!record_expect(record, "claim", JV_KIND_STRING) ||
+	    !record_expect(record, "context", JV_KIND_STRING) ||
+	    !record_expect(record, "source", JV_KIND_OBJECT) ||
+	    !record_expect(record, "source.text", JV_KIND_STRING))
+		return "a field of the record has the wrong type";
+	if (task->question.claim.len > PAIR_MAX_CLAIM_BYTES)
+		excess = "the claim is longer than the limit of 16 KiB";
+	if (task->question.source.len > (size_t)PAIR_MAX_SOURCE_MIB << 20)
+		excess = "the source is longer than the limit of 64 MiB";
+	if (excess)
+		record_fail(record, "%s", excess);
+	return excess;
+}
+
+static const char *why_no_text(struct record *record)
+{
+	static atomic_bool told;
+	enum link_state state =
+		state_from_name(record_string(record, "source.state"));
+
+	if (record_has(record, "source"))
+		return state == STATE_UNKNOWN || state == STATE_OK ||
+				       state == STATE_SUPPLIED
+			       ? state_meaning(STATE_NO_TEXT)
+			       : state_meaning(state);
+	if (!atomic_exchange(&told, true))
+		record_fail(record, "no 'source' to judge by; pipe the records "
+				    "through cite-fetch first");
+	return "the source has not been fetched";
+}
+
+/* Answers what needs no judge; false where one is needed. */
+static bool settle(struct task *task)
+{
+	struct judgment *judgment = &task->judgment;
+	const char *reason = find_fault(task);
+
+	if (reason) {
+		judgment->verdict = VERDICT_ERROR;
+	} else if (!task->question.claim.len) {
+		judgment->verdict = VERDICT_NOT_A_CLAIM;
+		reason = "the claim is empty";
+	} else if (!str_trim(task->question.source).len) {
+		judgment->verdict = VERDICT_UNREADABLE;
+		reason = why_no_text(task->record);
+	}
+	buf_puts(&judgment->reason, reason);
+	return reason;
+}
+
+void pair_judge(const struct judging *judging, struct record *record,
+		void (*done)(void *), void *argument)
+{
+	struct task *task = xcalloc(1, sizeof(*task));
+
+	*task = (struct task){
+		.judging = judging,
+		.record = record,
+		.question = pair_question(judging, record),
+		.judgment = JUDGMENT_INIT,
+		.done = done,
+		.argument = argument,
+	};
+	if (settle(task))
+		finish(task);
+	else
+		judging->judge->ask(judging->judge, &task->question,
+				    &task->judgment, finish, task);
+}

@@ -1,0 +1,100 @@
+#include "judge/place.h"
+
+#define ADJACENT_WORDS 3
+#define CLAIM_REACH 8
+#define SOURCE_REACH 12
+
+/* The first word that ends after `offset`. */
+static size_t word_at(const struct words *words, size_t offset)
+{
+	size_t low = 0, high = words->len;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (words->at[middle].start + words->at[middle].length > offset)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	return low;
+}
+
+struct place place_of(const struct words *words, struct span span)
+{
+	struct place place = {word_at(words, span.start)};
+
+	for (place.end = place.first;
+	     place.end < words->len && words->at[place.end].start < span.end;)
+		place.end++;
+	return place;
+}
+
+struct str place_text(struct str text, const struct words *words,
+		      struct place place)
+{
+	const struct word *last = &words->at[place.end - 1];
+
+	return str_slice(text, words->at[place.first].start,
+			 (size_t)last->start + last->length);
+}
+
+/* The unbroken run of equal words on one side; `step` is 1 or -1. */
+static double adjacent(const struct words *claim, size_t c,
+		       const struct words *source, size_t s,
+		       struct place bounds, size_t step)
+{
+	double sum = 0;
+
+	for (int i = 0;
+	     i < ADJACENT_WORDS && c < claim->len && s >= bounds.first &&
+	     s < bounds.end && claim->at[c].key == source->at[s].key;
+	     i++, c += step, s += step)
+		sum += (word_is_content(&claim->at[c]) ? 0.9 : 0.5) /
+		       (1 + i / 2.0);
+	return sum;
+}
+
+double place_likeness(const struct comparison *comparison, struct place claimed,
+		      struct place stated)
+{
+	const struct words *claim = &comparison->words;
+	const struct passage_index *source = comparison->source;
+
+	if (stated.first == stated.end)
+		return 0;
+
+	const struct sentence *sentence =
+		&source->sentences.at[source->postings[stated.first].sentence];
+	struct place near = {
+		MAX(sentence->first_word,
+		    stated.first - MIN(stated.first, SOURCE_REACH)),
+		MIN(sentence->end_word, stated.end + SOURCE_REACH),
+	};
+	double sum = adjacent(claim, claimed.first - 1, &source->words,
+			      stated.first - 1, near, (size_t)-1) +
+		     adjacent(claim, claimed.end, &source->words, stated.end,
+			      near, 1);
+
+	for (size_t c = claimed.first - MIN(claimed.first, CLAIM_REACH);
+	     c < MIN(claim->len, claimed.end + CLAIM_REACH); c++) {
+		bool before = c < claimed.first;
+		size_t away = before ? claimed.first - c : c + 1 - claimed.end;
+		double best = 0;
+
+		if ((!before && c < claimed.end) ||
+		    !word_is_content(&claim->at[c]))
+			continue;
+		for (size_t s = near.first; s < near.end; s++) {
+			size_t apart = s < stated.first ? stated.first - s
+							: s + 1 - stated.end;
+
+			if (source->words.at[s].key == claim->at[c].key &&
+			    (s < stated.first || s >= stated.end))
+				best = MAX(best,
+					   5.0 / (double)(3 + away + apart));
+		}
+		sum += best;
+	}
+	return sum;
+}

@@ -1,0 +1,16 @@
+/* From what was measured about a pair to its verdict, reasons and evidence. */
+#ifndef CITE_JUDGE_VERDICT_H
+#define CITE_JUDGE_VERDICT_H
+
+#include "judge/comparison.h"
+
+/* As language_of() gives them. */
+struct languages {
+	const char *claim, *source;
+};
+
+/* `comparison` has the model's features too. */
+void verdict_reach(const struct comparison *comparison,
+		   struct languages languages, struct judgment *judgment);
+
+#endif

@@ -1,0 +1,366 @@
+#include "text/quantities.h"
+
+#include <math.h>
+
+#include "core/utf8.h"
+#include "text/pattern.h"
+
+#define MONTH                                                                  \
+	"(Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|(?-i:May|MAY)|"     \
+	"June?|"                                                               \
+	"July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|"       \
+	"Dec(?:ember)?)\\b\\.?"
+#define DAY "([0-3]?\\d)(?:st|nd|rd|th)?"
+#define ONES "one|two|three|four|five|six|seven|eight|nine"
+#define TENS "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+#define TEENS                                                                  \
+	"ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|"       \
+	"eighteen|nineteen"
+#define NOT_IN_NAME "(?<![A-Za-z\\d_])(?<!\\d[.,])"
+
+/* Every form of date puts its month in group 1 or 3, and its day in 2. */
+static struct pattern dates = {
+	"(?i)" NOT_IN_NAME "(?|" MONTH " " DAY "\\b(?![.,]\\d\\b)|"
+	"()" DAY "(?:\\.| of)? " MONTH "|"
+	"(?<=\\d{4}[-/])([01]\\d)[-/]([0-3]\\d)(?!\\d)|"
+	"([01]?\\d) ?月 ?([0-3]?\\d) ?[日号]|"
+	"([0-3]?\\d)[/.]([0-3]?\\d)(?=[/.](?:19|20)\\d\\d\\b))"};
+
+static struct pattern numbers = {
+	"(?i)(?:(?:US|\\bA|\\bC)?\\$|[€£¥￥₹]|\\b(?:USD|EUR|GBP|RMB|CNY|INR|Rs)"
+	"\\.?)( "
+	"?)(?=\\d)(?<n>\\d{1,3}(?:[,\\x{a0}\\x{202f}\\x{2009}]\\d{3}(?!\\d)| "
+	"000\\b)+"
+	"(?:\\.\\d+)?|\\d{1,3}(?:\\.\\d{3}){2,}|\\d+(?:\\.\\d+|,\\d\\d?(?![\\d,"
+	"]))?)|" NOT_IN_NAME "(?<!(?-i:[A-Z]{2})-)((?&n))|"
+	"\\b((?:" TENS ")(?:[- ](?:" ONES "))?|" TEENS "|" ONES
+	"|a(?= (?:hundred|thousand|[mb]illion)\\b)|half)\\b"};
+
+static struct pattern hedge_before = {
+	"(?i)(?:(\\b(?:about|around|approx\\w*\\.?|roughly|nearly|almost|some|"
+	"circa|estimated|close to)|[~≈约近])|"
+	"(\\b(?:over|above|more than|at least|exceed\\w*|surpass\\w*|"
+	"upwards of)|[>≥]|超过?|逾)|"
+	"(\\b(?:under|below|(?:less|fewer) than|up to|at most)|[<≤]|不到)) ?$"};
+
+static struct pattern range_link = {
+	"^(?: ?[-–—~至到/] ?| to | and | or )(?:US)?[$€£]?$"};
+
+static double month_number(struct str name)
+{
+	size_t at = str_find_nocase(STR("janfebmaraprmayjunjulaugsepoctnovdec"),
+				    str_slice(name, 0, 3));
+
+	return at == NOT_FOUND ? 0 : (double)at / 3 + 1;
+}
+
+static double spelled_value(struct str words)
+{
+	static const char *const lists[] = {ONES "|" TEENS, TENS};
+	double sum = 0;
+
+	if (str_is_nocase(words, "a") || str_is_nocase(words, "half"))
+		return words.len == 1 ? 1 : 0.5;
+	while (words.len) {
+		struct str word = str_cut(
+			&words,
+			str_find(words, STR("-")) == NOT_FOUND ? ' ' : '-');
+
+		for (size_t list = 0; list < COUNT(lists); list++) {
+			struct str rest = str_of(lists[list]);
+
+			for (int place = 1; rest.len; place++)
+				if (str_equal_nocase(str_cut(&rest, '|'), word))
+					sum += list ? 10 * (place + 1) : place;
+		}
+	}
+	return sum;
+}
+
+/* The last mark is a decimal point, unless it only separates thousands. */
+static void read_digits(struct str digits, struct quantity *quantity)
+{
+	double whole = 0, step = 1, zeroes = 1;
+	size_t marks = 0, places = 0;
+	char mark = 0;
+
+	for (size_t i = 0; i < digits.len; i++) {
+		char c = digits.ptr[i];
+
+		if (ascii_is_digit(c)) {
+			whole = whole * 10 + (c - '0');
+			zeroes = c == '0' ? zeroes * 10 : 1;
+			places++;
+		} else {
+			marks = c == mark ? marks + 1 : 1;
+			mark = c;
+			places = 0;
+		}
+	}
+	if ((mark == '.' && marks == 1) || (mark == ',' && places != 3))
+		step = pow(10, -(double)places);
+	quantity->written = whole * step;
+	quantity->step = step < 1 || whole < 1 ? step : zeroes;
+	if (mark == '.' && places == 3 && *digits.ptr != '0')
+		quantity->other_reading = whole;
+}
+
+static double digits_value(struct str digits)
+{
+	struct quantity quantity = {0};
+
+	read_digits(digits, &quantity);
+	return quantity.written;
+}
+
+static struct quantity read_date(const struct match *match)
+{
+	struct str month = match->group[match->group[3].len ? 3 : 1];
+	double day = digits_value(match->group[2]);
+	bool named = !ascii_is_digit(*month.ptr);
+	double number = named ? month_number(month) : digits_value(month);
+
+	return (struct quantity){
+		.span = {match->start, match->end},
+		.kind = QUANTITY_DAY,
+		.written = number * 100 + day,
+		.other_reading = named ? 0 : day * 100 + number,
+		.step = 1,
+		.scale = 1,
+	};
+}
+
+/* What follows `end`, past one space or hyphen, whose length goes in `gap`. */
+static struct str after_gap(struct str text, size_t end, size_t *gap)
+{
+	struct str rest = str_from(text, end);
+
+	*gap = str_starts(rest, " ") || str_starts(rest, "-")		  ? 1
+	       : str_starts(rest, "\u00a0")				  ? 2
+	       : str_starts(rest, "\u202f") || str_starts(rest, "\u2009") ? 3
+									  : 0;
+	return str_from(rest, *gap);
+}
+
+static void read_suffixes(struct str text, struct quantity *quantity)
+{
+	size_t *end = &quantity->span.end;
+	size_t gap, length;
+
+	if (str_at(text, *end) == '+') {
+		quantity->hedge = HEDGE_ABOVE;
+		++*end;
+	}
+	quantity->scale = scale_at(after_gap(text, *end, &gap),
+				   unit_is_money(quantity->unit), &length);
+	*end += length ? gap + length : 0;
+	if (quantity->unit)
+		return;
+	quantity->unit = unit_at(after_gap(text, *end, &gap), &length);
+	*end += length ? gap + length : 0;
+}
+
+static enum hedge read_hedge(struct str text, size_t start)
+{
+	size_t from = start - MIN(start, 20);
+	struct match match;
+
+	while (utf8_is_continuation(text.ptr[from]))
+		from++;
+	if (!pattern_find(&hedge_before, str_slice(text, 0, start), from,
+			  &match))
+		return HEDGE_NONE;
+	return match.group[1].ptr   ? HEDGE_ABOUT
+	       : match.group[2].ptr ? HEDGE_ABOVE
+				    : HEDGE_BELOW;
+}
+
+static struct quantity read_number(struct str text, const struct match *match)
+{
+	struct quantity quantity = {
+		.span = {match->start, match->end},
+		.hedge = read_hedge(text, match->start),
+		.step = 1,
+	};
+	struct str digits = match->group[match->group[2].ptr ? 2 : 3];
+	size_t length;
+
+	if (match->group[1].ptr)
+		quantity.unit = unit_at(match->group[0], &length);
+	if (digits.ptr)
+		read_digits(digits, &quantity);
+	else
+		quantity.written = spelled_value(match->group[4]);
+
+	bool could_be_year = digits.len == 4 && !quantity.unit &&
+			     quantity.written >= 1000 &&
+			     quantity.written < 2200;
+
+	if (could_be_year && str_at(text, match->end) == 's') {
+		quantity.span.end++;
+		quantity.scale = 1;
+		quantity.step = fmod(quantity.written, 100) < 1 ? 100 : 10;
+		quantity.kind = QUANTITY_YEAR;
+		return quantity;
+	}
+	read_suffixes(text, &quantity);
+	if (could_be_year && quantity.span.end == match->end) {
+		quantity.kind = QUANTITY_YEAR;
+		quantity.step = 1;
+	}
+	return quantity;
+}
+
+/* "5 to 10 million" shares its ending, and "2019-20" its century. */
+static void join_range(struct str text, struct quantity *low,
+		       struct quantity *high)
+{
+	struct str between = str_slice(text, low->span.end, high->span.start);
+
+	if (high->kind != QUANTITY_AMOUNT ||
+	    !pattern_find(&range_link, between, 0, NULL))
+		return;
+	if (low->kind == QUANTITY_YEAR && *between.ptr != ' ' &&
+	    high->span.end - high->span.start == 2 &&
+	    high->written > fmod(low->written, 100)) {
+		high->written += low->written - fmod(low->written, 100);
+		high->kind = QUANTITY_YEAR;
+		high->step = 1;
+	} else if (low->kind == QUANTITY_DAY && !high->unit &&
+		   high->written <= 31 && high->scale <= 1) {
+		high->written += low->written - fmod(low->written, 100);
+		high->kind = QUANTITY_DAY;
+	} else if (low->kind == QUANTITY_AMOUNT) {
+		if (low->scale <= 1 && low->written < high->written)
+			low->scale = high->scale;
+		if (!low->unit)
+			low->unit = high->unit;
+		else if (!high->unit && unit_is_money(low->unit))
+			high->unit = low->unit;
+	}
+}
+
+void quantities_find(struct str text, struct quantities *out)
+{
+	struct match date = {0}, number;
+	bool has_date = pattern_find(&dates, text, 0, &date);
+	size_t first = out->len;
+
+	for (size_t at = 0;;) {
+		bool has_number = pattern_find(&numbers, text, at, &number);
+		struct quantity found;
+
+		if (has_date && date.start < at)
+			has_date = pattern_find(&dates, text, at, &date);
+		if (has_date && (!has_number || date.start <= number.start))
+			found = read_date(&date);
+		else if (has_number)
+			found = read_number(text, &number);
+		else
+			break;
+		if (out->len > first)
+			join_range(text, &out->at[out->len - 1], &found);
+		vec_push(out, found);
+		at = found.span.end;
+	}
+}
+
+static bool same_measure(const struct unit *a, const struct unit *b)
+{
+	return a && b && strcmp(a->measure, b->measure) == 0;
+}
+
+/* Whether `stated`, in the claim's own unit and scale, rounds to the claim. */
+static bool rounds_to(const struct quantity *claimed, double stated,
+		      enum hedge stated_hedge)
+{
+	double value = claimed->written;
+	double gap = stated - value;
+	/* "300" may be rounded to hundreds, but not from 340. */
+	double slack = MIN(claimed->step / 2, value * 0.05);
+
+	if (claimed->step <= 1 &&
+	    (claimed->step < 1 || claimed->scale > 1 || claimed->unit))
+		slack = claimed->step / 2;
+	if (claimed->hedge == HEDGE_ABOUT)
+		slack = MAX(MIN(claimed->step / 2, value * 0.09),
+			    MAX(slack, value * 0.04));
+	if (fabs(gap) <= slack + value * 1e-9)
+		return true;
+	if (stated_hedge != HEDGE_NONE && stated_hedge != claimed->hedge &&
+	    claimed->hedge != HEDGE_NONE)
+		return false;
+
+	double reach = MAX(claimed->step * 0.99, value * 0.08);
+
+	return (claimed->hedge == HEDGE_ABOVE && gap > 0 && gap < reach) ||
+	       (claimed->hedge == HEDGE_BELOW && gap < 0 &&
+		-gap < value * 0.08);
+}
+
+static bool amounts_agree(const struct quantity *claimed,
+			  const struct quantity *stated)
+{
+	const struct unit *ours = claimed->unit, *theirs = stated->unit;
+	double value = stated->written * stated->scale;
+
+	if (ours && theirs) {
+		if (!same_measure(ours, theirs))
+			return false;
+		value = (value * theirs->factor + theirs->offset -
+			 ours->offset) /
+			ours->factor;
+		/* A conversion of a rounded figure is rounded twice. */
+		if (ours != theirs &&
+		    fabs(value / claimed->scale - claimed->written) <=
+			    claimed->written * 0.02)
+			return true;
+	}
+	if (rounds_to(claimed, value / claimed->scale, stated->hedge))
+		return true;
+	if (unit_is_percent(ours) && !theirs && value < 1)
+		return rounds_to(claimed, value * 100, stated->hedge);
+	if (unit_is_percent(theirs) && !ours && claimed->written < 1)
+		return rounds_to(claimed, value / 100, stated->hedge) &&
+		       fabs(value / 100 - claimed->written) < 0.03;
+	/* A table states its scale once, in its header. */
+	return claimed->scale > 1 && stated->scale <= 1 && claimed->step < 1 &&
+	       fabs(claimed->written - stated->written) < 1e-9;
+}
+
+static bool is_same(double a, double b)
+{
+	return a > 0 && fabs(a - b) < 1e-9;
+}
+
+bool quantity_agrees(const struct quantity *claimed,
+		     const struct quantity *stated)
+{
+	if ((claimed->kind == QUANTITY_DAY) != (stated->kind == QUANTITY_DAY))
+		return false;
+	if (is_same(claimed->other_reading, stated->written) ||
+	    is_same(stated->other_reading, claimed->written))
+		return true;
+	if (claimed->kind == QUANTITY_AMOUNT && stated->kind == QUANTITY_AMOUNT)
+		return amounts_agree(claimed, stated);
+
+	double late = stated->written * stated->scale -
+		      claimed->written * claimed->scale;
+
+	return late > -1e-9 &&
+	       late < (claimed->kind == QUANTITY_YEAR ? claimed->step : 1e-9);
+}
+
+bool quantity_is_like(const struct quantity *a, const struct quantity *b)
+{
+	return a->kind == b->kind &&
+	       (same_measure(a->unit, b->unit) || (!a->unit && !b->unit) ||
+		(unit_is_money(a->unit) && unit_is_money(b->unit)));
+}
+
+bool quantity_is_small_count(const struct quantity *quantity)
+{
+	return quantity->kind == QUANTITY_AMOUNT && !quantity->unit &&
+	       quantity->scale <= 1 && quantity->written <= 12 &&
+	       quantity->step >= 1;
+}
