@@ -62,9 +62,10 @@ static struct rewrite {
 	bool (*condition)(const struct reading *, const struct match *);
 } rewrites[] = {
 	{{"^(?:\\(?\\d{1,2}[.)]|[-•*]) "}, ""},
-	/* A label. */
-	{{"^(?![^:(]*\\b(?:is|are|was|were|ha[sd]|have|said|says|includes?|not)"
-	  "\\b)(?:[^ :：,.(\"“]+ ?){1,6}+(?:\\([^()]*\\))?(?:: |：)(?=(.*))"},
+	/* A label: a few words with no verb and no figure, and a colon. */
+	{{"^(?![^:：(]*(?:\\d| (?:is|are|was|were|ha[sd]|have|said|says|not|"
+	  "includes?|\\p{Ll}+ed)\\b))"
+	  "(?:[^ :：,，.(\"“]++ ?){1,7}+(?:\\([^()]*\\))?(?:: |：)(?=(.*))"},
 	 "",
 	 stands_alone},
 	{{"(?i)^(?:however|additionally|furthermore|moreover|also|in addition|"
