@@ -150,10 +150,18 @@ def test_blind_mode_hides_every_verdict(show):
     assert "stood 300 metres" in shown, "the source's text is there to read"
     assert [word for word in ("wrong", "otherwise", "gives 300", "chance") if word in shown] == []
     assert page.each("mark, .sign, .meter") == []
+    page.press("Escape")
     looks = "[getComputedStyle(e, '::after').content, getComputedStyle(e).textDecoration, e.title]"
     assert len({tuple(look) for look in page.each("[data-sentence].cited", looks)}) == 1
-    page.press("Escape")
     assert page.each(LISTED)[0] == "The tower is made of iron."
+
+
+def test_sources_come_worst_first_unless_blind(show):
+    page = show(report(("One.", read("absent"), read("contradicted", sure=True))))
+    page.press("j")
+    assert page.each(".marker") == ["[2]", "[1]"]
+    page.press("b")
+    assert page.each(".marker") == ["[1]", "[2]"]
 
 
 def test_a_blind_page_does_not_depend_on_the_verdicts(show, tmp_path):
@@ -304,3 +312,15 @@ def test_a_step_among_2000_pairs_redraws_only_the_evidence(show):
     page.press("k")
     assert page.each("#position") == ["1,999 of 2,000 · line 3997"]
     assert 0 < page.js("window.changes") < 30
+
+
+def test_a_long_page_reaches_every_sentence(show):
+    page = show(report(*((f"Claim {i} " + "on " * (i % 200), read("absent")) for i in range(400))))
+    drawn = len(page.each(LISTED))
+    page.js("document.querySelector('#findings li:last-child').scrollIntoView()")
+    page.until(lambda: len(page.each(LISTED)) > drawn)
+    for keys in (["k"], ["Escape", "j"], ["Escape", "/", *"m 250", "Enter", "j"]):
+        page.press(*keys)
+        page.js("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        (top,) = page.each(".selected", "e.getBoundingClientRect().top")
+        assert 50 < top < 750

@@ -48,6 +48,7 @@ function chartByModel(title, rows) {
         svg('tspan', {dx: 6}, rate.n ? percent(rate.rate) : 'no pairs')),
       rate.n && [
         tooltip(name, rate),
+        line('stem', x(0), y, x(rate.rate), y),
         hasInterval(rate) && line('interval', x(rate.low), y, x(rate.high), y),
         point(index, x(rate.rate), y),
       ]);

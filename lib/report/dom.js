@@ -35,6 +35,7 @@ function setChildren(element, ...children) {
 }
 
 const number = (n) => n.toLocaleString('en');
+const withSeparators = (text) => text.replace(/\d+/g, (digits) => number(Number(digits)));
 const plural = (n, noun) => `${number(n)} ${noun}${n === 1 ? '' : 's'}`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

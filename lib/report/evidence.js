@@ -25,12 +25,12 @@ function sourceLink(citation, blind) {
   return html('p.url', {}, fill(link, {}, [words]), html('span', {}, link.host + link.pathname));
 }
 
-function judgment(citation) {
+/** `alone` says that the headline already gives its finding. */
+function judgment(citation, alone) {
   return [
-    html('p.result', {'data-level': citation.level},
-      sign(citation.level),
-      html('span', {}, html('b', {}, capital(citation.finding)),
-        citation.reason && html('span', {}, capital(citation.reason)))),
+    !alone && html('p.result', {'data-level': citation.level},
+      sign(citation.level), html('b', {}, capital(citation.finding))),
+    citation.reason && html('p.reason', {}, capital(citation.reason)),
     citation.notes.map((note) => html('p.note', {}, capital(note))),
     quotes(citation),
   ];
@@ -55,13 +55,15 @@ function labelButtons(citation, onLabel) {
     }));
 }
 
-function sourceCard(citation, index, {blind, current, onFocus, onLabel}) {
+function sourceCard(sentence, index, {blind, current, onFocus, onLabel}) {
+  const citation = sentence.citations[index];
+  const alone = sentence.citations.length === 1 && citation.finding === sentence.finding;
   const onpointerdown = () => onFocus(index);
   return html('section.source', {'aria-current': index === current, onpointerdown},
     html('h3', {dir: 'auto'},
       citation.marker?.length < 12 && html('span.marker', {}, citation.marker),
       citation.title ?? citation.url ?? citation.marker ?? 'Source'),
-    !blind && judgment(citation),
+    !blind && judgment(citation, alone),
     sourceLink(citation, blind),
     excerpt(citation, blind),
     labelButtons(citation, (choice) => onLabel(index, choice)));
@@ -70,7 +72,7 @@ function sourceCard(citation, index, {blind, current, onFocus, onLabel}) {
 function jointCard(joint) {
   return html('section.joint', {},
     html('h3', {}, 'All its sources together'),
-    html('p', {}, capital(joint.reason)),
+    html('p.reason', {}, capital(joint.reason)),
     quotes(joint));
 }
 
@@ -86,7 +88,7 @@ function evidenceOf(sentence, state) {
     html('p.claim', {dir: 'auto'}, pieces ? stressed(pieces) : sentence.claim),
     !state.blind && sentence.advice && html('p.advice', {}, sentence.advice),
     jointMatters && jointCard(joint),
-    citations.map((citation, index) => sourceCard(citation, index, state)),
+    citations.map((_, index) => sourceCard(sentence, index, state)),
   ];
 }
 

@@ -109,7 +109,6 @@ static jv citation_json(const struct citation *citation, struct str claim,
 	return value;
 }
 
-/* Their order would give the verdicts away. */
 static int compare_markers(const void *a, const void *b)
 {
 	const struct citation *x = a, *y = b;
@@ -118,20 +117,31 @@ static int compare_markers(const void *a, const void *b)
 	return order ? order : store_compare(x->url, y->url);
 }
 
+/* By marker, since worst first would give the verdicts away. */
+static jv citations_json(const struct audit_sentence *sentence, bool blind)
+{
+	size_t count = sentence->citations.len;
+	struct citation *sorted = xcalloc(count + 1, sizeof(*sorted));
+	jv list = jv_array();
+
+	for (size_t i = 0; i < count; i++)
+		sorted[i] = sentence->citations.at[i];
+	qsort(sorted, count, sizeof(*sorted), compare_markers);
+	for (size_t i = 0; i < count; i++)
+		list = jv_array_append(
+			list,
+			citation_json(&sorted[i], sentence->claim, blind));
+	free(sorted);
+	return list;
+}
+
 static jv sentence_json(const struct audit *audit,
 			const struct audit_sentence *sentence, bool blind)
 {
-	jv value = jv_object(), citations = jv_array();
+	jv value = jv_object();
 	const struct audit_report *report = sentence->report;
 
-	if (blind && sentence->citations.len)
-		qsort(sentence->citations.at, sentence->citations.len,
-		      sizeof(struct citation), compare_markers);
-	for (size_t i = 0; i < sentence->citations.len; i++)
-		citations = jv_array_append(
-			citations, citation_json(&sentence->citations.at[i],
-						 sentence->claim, blind));
-	json_set(&value, "citations", citations);
+	json_set(&value, "citations", citations_json(sentence, blind));
 	json_set(&value, "line", jv_number((double)sentence->line));
 	json_set(&value, "claim", json_of_str(sentence->claim));
 	set_text(&value, "context", sentence->context);

@@ -89,6 +89,8 @@ function reportTable(limit) {
 
 function showOverview() {
   const {all, byModel, byDepth, chosen} = audit.overview ?? {};
+  setChildren(byId('filters'), LEVELS.filter((level) => audit.levels?.[level]).map((level) =>
+    html('span', {}, sign(level), ` ${capital(level)} `, html('b', {}, number(audit.levels[level])))));
   setChildren(byId('overview'),
     !reader.blind && [
       html('div.tiles', {},

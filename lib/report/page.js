@@ -9,7 +9,7 @@ function showMasthead(entry) {
   byId('name').textContent = entry.name;
   setChildren(byId('about'), html('span.verdict', {}, entry.about), html('span', {}, entry.problem));
   if (audit.blind) return;
-  setChildren(byId('checked'), 'Checked ', html('b', {}, entry.checked));
+  setChildren(byId('checked'), 'Checked ', html('b', {}, withSeparators(entry.checked)));
   setChildren(byId('meter'), meter(entry));
 }
 
@@ -44,6 +44,8 @@ function toggleBlind() {
   reader.blind = audit.blind || !reader.blind;
   showBlindness();
   if (isReading()) {
+    reader.sentences.forEach(applyBlindness);
+    reader.current = 0;
     refresh();
   } else {
     showOverview();

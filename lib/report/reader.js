@@ -10,7 +10,14 @@ const reader = {
   undo: [],
 };
 
+const LIST_PART = 40;
+/** Past this many sentences the browser lays out only the blocks that are in view. */
+const LONG_DOCUMENT = 300;
+
 const wide = matchMedia('(min-width: 56rem)');
+const listEnd = new IntersectionObserver((seen) => seen.at(-1).isIntersecting && extendList());
+
+const worstFirst = (a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level) || a.kind - b.kind;
 
 /** Sentences with no place in the document are set out after it, under their report's name. */
 function looseSentences(sentences) {
@@ -29,6 +36,7 @@ function openDocument(view) {
   const {sentences} = view;
   // lib/report/document.c wrote every tag of it.
   article.innerHTML = view.document;
+  article.classList.toggle('long', sentences.length > LONG_DOCUMENT);
   sentences.forEach((sentence, index) => (sentence.index = index));
   for (const mark of article.querySelectorAll('[data-sentence]')) {
     Object.assign(sentences[mark.dataset.sentence], {mark, inDocument: true});
@@ -41,8 +49,16 @@ function openDocument(view) {
   for (const sentence of sentences) {
     fill(sentence.mark, {'data-level': sentence.level, role: 'button', tabindex: 0}, []);
     sentence.mark.classList.toggle('cited', sentence.citations.length > 0);
+    applyBlindness(sentence);
     showLabels(sentence);
   }
+}
+
+/** What the style sheet cannot hide in blind mode: the sign in words, and the sources' order. */
+function applyBlindness(sentence) {
+  sentence.mark.title = reader.blind ? '' : `${capital(sentence.level)}: ${sentence.finding}`;
+  sentence.asCited ??= sentence.citations;
+  sentence.citations = reader.blind ? sentence.asCited : [...sentence.asCited].sort(worstFirst);
 }
 
 function openReader(view, entry) {
@@ -84,24 +100,30 @@ function listItem(sentence) {
   return sentence.item;
 }
 
+/** The list is drawn a part at a time, as its end comes into view. */
+function extendList() {
+  const list = byId('findings');
+  const drawn = list.childElementCount;
+  listEnd.disconnect();
+  list.append(...reader.listed.slice(drawn, drawn + LIST_PART).map(listItem));
+  if (list.childElementCount < reader.listed.length) listEnd.observe(list.lastElementChild);
+}
+
 /** Brings the list and the marks into line with the filters. */
 function refresh() {
   const query = byId('search').value.trim().toLowerCase();
   reader.listed = reader.sentences.filter((sentence) => {
     const passes = passesFilters(sentence, query);
     sentence.mark.classList.toggle('listed', passes);
-    sentence.mark.title = reader.blind ? '' : `${capital(sentence.level)}: ${sentence.finding}`;
     return passes;
   });
-  if (!reader.blind && byId('order').value === 'worst') {
-    const rank = (sentence) => LEVELS.indexOf(sentence.level);
-    reader.listed.sort((a, b) => rank(a) - rank(b) || a.kind - b.kind);
-  }
+  if (!reader.blind && byId('order').value === 'worst') reader.listed.sort(worstFirst);
   const count = plural(reader.listed.length, 'sentence');
   const allFindings = !reader.levels.has('supported') && !reader.levels.has('skipped');
   byId('listed').textContent =
     reader.blind ? `${count} to label` : allFindings ? `${count} to look at` : count;
-  setChildren(byId('findings'), reader.listed.map(listItem));
+  byId('findings').replaceChildren();
+  extendList();
   showSelection();
 }
 
@@ -179,7 +201,7 @@ function label(index, choice) {
   const sentence = reader.selected;
   const id = sentence?.citations[index]?.id;
   if (!id) return;
-  reader.undo.push({sentence, index, human: labels.get(id)});
+  reader.undo.push({sentence, id, human: labels.get(id)});
   setLabel(id, choice?.human);
   showLabels(sentence);
   if (choice && sentence.citations[index + 1]) {
@@ -193,10 +215,10 @@ function label(index, choice) {
 
 function undoLabel() {
   if (!reader.undo.length) return;
-  const {sentence, index, human} = reader.undo.pop();
-  setLabel(sentence.citations[index].id, human);
+  const {sentence, id, human} = reader.undo.pop();
+  setLabel(id, human);
   showLabels(sentence);
-  select(sentence, index);
+  select(sentence, sentence.citations.findIndex((citation) => citation.id === id));
 }
 
 function preparePrint() {
