@@ -1,28 +1,52 @@
 /* cite-judge: adds relevance and support to pairs. */
 #include "core/options.h"
 #include "core/output.h"
+#include "judge/cascade.h"
 #include "judge/joint.h"
 #include "judge/local.h"
+#include "judge/remote.h"
 #include "model/classifier.h"
 
 static struct judging judging;
-static const char *cache_root;
+static struct remote_settings remote = {.claims_per_call = 8,
+					.reply_tokens = 2048};
 static const char *judge_name = "local";
-static bool jointly;
+static const char *band = CASCADE_BAND, *cascade_model;
+static bool cascade, jointly;
 static int protocol;
 
 static const struct option_spec options[] = {
-	{"cache", "DIR", "keep verdicts here", .text = &cache_root},
+	{"band", "LOW,HIGH",
+	 "the probabilities that --cascade doubts (" CASCADE_BAND ")",
+	 .text = &band},
+	{"cache", "DIR", "keep verdicts here", .text = &remote.cache_root},
+	{"cascade", NULL,
+	 "let the embedded judge settle the clear pairs before the LLM",
+	 .flag = &cascade},
+	{"cascade-model", "MODEL", "the embedded model for --cascade",
+	 .text = &cascade_model},
+	{"claims-per-call", "N", "let up to N claims on a source share a call",
+	 .integer = &remote.claims_per_call, .min = 1, .max = 32},
+	{"effort", "WORD", "how hard the LLM reasons, in its provider's word",
+	 .text = &remote.effort},
 	{"force", NULL, "judge again pairs that have a verdict",
 	 .flag = &judging.force},
 	{"joint", NULL,
 	 "also judge each sentence against all its sources together",
 	 .flag = &jointly},
-	{"judge", "JUDGE", "local (the default) or local:MODEL",
+	{"judge", "JUDGE",
+	 "local (the default), local:MODEL, openai:MODEL or anthropic:MODEL",
 	 .text = &judge_name},
 	{"protocol", "default|paper", "paper follows the published method",
 	 .choice = &protocol},
+	{"relevance-rubric", "FILE", "what the LLM is to count as relevant",
+	 .text = &remote.relevance_rubric},
+	{"reply-tokens", "N", "the first limit on the length of an answer",
+	 .integer = &remote.reply_tokens, .min = 1, .max = 1e6},
+	{"support-rubric", "FILE", "what the LLM is to count as support",
+	 .text = &remote.support_rubric},
 	{.table = classifier_options},
+	{.table = llm_options},
 	{0},
 };
 
@@ -31,28 +55,64 @@ static const struct program program = {
 	"Judges whether each pair's source is relevant and supports its claim.",
 	options};
 
-static struct judge *open_judge(const char *name)
+static struct judge *open_local(const char *model)
 {
-	struct str model = str_of(name);
 	struct buf error = {0};
-
-	if (!str_is(str_cut(&model, ':'), "local"))
-		diag_usage("unknown judge '%s'", name);
-
-	struct judge *judge = local_judge_open(model.len ? model.ptr : NULL,
-					       cache_root, &error);
+	struct judge *judge =
+		local_judge_open(model, remote.cache_root, &error);
 
 	if (!judge)
 		diag_usage("%s", buf_cstr(&error));
 	return judge;
 }
 
+static struct judge *open_remote(void)
+{
+	struct judge *judge =
+		remote_judge_open(judge_name, &remote, &llm_settings);
+	struct band doubtful;
+
+	if (!judge)
+		diag_usage("unknown judge '%s': expected local, local:MODEL, "
+			   "openai:MODEL or anthropic:MODEL",
+			   judge_name);
+	if (!cascade)
+		return judge;
+	if (remote.paper)
+		diag_usage("--protocol paper has no --cascade");
+	if (!band_parse(band, &doubtful))
+		diag_usage("invalid --band '%s': expected LOW,HIGH from 0 to 1",
+			   band);
+	return cascade_open(open_local(cascade_model), judge, doubtful);
+}
+
+/* An option that would change the verdicts is never ignored in silence. */
+static struct judge *open_judge(void)
+{
+	struct str model = str_of(judge_name);
+	const char *for_llm = cascade			? "cascade"
+			      : llm_settings.dry_run	? "dry-run"
+			      : remote.effort		? "effort"
+			      : remote.relevance_rubric ? "relevance-rubric"
+			      : remote.support_rubric	? "support-rubric"
+							: NULL;
+
+	if (!cascade && (cascade_model || strcmp(band, CASCADE_BAND) != 0))
+		diag_usage("--band and --cascade-model need --cascade");
+	if (!str_is_nocase(str_cut(&model, ':'), "local"))
+		return open_remote();
+	if (for_llm)
+		diag_usage("--%s needs --judge openai:MODEL or anthropic:MODEL",
+			   for_llm);
+	return open_local(model.len ? model.ptr : NULL);
+}
+
 int main(int argc, char **argv)
 {
 	char **files = options_parse(&program, argc, argv);
 
-	judging.paper = protocol;
-	judging.judge = open_judge(judge_name);
+	judging.paper = remote.paper = protocol;
+	judging.judge = open_judge();
 
 	struct stream *stream = stream_open(files);
 

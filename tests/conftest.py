@@ -1,5 +1,7 @@
 import pytest
 from llama.server import serve
+from providers import Anthropic, OpenAI
+from scripted_judge import Judge
 from servers import Server
 
 
@@ -7,6 +9,16 @@ from servers import Server
 def server():
     with Server() as running:
         yield running
+
+
+@pytest.fixture(params=[OpenAI, Anthropic], ids=lambda protocol: protocol.name)
+def either_llm(request, server, tmp_path):
+    return Judge(request.param, server, tmp_path / "cache")
+
+
+@pytest.fixture
+def llm(server, tmp_path):
+    return Judge(OpenAI, server, tmp_path / "cache")
 
 
 @pytest.fixture(scope="session")

@@ -40,6 +40,11 @@ static void take_answer(void *argument)
 {
 	struct group *group = argument;
 
+	if (group->judgment.verdict == VERDICT_UNKNOWN) {
+		release(group);
+		return;
+	}
+	pair_add_usage(group->members.at[0], &group->judgment);
 	if (group->unread)
 		judgment_allow_for(&group->judgment, group->unread);
 	release_with(group, judgment_fact_json(&group->judgment));
@@ -195,6 +200,8 @@ void judge_stream(const struct judging *judging, struct stream *stream,
 	}
 	if (open)
 		step(open);
+	if (judging->judge->hurry)
+		judging->judge->hurry(judging->judge);
 	buf_release(&open_key);
 	buf_release(&key);
 }

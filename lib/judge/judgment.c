@@ -51,6 +51,8 @@ jv judgment_fact_json(const struct judgment *judgment)
 	set_probability(&fact, judgment->p);
 	json_set(&fact, "evidence", evidence);
 	json_set(&fact, "reason", json_of_str(buf_str(&judgment->reason)));
+	if (judgment->rubric.len)
+		json_set(&fact, "rubric", json_of_str(judgment->rubric));
 	if (judgment->extra.len)
 		fact = jv_object_merge(fact,
 				       json_parse(buf_str(&judgment->extra)));

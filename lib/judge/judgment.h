@@ -4,6 +4,7 @@
 
 #include "core/record.h"
 #include "core/terms.h"
+#include "llm/usage.h"
 
 /* Borrowed from a record. Only `claim` and `source` are never empty. */
 struct question {
@@ -27,6 +28,10 @@ struct judgment {
 
 	const char *judge; /* its name in the record; outlives the judgment */
 
+	/* From an LLM alone: its instructions' hash, and what it cost. */
+	struct str rubric;
+	struct llm_usage usage;
+
 	/* Members to add to `fact`, as a JSON object; may be empty. */
 	struct buf extra;
 };
@@ -48,7 +53,8 @@ struct judge {
 	 * Fills in `judgment` and then calls `done`, from any thread. Both
 	 * structs must live until then. Any thread may ask, also from `done`,
 	 * and asking never blocks. A failure is VERDICT_ERROR, which the judge
-	 * has reported through diag_fail().
+	 * has reported through diag_fail(). A dry run leaves VERDICT_UNKNOWN
+	 * where it would have had to pay.
 	 */
 	void (*ask)(struct judge *judge, const struct question *question,
 		    struct judgment *judgment, void (*done)(void *),
@@ -56,6 +62,9 @@ struct judge {
 
 	/* Frees the judge, once every question has been answered. */
 	void (*close)(struct judge *judge);
+
+	/* Says that no more questions are worth waiting for. May be NULL. */
+	void (*hurry)(struct judge *judge);
 };
 
 #endif

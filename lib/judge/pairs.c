@@ -90,11 +90,22 @@ static void set_or_delete(struct record *record, const char *key, jv value)
 		record_delete(record, key);
 }
 
-static void finish(void *argument)
+void pair_add_usage(struct record *record, const struct judgment *judgment)
 {
-	struct task *task = argument;
+	if (!judgment->rubric.len)
+		return;
+
+	jv earlier = record_get(record, "usage");
+	struct llm_usage usage = llm_usage_of(earlier);
+
+	llm_usage_add(&usage, judgment->usage);
+	record_set(record, "usage", llm_usage_json(usage));
+	jv_free(earlier);
+}
+
+static void write_judgment(const struct task *task, struct judgment *judgment)
+{
 	struct record *record = task->record;
-	struct judgment *judgment = &task->judgment;
 	struct str partial = record_string(record, "source.partial");
 
 	if (partial.len && !task->judging->paper)
@@ -106,10 +117,20 @@ static void finish(void *argument)
 				      : jv_invalid());
 	set_or_delete(record, "mismatch",
 		      judgment->judge ? mismatch_find(record) : jv_invalid());
-	if (task->judging->paper)
-		record_set_string(record, "protocol", STR("paper"));
+	set_or_delete(record, "protocol",
+		      task->judging->paper ? jv_string("paper") : jv_invalid());
 	record_delete(record, "joint");
-	judgment_release(judgment);
+	record_delete(record, "usage");
+	pair_add_usage(record, judgment);
+}
+
+static void finish(void *argument)
+{
+	struct task *task = argument;
+
+	if (task->judgment.verdict != VERDICT_UNKNOWN)
+		write_judgment(task, &task->judgment);
+	judgment_release(&task->judgment);
 	task->done(task->argument);
 	free(task);
 }

@@ -24,6 +24,9 @@ bool pair_needs_judging(const struct judging *judging, struct record *record);
 void pair_judge(const struct judging *judging, struct record *record,
 		void (*done)(void *), void *argument);
 
+/* Adds what an LLM's judgment cost to the record's `usage`. */
+void pair_add_usage(struct record *record, const struct judgment *judgment);
+
 /* Borrows from the record. */
 struct question pair_question(const struct judging *judging,
 			      struct record *record);

@@ -182,7 +182,7 @@ bool llm_chat(struct llm *llm, const struct llm_chat *chat,
 		      reply))
 		return false;
 
-	long read = llm_usage_of(reply->body).input_tokens;
+	long read = llm_usage_of(json_at(reply->body, "usage")).input_tokens;
 
 	if (!provider->is_public && was_cut(chat, read)) {
 		reply->outcome = LLM_TOO_LONG;

@@ -140,7 +140,7 @@ static struct llm_usage input_only(const struct call *call)
 static struct llm_usage cost_of(const struct call *call,
 				const struct exchange *exchange, jv body)
 {
-	struct llm_usage usage = llm_usage_of(body);
+	struct llm_usage usage = llm_usage_of(json_at(body, "usage"));
 
 	/* The provider may well have finished it, and charged for it. */
 	if (exchange->timed_out)

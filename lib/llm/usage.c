@@ -12,9 +12,8 @@ static long count_at(jv usage, const char *name)
 	return count > 0 ? (long)MIN(count, MAX_COUNT) : 0;
 }
 
-struct llm_usage llm_usage_of(jv reply)
+struct llm_usage llm_usage_of(jv usage)
 {
-	jv usage = json_at(reply, "usage");
 	long input = count_at(usage, "prompt_tokens");
 	long output = count_at(usage, "completion_tokens");
 
@@ -27,7 +26,9 @@ struct llm_usage llm_usage_of(jv reply)
 	/* Some servers count reasoning in the total alone. */
 	output = MAX(output, count_at(usage, "total_tokens") - input);
 	return (struct llm_usage){.input_tokens = input,
-				  .output_tokens = output};
+				  .output_tokens = output,
+				  .estimated =
+					  json_true_at(usage, "estimated")};
 }
 
 void llm_usage_add(struct llm_usage *sum, struct llm_usage more)

@@ -11,8 +11,8 @@ struct llm_usage {
 	bool estimated;	    /* by us, as some reply did not say */
 };
 
-/* From a reply of either protocol; all zeroes where it has no counts. */
-struct llm_usage llm_usage_of(jv reply);
+/* Borrows the `usage` of a reply in either protocol, or of a record. */
+struct llm_usage llm_usage_of(jv usage);
 
 void llm_usage_add(struct llm_usage *sum, struct llm_usage more);
 

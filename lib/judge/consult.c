@@ -1,0 +1,229 @@
+#include "judge/consult.h"
+
+#include "judge/answer.h"
+#include "llm/chat.h"
+
+#define MAX_ASKS 3
+/* What each further claim adds to the limit of a reply. */
+#define AMPLE_ANSWER_TOKENS 400
+/* Much beyond this, Anthropic answers only in a stream. */
+#define MAX_REPLY_TOKENS 20000
+#define REPLY_GROWTH 3
+
+/* Of all that decides the answer, but for the claims that share the call. */
+static struct digest cache_key(const struct consultant *consultant,
+			       const struct inquiry *inquiry)
+{
+	const struct provider *provider = llm_provider(consultant->llm);
+	struct buf message = {0};
+
+	prompt_message(&message, inquiry->task, inquiry->question, 1);
+
+	struct digest key = DIGEST(
+		str_of(provider->base_url), str_of(provider->chat_path),
+		str_of(provider->model), str_of(consultant->settings->effort),
+		buf_str(&consultant->prompts.system[inquiry->task]),
+		buf_str(&message));
+
+	buf_release(&message);
+	return key;
+}
+
+static void advance(const struct consultant *consultant,
+		    struct inquiry *inquiry)
+{
+	if (inquiry->task == consultant->prompts.last)
+		inquiry->settled = true;
+	else
+		inquiry->task++;
+}
+
+void consult_cache(struct consultant *consultant, struct inquiry *inquiry)
+{
+	struct buf text = {0};
+
+	for (bool found = true; found && !inquiry->settled;) {
+		struct digest key = cache_key(consultant, inquiry);
+
+		if (!cache_get(consultant->cache, &key, &text))
+			break;
+
+		jv answer = answer_parse(buf_str(&text));
+
+		found = answer_read(answer, inquiry->task, inquiry->question,
+				    FLAW_STRAY_QUOTE,
+				    inquiry->judgment) <= FLAW_STRAY_QUOTE;
+		if (found)
+			advance(consultant, inquiry);
+		jv_free(answer);
+	}
+	buf_release(&text);
+}
+
+/* Keeps an answer, in the inquiry and the cache, if it is good enough. */
+static enum flaw take_answer(struct consultant *consultant,
+			     struct inquiry *inquiry, jv answer,
+			     enum flaw tolerated)
+{
+	enum flaw flaw = answer_read(answer, inquiry->task, inquiry->question,
+				     tolerated, inquiry->judgment);
+
+	if (flaw > tolerated)
+		return flaw;
+
+	struct digest key = cache_key(consultant, inquiry);
+	struct buf text = {0};
+
+	json_dump(&text, jv_copy(answer));
+	cache_put(consultant->cache, &key, buf_str(&text));
+	buf_release(&text);
+	advance(consultant, inquiry);
+	return FLAW_NONE;
+}
+
+static void give_up(struct inquiry *inquiry, const struct llm_reply *reply)
+{
+	inquiry->judgment->verdict = VERDICT_ERROR;
+	buf_add(&inquiry->judgment->reason, buf_str(&reply->error));
+	inquiry->stopped = reply->outcome == LLM_STOPPED;
+	inquiry->settled = true;
+}
+
+/* Release with end_chat(). */
+static struct llm_chat begin_chat(struct consultant *consultant,
+				  const struct inquiry *inquiries, size_t count)
+{
+	struct question *questions = xcalloc(count, sizeof(*questions));
+	struct buf message = {0};
+	enum task task = inquiries->task;
+	long alone = consultant->reply_tokens;
+	long together = alone + AMPLE_ANSWER_TOKENS * (long)(count - 1);
+
+	for (size_t i = 0; i < count; i++)
+		questions[i] = *inquiries[i].question;
+	prompt_message(&message, task, questions, count);
+
+	struct llm_chat chat = {
+		.system = buf_str(&consultant->prompts.system[task]),
+		.messages = JV_ARRAY(llm_message("user", buf_str(&message))),
+		.reply_tokens = MAX(alone, MIN(together, MAX_REPLY_TOKENS)),
+		.schema = prompt_schema(task, count),
+		.effort = consultant->settings->effort,
+		.repeatable = true,
+	};
+
+	buf_release(&message);
+	free(questions);
+	return chat;
+}
+
+static void end_chat(struct llm_chat *chat, struct llm_reply *reply)
+{
+	jv_free(chat->messages);
+	jv_free(chat->schema);
+	llm_reply_release(reply);
+}
+
+void consult_together(struct consultant *consultant, struct inquiry *inquiries,
+		      size_t count)
+{
+	struct llm_chat chat = begin_chat(consultant, inquiries, count);
+	struct llm_reply reply = {0};
+	bool answered = llm_chat(consultant->llm, &chat, &reply);
+	jv answer = answer_parse(buf_str(&reply.text));
+
+	for (size_t i = 0; i < count; i++) {
+		struct inquiry *inquiry = &inquiries[i];
+
+		llm_usage_add(&inquiry->judgment->usage,
+			      llm_usage_take(&reply.usage, count - i));
+		if (answered)
+			take_answer(consultant, inquiry,
+				    prompt_answer_for(answer, i, count),
+				    FLAW_NONE);
+		else if (reply.outcome == LLM_DRY_RUN)
+			inquiry->settled = true;
+		else if (reply.outcome == LLM_FAILED)
+			give_up(inquiry, &reply);
+	}
+	jv_free(answer);
+	end_chat(&chat, &reply);
+}
+
+/* Returns the flaw of the answer, having told the model of it in `chat`. */
+static enum flaw take_or_correct(struct consultant *consultant,
+				 struct inquiry *inquiry, struct llm_chat *chat,
+				 struct str text, enum flaw tolerated)
+{
+	jv answer = answer_parse(text);
+	enum flaw flaw = take_answer(consultant, inquiry, answer, tolerated);
+
+	jv_free(answer);
+	/* An empty turn would be refused. */
+	if (flaw && str_trim(text).len)
+		chat->messages = jv_array_concat(
+			chat->messages,
+			JV_ARRAY(llm_message("assistant", text),
+				 llm_message("user",
+					     str_of(flaw_correction(flaw)))));
+	return flaw;
+}
+
+/* Whether there is any point in asking again. */
+static bool ask_once(struct consultant *consultant, struct inquiry *inquiry,
+		     struct llm_chat *chat, enum flaw tolerated,
+		     struct llm_reply *reply)
+{
+	llm_chat(consultant->llm, chat, reply);
+	llm_usage_add(&inquiry->judgment->usage, reply->usage);
+	/* The same request at temperature 0 would get the same answer. */
+	if (reply->outcome == LLM_REFUSED || reply->outcome == LLM_CUT_OFF)
+		chat->repeatable = false;
+	if (reply->outcome == LLM_CUT_OFF &&
+	    chat->reply_tokens < MAX_REPLY_TOKENS)
+		chat->reply_tokens = MIN(chat->reply_tokens * REPLY_GROWTH,
+					 MAX_REPLY_TOKENS);
+	if (reply->outcome == LLM_DRY_RUN)
+		advance(consultant, inquiry);
+	if (reply->outcome != LLM_OK)
+		return reply->outcome == LLM_REFUSED ||
+		       reply->outcome == LLM_CUT_OFF;
+
+	enum flaw flaw = take_or_correct(consultant, inquiry, chat,
+					 buf_str(&reply->text), tolerated);
+
+	if (flaw)
+		buf_puts(&reply->error, flaw_meaning(flaw));
+	else if (reply->usage.output_tokens > consultant->reply_tokens)
+		consultant->reply_tokens = chat->reply_tokens;
+	return flaw;
+}
+
+static void do_task(struct consultant *consultant, struct inquiry *inquiry)
+{
+	struct llm_chat chat = begin_chat(consultant, inquiry, 1);
+	struct llm_reply reply = {0};
+	int asks = 0;
+
+	while (ask_once(consultant, inquiry, &chat,
+			asks ? FLAW_STRAY_QUOTE : FLAW_NONE, &reply) &&
+	       ++asks < MAX_ASKS)
+		;
+	if (asks == MAX_ASKS)
+		buf_printf(&reply.error, " (asked %d times)", asks);
+	if (reply.error.len)
+		give_up(inquiry, &reply);
+	end_chat(&chat, &reply);
+}
+
+void consult_alone(struct consultant *consultant, struct inquiry *inquiry)
+{
+	for (;;) {
+		/* An equal pair may have been answered while this one waited.
+		 */
+		consult_cache(consultant, inquiry);
+		if (inquiry->settled)
+			return;
+		do_task(consultant, inquiry);
+	}
+}

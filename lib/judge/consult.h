@@ -1,0 +1,47 @@
+/* Getting sound answers out of an LLM: the cache, the call, and asking again.
+ */
+#ifndef CITE_JUDGE_CONSULT_H
+#define CITE_JUDGE_CONSULT_H
+
+#include <stdatomic.h>
+
+#include "core/cache.h"
+#include "judge/prompt.h"
+#include "judge/remote.h"
+
+/* Any number of threads may share one. */
+struct consultant {
+	const struct remote_settings *settings;
+	struct llm *llm;
+	struct cache *cache;
+	struct prompts prompts;
+	/* Raised once the model has shown that it needs more. */
+	atomic_long reply_tokens;
+};
+
+/* A question on its way to an answer. */
+struct inquiry {
+	const struct question *question;
+	struct judgment *judgment;
+	enum task task; /* the next to do */
+	bool settled;	/* with an answer or without */
+	bool stopped;	/* by a cause that has been reported */
+
+	void (*done)(void *);
+	void *argument;
+};
+
+/* Takes an inquiry as far as the cache can. */
+void consult_cache(struct consultant *consultant, struct inquiry *inquiry);
+
+/*
+ * One call for inquiries at TASK_BOTH that share a source. Those whose answer
+ * is not flawless are left unsettled, to be asked alone.
+ */
+void consult_together(struct consultant *consultant, struct inquiry *inquiries,
+		      size_t count);
+
+/* Settles an inquiry. */
+void consult_alone(struct consultant *consultant, struct inquiry *inquiry);
+
+#endif

@@ -1,0 +1,216 @@
+#include "judge/prompt.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "core/embed.h"
+#include "core/file.h"
+#include "core/json.h"
+#include "core/utf8.h"
+
+#define MAX_RUBRIC_BYTES ((size_t)1 << 20)
+
+EMBED(instructions, "lib/judge/prompt.txt")
+EMBED(relevance_rubric, "lib/judge/rubric-relevance.txt")
+EMBED(support_rubric, "lib/judge/rubric-support.txt")
+EMBED(paper_instructions, "lib/judge/paper-prompt.txt")
+EMBED(paper_relevance_rubric, "lib/judge/paper-relevance.txt")
+EMBED(paper_support_rubric, "lib/judge/paper-support.txt")
+
+#define TEXT "{\"type\":\"string\"}"
+#define ONE_OF(words) "{\"type\":\"string\",\"enum\":[" words "]}"
+
+/* A model writes these in order, so each decision follows its grounds. */
+static const char properties[] =
+	"{\"relevant_reason\":" TEXT ","
+	"\"relevant\":" ONE_OF(
+		"\"yes\",\"no\"") ","
+				  "\"quotes\":{\"type\":\"array\","
+				  "\"items\":" TEXT "},"
+				  "\"reason\":" TEXT ","
+				  "\"verdict\":" ONE_OF(
+					  "\"supported\",\"partial\","
+					  "\"contradicted\","
+					  "\"absent\",\"not_a_claim\","
+					  "\"unreadable\"") "}";
+static const char paper_properties[] =
+	"{\"explanation\":" TEXT ",\"score\":" ONE_OF("\"1\",\"0\"") "}";
+
+/* However it was saved, the same wording gives the same prompt and hash. */
+static void add_lines(struct buf *out, struct str text)
+{
+	if (str_starts(text, UTF8_BOM))
+		text = str_from(text, strlen(UTF8_BOM));
+	for (text = str_trim(text); text.len;) {
+		struct str line = str_cut(&text, '\n');
+
+		while (ascii_is_space(str_at(line, line.len - 1)))
+			line.len--;
+		buf_add(out, line);
+		buf_putc(out, '\n');
+	}
+}
+
+static void add_rubric_file(struct buf *out, const char *path)
+{
+	struct buf file = {0};
+	size_t before = out->len;
+
+	if (!file_read(path, MAX_RUBRIC_BYTES, &file))
+		diag_usage("cannot read the rubric '%s': %s", path,
+			   strerror(errno));
+	if (utf8_valid_prefix(buf_str(&file)) < file.len ||
+	    strlen(buf_cstr(&file)) < file.len)
+		diag_usage("the rubric '%s' is not UTF-8 text", path);
+	add_lines(out, buf_str(&file));
+	if (out->len == before)
+		diag_usage("the rubric '%s' is empty", path);
+	buf_release(&file);
+}
+
+static void add_rubric(struct buf *out, const char *name, const char *path,
+		       struct str built_in)
+{
+	buf_printf(out, "\n# %s rubric\n\n", name);
+	if (path)
+		add_rubric_file(out, path);
+	else
+		add_lines(out, built_in);
+}
+
+void prompts_init(struct prompts *prompts, bool paper,
+		  const char *relevance_path, const char *support_path)
+{
+	*prompts = (struct prompts){
+		.first = paper ? TASK_PAPER_RELEVANCE : TASK_BOTH,
+		.last = paper ? TASK_PAPER_SUPPORT : TASK_BOTH,
+	};
+
+	struct buf *first = &prompts->system[prompts->first];
+	struct buf *last = &prompts->system[prompts->last];
+
+	for (struct buf *system = first; system <= last; system++)
+		buf_add(system, paper ? paper_instructions() : instructions());
+	add_rubric(first, "Relevance", relevance_path,
+		   paper ? paper_relevance_rubric() : relevance_rubric());
+	add_rubric(last, "Support", support_path,
+		   paper ? paper_support_rubric() : support_rubric());
+	prompts->digest = DIGEST(buf_str(first), buf_str(last));
+}
+
+void prompts_release(struct prompts *prompts)
+{
+	for (size_t i = 0; i < TASK_COUNT; i++)
+		buf_release(&prompts->system[i]);
+}
+
+/*
+ * Servers read <|im_end|>, </s> and [INST] as the chat's own structure even
+ * inside a message. An escape is the same text to JSON, and plain to them.
+ */
+static bool may_open_control_token(struct str text, size_t at)
+{
+	char next = str_at(text, at + 1);
+
+	if (text.ptr[at] == '<')
+		return ascii_is_alpha(next) || next == '|' || next == '/' ||
+		       next == '<' || str_starts(str_from(text, at + 1), "｜");
+	return text.ptr[at] == '[' &&
+	       (next == '/' ||
+		(ascii_is_upper(next) && ascii_is_upper(str_at(text, at + 2))));
+}
+
+/* Adds a member to the open object that `out` ends in, unless it is empty. */
+static void add_member(struct buf *out, const char *name, struct str text)
+{
+	struct buf quoted = {0};
+
+	if (!text.len)
+		return;
+	buf_printf(out, "%s\"%s\": ", str_ends(buf_str(out), "{") ? "" : ",\n",
+		   name);
+	json_quote(&quoted, text);
+	for (size_t i = 0; i < quoted.len; i++) {
+		if (may_open_control_token(buf_str(&quoted), i))
+			buf_printf(out, "\\u%04x", (unsigned)quoted.ptr[i]);
+		else
+			buf_putc(out, quoted.ptr[i]);
+	}
+	buf_release(&quoted);
+}
+
+struct claim_name {
+	char text[32];
+};
+
+static struct claim_name claim_name(size_t index)
+{
+	struct claim_name name;
+
+	snprintf(name.text, sizeof(name.text), "claim_%zu", index + 1);
+	return name;
+}
+
+/* The source comes first, so that servers can reuse it between calls. */
+void prompt_message(struct buf *out, enum task task,
+		    const struct question *questions, size_t count)
+{
+	buf_puts(out, "{\"source\": {");
+	if (task == TASK_BOTH)
+		add_member(out, "title", questions->title);
+	add_member(out, "text", questions->source);
+	buf_putc(out, '}');
+	for (size_t i = 0; i < count; i++) {
+		struct claim_name name = claim_name(i);
+
+		if (count > 1)
+			buf_printf(out, ",\n\"%s\": {", name.text);
+		if (task == TASK_BOTH) {
+			add_member(out, "reference", questions[i].reference);
+			add_member(out, "context", questions[i].context);
+		}
+		add_member(out, "claim", questions[i].claim);
+		if (count > 1)
+			buf_putc(out, '}');
+	}
+	buf_putc(out, '}');
+}
+
+/* The strict form that both providers ask for. Consumes `members`. */
+static jv object_schema(jv members)
+{
+	jv schema = jv_object();
+
+	json_set(&schema, "type", jv_string("object"));
+	json_set(&schema, "properties", jv_copy(members));
+	json_set(&schema, "required", jv_keys_unsorted(members));
+	json_set(&schema, "additionalProperties", jv_false());
+	return schema;
+}
+
+jv prompt_schema(enum task task, size_t count)
+{
+	jv one = object_schema(
+		jv_parse(task == TASK_BOTH ? properties : paper_properties));
+
+	if (count == 1)
+		return one;
+
+	/* Named members, as no provider enforces the length of a list. */
+	jv members = jv_object();
+
+	for (size_t i = 0; i < count; i++) {
+		struct claim_name name = claim_name(i);
+
+		json_set(&members, name.text, jv_copy(one));
+	}
+	jv_free(one);
+	return object_schema(members);
+}
+
+jv prompt_answer_for(jv answer, size_t index, size_t count)
+{
+	struct claim_name name = claim_name(index);
+
+	return count == 1 ? answer : json_at(answer, name.text);
+}

@@ -1,0 +1,40 @@
+/* What an LLM judge is told, and the form in which it must answer. */
+#ifndef CITE_JUDGE_PROMPT_H
+#define CITE_JUDGE_PROMPT_H
+
+#include "core/digest.h"
+#include "judge/judgment.h"
+
+/* What one call decides. The published method has a call for each score. */
+enum task {
+	TASK_BOTH,
+	TASK_PAPER_RELEVANCE,
+	TASK_PAPER_SUPPORT,
+	TASK_COUNT,
+};
+
+struct prompts {
+	enum task first, last; /* the calls that a pair takes */
+	struct buf system[TASK_COUNT];
+	struct digest digest; /* of those */
+};
+
+/*
+ * A rubric's path is NULL for the built-in one. A file that cannot serve ends
+ * the program as wrong usage.
+ */
+void prompts_init(struct prompts *prompts, bool paper,
+		  const char *relevance_path, const char *support_path);
+void prompts_release(struct prompts *prompts);
+
+/* Appends the user's message for `count` questions that share a source. */
+void prompt_message(struct buf *out, enum task task,
+		    const struct question *questions, size_t count);
+
+/* The schema of the answer to that, for the caller to free. */
+jv prompt_schema(enum task task, size_t count);
+
+/* Borrows the part of such an answer that is for one question. */
+jv prompt_answer_for(jv answer, size_t index, size_t count);
+
+#endif

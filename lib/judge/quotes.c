@@ -1,0 +1,217 @@
+#include "judge/quotes.h"
+
+#include <utf8proc.h>
+
+#include "core/utf8.h"
+
+#define FOLDING                                                                \
+	(UTF8PROC_COMPAT | UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD |            \
+	 UTF8PROC_IGNORE)
+#define LONGEST_DECOMPOSITION 18
+#define MINUS_SIGN 0x2212
+/* From here on come the scripts that put no spaces between words. */
+#define FIRST_UNSPACED 0x0e00
+#define FIRST_SPACED_AGAIN 0x1e00
+#define FIRST_IDEOGRAPHIC 0x2e80
+/* Bounds the time that a text of one repeated word can take. */
+#define MAX_CANDIDATES 1000
+
+static bool is_dash(int32_t c)
+{
+	return c == MINUS_SIGN || utf8proc_category(c) == UTF8PROC_CATEGORY_PD;
+}
+
+static bool is_letter(int32_t c)
+{
+	utf8proc_category_t kind = utf8proc_category(c);
+
+	return kind >= UTF8PROC_CATEGORY_LU && kind <= UTF8PROC_CATEGORY_MC;
+}
+
+static bool is_ignored(int32_t c)
+{
+	utf8proc_category_t kind = utf8proc_category(c);
+
+	return c == '"' || c == '\'' || c == '`' || c == '*' || c == 0x02bc ||
+	       c == 0x201a || c == 0x201e || (c >= 0x300c && c <= 0x300f) ||
+	       kind == UTF8PROC_CATEGORY_PI || kind == UTF8PROC_CATEGORY_PF ||
+	       (kind >= UTF8PROC_CATEGORY_ZS && kind <= UTF8PROC_CATEGORY_CF);
+}
+
+static int32_t character_at(struct str text, size_t at)
+{
+	return at < text.len ? utf8_next(text, &at) : 0;
+}
+
+static int32_t character_before(struct str text, size_t at)
+{
+	return at ? utf8_previous(text, &at) : 0;
+}
+
+/* Of the dash at [start, end): "-5" and "3 - 5", but not "COVID-19". */
+static bool is_sign_or_range(struct str text, size_t start, size_t end)
+{
+	if (str_at(text, end) == ' ')
+		end++;
+	return ascii_is_digit(str_at(text, end)) &&
+	       !is_letter(character_before(text, start));
+}
+
+static void add_folded(struct quotable *out, int32_t c, size_t origin)
+{
+	if (is_ignored(c))
+		return;
+	utf8_put(&out->folded, c == 0x3002 ? '.' : c);
+	while (out->origins.len < out->folded.len)
+		vec_push(&out->origins, (uint32_t)origin);
+}
+
+void quotable_init(struct quotable *quotable, struct str text)
+{
+	*quotable = (struct quotable){text};
+	for (size_t at = 0; at < text.len;) {
+		size_t origin = at;
+		int32_t c = utf8_next(text, &at);
+		int32_t parts[LONGEST_DECOMPOSITION];
+
+		if (is_dash(c)) {
+			if (is_sign_or_range(text, origin, at))
+				add_folded(quotable, '-', origin);
+			continue;
+		}
+
+		utf8proc_ssize_t count = utf8proc_decompose_char(
+			c, parts, COUNT(parts), FOLDING, NULL);
+
+		for (int i = 0; i < count && i < LONGEST_DECOMPOSITION; i++)
+			add_folded(quotable, parts[i], origin);
+	}
+}
+
+void quotable_release(struct quotable *quotable)
+{
+	buf_release(&quotable->folded);
+	vec_release(&quotable->origins);
+}
+
+static bool is_in_spaced_word(int32_t c)
+{
+	return is_letter(c) &&
+	       (c < FIRST_UNSPACED ||
+		(c >= FIRST_SPACED_AGAIN && c < FIRST_IDEOGRAPHIC));
+}
+
+/* Whether the point or comma at `at` belongs to a number. */
+static bool joins_digits(struct str text, size_t at)
+{
+	return (str_at(text, at) == '.' || str_at(text, at) == ',') &&
+	       ascii_is_digit(str_at(text, at - 1)) &&
+	       ascii_is_digit(str_at(text, at + 1));
+}
+
+/* Whether the character at `at` is the apostrophe of "can't". */
+static bool begins_negation(struct str text, size_t at)
+{
+	struct str rest = str_from(text, at);
+
+	return str_at(text, at - 1) == 'n' &&
+	       (str_starts(rest, "'t") || str_starts(rest, "’t"));
+}
+
+static bool splits_token(struct str text, size_t at)
+{
+	int32_t before = character_before(text, at);
+	int32_t after = character_at(text, at);
+
+	return (ascii_is_digit(before) && ascii_is_digit(after)) ||
+	       (is_in_spaced_word(before) && is_in_spaced_word(after)) ||
+	       joins_digits(text, at) || joins_digits(text, at - 1) ||
+	       begins_negation(text, at);
+}
+
+/* A leading minus, or the first half of "non-toxic", changes the sense. */
+static bool follows_hyphen(struct str text, size_t at)
+{
+	int32_t before = character_before(text, at);
+
+	return (before == '-' || before == MINUS_SIGN) &&
+	       str_at(text, at - 2) != '-';
+}
+
+static struct str find_folded(const struct quotable *source, struct str needle)
+{
+	size_t from = 0;
+
+	for (int tried = 0; needle.len && tried < MAX_CANDIDATES; tried++) {
+		size_t offset = str_find(
+			str_from(buf_str(&source->folded), from), needle);
+
+		if (offset == NOT_FOUND)
+			break;
+		from += offset;
+
+		size_t start = source->origins.at[from];
+		size_t end = source->origins.at[from + needle.len - 1];
+
+		utf8_next(source->text, &end);
+		if (!splits_token(source->text, start) &&
+		    !splits_token(source->text, end) &&
+		    !follows_hyphen(source->text, start))
+			return str_slice(source->text, start, end);
+		from++;
+	}
+	return (struct str){0};
+}
+
+/* Folding drops quotation marks, so take back those that the quote has too. */
+static struct str widen(struct str text, struct str found, struct str quote)
+{
+	size_t start = (size_t)(found.ptr - text.ptr), end = start + found.len;
+	int32_t before = character_before(text, start);
+	int32_t after = character_at(text, end);
+
+	if (before > ' ' && is_ignored(before) &&
+	    is_ignored(character_at(quote, 0)))
+		utf8_previous(text, &start);
+	if (after > ' ' && is_ignored(after) &&
+	    is_ignored(character_before(quote, quote.len)))
+		utf8_next(text, &end);
+	return str_slice(text, start, end);
+}
+
+struct str quotable_find(const struct quotable *quotable, struct str quote)
+{
+	struct quotable wanted;
+
+	quotable_init(&wanted, str_trim(quote));
+
+	struct str needle = buf_str(&wanted.folded);
+	struct str found = find_folded(quotable, needle);
+
+	/* A quotation is often closed with a stop that the source lacks. */
+	if (!found.len && needle.len &&
+	    strchr(".,;:", needle.ptr[needle.len - 1]))
+		found = find_folded(quotable,
+				    str_slice(needle, 0, needle.len - 1));
+	if (found.len)
+		found = widen(quotable->text, found, wanted.text);
+	quotable_release(&wanted);
+	return found;
+}
+
+struct str quote_next_piece(struct str *rest)
+{
+	static const char *const ellipses[] = {"[...]", "[…]",	 "(...)",
+					       "...",	". . .", "…"};
+	struct str text = *rest;
+
+	for (size_t at = 0; at < text.len; at++)
+		for (size_t i = 0; i < COUNT(ellipses); i++)
+			if (str_starts(str_from(text, at), ellipses[i])) {
+				*rest = str_from(text,
+						 at + strlen(ellipses[i]));
+				return str_trim(str_slice(text, 0, at));
+			}
+	*rest = (struct str){0};
+	return str_trim(text);
+}
