@@ -15,13 +15,15 @@ JOBS := $(shell nproc)
 # Each library's header, and the Debian package that has it.
 LIBRARIES = cmark-gfm.h:libcmark-gfm-dev \
 	cmark-gfm-core-extensions.h:libcmark-gfm-extensions-dev \
-	csv.h:libcsv-dev \
+	brotli/decode.h:libbrotli-dev csv.h:libcsv-dev \
 	curl/curl.h:libcurl4-openssl-dev dnnl.h:libdnnl-dev jv.h:libjq-dev \
 	libxml/HTMLparser.h:libxml2-dev nettle/sha2.h:nettle-dev \
-	pcre2.h:libpcre2-dev utf8proc.h:libutf8proc-dev xxhash.h:libxxhash-dev
+	pcre2.h:libpcre2-dev utf8proc.h:libutf8proc-dev xxhash.h:libxxhash-dev \
+	zlib.h:zlib1g-dev zstd.h:libzstd-dev
 PACKAGES = gcc libc6-dev pkg-config ca-certificates poppler-utils \
 	$(foreach library,$(LIBRARIES),$(lastword $(subst :, ,$(library))))
-TEST_PACKAGES = python3-pytest jq mandoc
+TEST_PACKAGES = python3-pytest jq mandoc brotli chromium iproute2 \
+	nghttp2-server openssl zstd
 LINT_PACKAGES = clang-format clang-tidy shellcheck python3-venv
 
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
@@ -39,7 +41,8 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(SANITIZERS) -pthread $(CFLAGS)
 # A program loads only the libraries that it calls.
 LINK = $(CC) $(SANITIZERS) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ \
 	-Wl,--as-needed -lcmark-gfm-extensions -lcmark-gfm -lcsv -lcurl -ldnnl \
-	-ljq -lnettle -lpcre2-8 -lutf8proc -lxml2 -lm $(LDLIBS)
+	-ljq -lnettle -lpcre2-8 -lutf8proc -lxml2 -lbrotlidec -lz -lzstd \
+	-lm $(LDLIBS)
 
 LIBRARY_SOURCES = $(wildcard lib/*/*.c)
 DRIVER_SOURCES = $(wildcard tests/unit/*.c)
