@@ -3,10 +3,12 @@
 #include <math.h>
 
 #include "core/clock.h"
+#include "net/ration.h"
 
 #define DEFAULT_PER_HOST 4
 #define PUBLIC_INTERVAL 0.05
 #define MAX_INTERVAL 1.0
+#define BACKLOG_POLL_SECONDS 0.005
 /* A host that never relents must not hold the run for ever. */
 #define MAX_PAUSED_SECONDS 60.0
 
@@ -54,7 +56,7 @@ void hosts_add(struct hosts *hosts, struct job *job)
 
 	if (TAILQ_EMPTY(&host->queue))
 		TAILQ_INSERT_TAIL(&hosts->waiting, host, link);
-	if (job->began > 0 || job->reply->hops.len)
+	if (job->request.urgent || job->began > 0 || job->reply->hops.len)
 		TAILQ_INSERT_HEAD(&host->queue, job, link);
 	else
 		TAILQ_INSERT_TAIL(&host->queue, job, link);
@@ -71,11 +73,18 @@ static double interval_of(const struct hosts *hosts, const struct host *host)
 					    : 0);
 }
 
+static double turn_of(const struct host *host, double now)
+{
+	if (TAILQ_FIRST(&host->queue)->request.rationed &&
+	    ration_is_backed_up())
+		return now + BACKLOG_POLL_SECONDS;
+	return host->next_start;
+}
+
 static void take_one(struct hosts *hosts, struct host *host, struct jobs *out)
 {
-	struct job *job = TAILQ_FIRST(&host->queue);
+	struct job *job = jobs_pop(&host->queue);
 
-	TAILQ_REMOVE(&host->queue, job, link);
 	TAILQ_INSERT_TAIL(out, job, link);
 	if (TAILQ_EMPTY(&host->queue))
 		TAILQ_REMOVE(&hosts->waiting, host, link);
@@ -92,8 +101,8 @@ double hosts_take(struct hosts *hosts, size_t room, struct jobs *out)
 			next = TAILQ_NEXT(host, link);
 			if (host->running >= host->limit)
 				continue;
-			if (host->next_start > now) {
-				soonest = fmin(soonest, host->next_start);
+			if (turn_of(host, now) > now) {
+				soonest = fmin(soonest, turn_of(host, now));
 				continue;
 			}
 			take_one(hosts, host, out);
@@ -105,10 +114,15 @@ double hosts_take(struct hosts *hosts, size_t room, struct jobs *out)
 	return soonest;
 }
 
-void hosts_take_all(struct hosts *hosts, struct jobs *out)
+void hosts_take_group(struct hosts *hosts, const void *group, struct jobs *out)
 {
-	while (!TAILQ_EMPTY(&hosts->waiting))
-		take_one(hosts, TAILQ_FIRST(&hosts->waiting), out);
+	for (struct host *host = TAILQ_FIRST(&hosts->waiting), *next; host;
+	     host = next) {
+		next = TAILQ_NEXT(host, link);
+		jobs_take_group(&host->queue, group, out);
+		if (TAILQ_EMPTY(&host->queue))
+			TAILQ_REMOVE(&hosts->waiting, host, link);
+	}
 }
 
 static void back_off(struct host *host, double asked)

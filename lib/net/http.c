@@ -16,6 +16,7 @@
 /* Two addresses may be tried at once, and idle connections are kept. */
 #define DESCRIPTORS_PER_JOB 4
 #define OTHER_DESCRIPTORS 48
+#define LANE_WIDTH 2
 #define LOOKUP_LIFETIME 60.0
 /* Behind a proxy there may be no resolver to answer. */
 #define LOOKUP_PATIENCE_WITH_PROXY 3.0
@@ -28,31 +29,26 @@ struct http {
 	pthread_mutex_t lock; /* of this group; the rest is the thread's */
 	struct jobs arrived;
 	size_t unfinished;
-	bool closing, cancelling;
+	VEC(const void *) to_cancel;
+	bool closing;
 
 	struct jobs delayed; /* in order of `not_before` */
 	struct hosts hosts;
-	struct jobs looking_up;
+	struct jobs put_off; /* waiting for the lane; see ration.h */
+	size_t in_lane;
+	struct jobs looking_up, transferring;
 	size_t running, max_running;
 	struct witness witness;
 };
 
 static void finish(struct http *http, struct job *job)
 {
+	http->in_lane -= job->in_lane;
 	job_finish(job);
 	pthread_mutex_lock(&http->lock);
 	if (--http->unfinished == 0)
 		curl_multi_wakeup(http->multi);
 	pthread_mutex_unlock(&http->lock);
-}
-
-static struct job *pop(struct jobs *jobs)
-{
-	struct job *job = TAILQ_FIRST(jobs);
-
-	if (job)
-		TAILQ_REMOVE(jobs, job, link);
-	return job;
 }
 
 static void delay(struct http *http, struct job *job)
@@ -82,11 +78,21 @@ static void retry_or_finish(struct http *http, struct job *job)
 	delay(http, job);
 }
 
-static void end_attempt(struct http *http, struct job *job)
+/* The job is on no list. `code` counts if it got as far as libcurl. */
+static void end_attempt(struct http *http, struct job *job, CURLcode code)
 {
-	job->reply->seconds += clock_seconds() - job->began;
+	if (job->easy) {
+		curl_multi_remove_handle(http->multi, job->easy);
+		transfer_end(job, code);
+	}
 	http->running--;
 	hosts_leave(&http->hosts, job);
+	if (job->is_put_off) {
+		job_reset(job);
+		TAILQ_INSERT_TAIL(&http->put_off, job, link);
+		return;
+	}
+	job->reply->seconds += clock_seconds() - job->began;
 	if (witness_hold(&http->witness, job))
 		return;
 	if (job->reply->state != STATE_OK || !job_is_redirected(job))
@@ -139,9 +145,10 @@ static void connect_job(struct http *http, struct job *job,
 	} else if (transfer_begin(job, lookup, http->user_agent)) {
 		if (curl_multi_add_handle(http->multi, job->easy))
 			diag_die("out of memory");
+		TAILQ_INSERT_TAIL(&http->transferring, job, link);
 		return;
 	}
-	end_attempt(http, job);
+	end_attempt(http, job, CURLE_OK);
 }
 
 /* This and the next return when they are due again. */
@@ -172,15 +179,20 @@ static double begin_due(struct http *http)
 	double now = clock_seconds();
 	struct job *job;
 
+	while (http->in_lane < LANE_WIDTH && (job = jobs_pop(&http->put_off))) {
+		job->in_lane = true;
+		http->in_lane++;
+		hosts_add(&http->hosts, job);
+	}
 	while ((job = TAILQ_FIRST(&http->delayed)) &&
 	       job->request.not_before <= now)
-		hosts_add(&http->hosts, pop(&http->delayed));
+		hosts_add(&http->hosts, jobs_pop(&http->delayed));
 	double soonest =
 		fmin(job ? job->request.not_before : INFINITY,
 		     hosts_take(&http->hosts, http->max_running - http->running,
 				&due));
 
-	while ((job = pop(&due)))
+	while ((job = jobs_pop(&due)))
 		begin_attempt(http, job);
 	return soonest;
 }
@@ -193,52 +205,66 @@ static void run_transfers(struct http *http)
 
 	curl_multi_perform(http->multi, &count);
 	while ((message = curl_multi_info_read(http->multi, &count))) {
-		CURLcode code = message->data.result;
-
 		curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &job);
-		curl_multi_remove_handle(http->multi, job->easy);
-		transfer_end(job, code);
-		end_attempt(http, job);
+		TAILQ_REMOVE(&http->transferring, job, link);
+		end_attempt(http, job, message->data.result);
 	}
-	while ((job = pop(&http->witness.settled)))
+	while ((job = jobs_pop(&http->witness.settled)))
 		retry_or_finish(http, job);
 }
 
-static void cancel_queued(struct http *http)
+static void mark_cancelled(struct job *job)
 {
-	struct jobs queued = TAILQ_HEAD_INITIALIZER(queued);
+	job_fail(job, STATE_UNKNOWN, "the request was cancelled");
+}
 
-	hosts_take_all(&http->hosts, &queued);
-	TAILQ_CONCAT(&queued, &http->delayed, link);
-	for (struct job *job; (job = pop(&queued));) {
-		job_fail(job, STATE_UNKNOWN, "the request was cancelled");
+/* A NULL group is every job that is not under way. */
+static void cancel(struct http *http, const void *group)
+{
+	struct jobs taken = TAILQ_HEAD_INITIALIZER(taken);
+	struct job *job;
+
+	hosts_take_group(&http->hosts, group, &taken);
+	jobs_take_group(&http->delayed, group, &taken);
+	jobs_take_group(&http->put_off, group, &taken);
+	while ((job = jobs_pop(&taken))) {
+		mark_cancelled(job);
 		finish(http, job);
+	}
+	if (group) {
+		jobs_take_group(&http->looking_up, group, &taken);
+		jobs_take_group(&http->transferring, group, &taken);
+	}
+	while ((job = jobs_pop(&taken))) {
+		mark_cancelled(job);
+		end_attempt(http, job, CURLE_ABORTED_BY_CALLBACK);
 	}
 }
 
 /* False when there will be no more to do. */
-static bool take_arrivals(struct http *http)
+static bool take_orders(struct http *http)
 {
 	struct jobs arrived = TAILQ_HEAD_INITIALIZER(arrived);
 
 	pthread_mutex_lock(&http->lock);
 	bool finished = http->closing && !http->unfinished;
-	bool cancelling = http->cancelling;
+	const void **groups = http->to_cancel.at;
+	size_t group_count = http->to_cancel.len;
 
-	http->cancelling = false;
+	memset(&http->to_cancel, 0, sizeof(http->to_cancel));
 	TAILQ_CONCAT(&arrived, &http->arrived, link);
 	pthread_mutex_unlock(&http->lock);
 
-	if (cancelling)
-		cancel_queued(http);
-	for (struct job *job; (job = pop(&arrived));) {
-		if (job->reply->state != STATE_OK) {
+	for (size_t i = 0; i < group_count; i++)
+		cancel(http, groups[i]);
+	free(groups);
+	for (struct job *job; (job = jobs_pop(&arrived));) {
+		if (job->reply->state != STATE_OK)
 			finish(http, job);
-		} else if (job->request.not_before > 0) {
+		else if (job->request.not_before > 0)
 			delay(http, job);
-		} else {
+		else
 			hosts_add(&http->hosts, job);
-		}
 	}
 	return !finished;
 }
@@ -247,7 +273,7 @@ static void *run(void *argument)
 {
 	struct http *http = argument;
 
-	while (take_arrivals(http)) {
+	while (take_orders(http)) {
 		double due = begin_due(http);
 
 		due = fmin(due, connect_looked_up(http));
@@ -295,7 +321,9 @@ struct http *http_open(const struct http_settings *settings)
 	pthread_mutex_init(&http->lock, NULL);
 	TAILQ_INIT(&http->arrived);
 	TAILQ_INIT(&http->delayed);
+	TAILQ_INIT(&http->put_off);
 	TAILQ_INIT(&http->looking_up);
+	TAILQ_INIT(&http->transferring);
 	hosts_init(&http->hosts, settings);
 	witness_init(&http->witness, http, settings->witness);
 	http->thread = thread_start(run, http);
@@ -329,16 +357,22 @@ void http_start(struct http *http, const struct http_request *request,
 	pthread_mutex_unlock(&http->lock);
 }
 
-void http_cancel_queued(struct http *http)
+void http_cancel_group(struct http *http, const void *group)
 {
 	struct job *job;
 
 	pthread_mutex_lock(&http->lock);
-	http->cancelling = true;
+	vec_push(&http->to_cancel, group);
 	TAILQ_FOREACH(job, &http->arrived, link)
-	job_fail(job, STATE_UNKNOWN, "the request was cancelled");
+		if (!group || job->request.group == group)
+			mark_cancelled(job);
 	curl_multi_wakeup(http->multi);
 	pthread_mutex_unlock(&http->lock);
+}
+
+void http_cancel_queued(struct http *http)
+{
+	http_cancel_group(http, NULL);
 }
 
 struct waiter {

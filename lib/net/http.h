@@ -22,7 +22,7 @@ struct http_settings {
 	/* Spaces out requests to a host, and backs off when it asks. */
 	bool paced;
 	/*
-	 * A URL that always answers. When a public host fails and none has
+	 * A host that always answers. When a public host fails and none has
 	 * answered lately, this is tried; if it fails too, the fault is ours.
 	 */
 	const char *witness;
@@ -31,7 +31,8 @@ struct http_settings {
 /* Only `url` is required. Strings are copied. */
 struct http_request {
 	const char *url;
-	struct str body; /* makes it a POST, unless `ptr` is NULL */
+	struct str body;    /* makes it a POST, unless `ptr` is NULL */
+	const char *method; /* only for a request that is `unfollowed` */
 	/* "Name: value" lines, then NULL. No other origin ever sees them. */
 	const char *const *headers;
 	const char *accept;
@@ -43,6 +44,14 @@ struct http_request {
 	/* An earlier reply, whose cookies and hops this request carries on. */
 	const struct http_reply *after;
 
+	const void *group; /* for http_cancel_group() */
+	bool urgent;	   /* goes to the head of its host's queue */
+	/*
+	 * Waits while the bodies of such requests, unfreed ones included, fill
+	 * their share of memory. Their replies must be freed without waiting
+	 * for another.
+	 */
+	bool rationed;
 	double not_before; /* by clock_seconds() */
 	/* Seconds for all hops and retries, less time in our queue; 0: none. */
 	double timeout;
@@ -77,8 +86,12 @@ struct http_reply {
 	bool cut;	    /* we chose not to read all of the body */
 	VEC(char *) hops;   /* the URLs that led to `url` */
 	double seconds;	    /* what counted towards the timeout */
+	bool is_private;    /* some hop is not known to have been public */
 
+	/* The client's own. */
 	struct curl_slist *cookies;
+	size_t ration;
+	bool is_handed_over;
 };
 
 /* Runs on the client's thread, so it must not block. It owns `reply`. */
@@ -100,6 +113,9 @@ struct http_reply *http_perform(struct http *http,
 
 /* Ends the requests made so far that are not under way, as STATE_UNKNOWN. */
 void http_cancel_queued(struct http *http);
+
+/* The same for those of one group, under way or not. */
+void http_cancel_group(struct http *http, const void *group);
 
 void http_reply_free(struct http_reply *reply);
 

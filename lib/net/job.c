@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "net/proxy.h"
+#include "net/ration.h"
 
 #define FIRST_RETRY_SECONDS 0.5
 #define MAX_RETRY_SECONDS 60.0
@@ -45,6 +46,7 @@ static void carry_on(struct http_reply *reply, const struct http_reply *before)
 	for (size_t i = 0; i < before->hops.len; i++)
 		vec_push(&reply->hops, str_dup(str_of(before->hops.at[i])));
 	vec_push(&reply->hops, str_dup(str_of(before->url)));
+	reply->is_private = before->is_private;
 	for (struct curl_slist *each = before->cookies; each; each = each->next)
 		reply->cookies = curl_slist_append(reply->cookies, each->data);
 }
@@ -77,6 +79,8 @@ struct job *job_new(const struct http_request *request, http_done *done,
 	buf_add(&job->body, request->body);
 	if (request->accept)
 		job->accept = xasprintf("Accept: %s", request->accept);
+	if (request->method)
+		job->method = str_dup(str_of(request->method));
 	if (request->after)
 		carry_on(job->reply, request->after);
 	copy_headers(job, request->headers);
@@ -87,11 +91,33 @@ struct job *job_new(const struct http_request *request, http_done *done,
 	return job;
 }
 
+struct job *jobs_pop(struct jobs *jobs)
+{
+	struct job *job = TAILQ_FIRST(jobs);
+
+	if (job)
+		TAILQ_REMOVE(jobs, job, link);
+	return job;
+}
+
+void jobs_take_group(struct jobs *jobs, const void *group, struct jobs *out)
+{
+	for (struct job *job = TAILQ_FIRST(jobs), *next; job; job = next) {
+		next = TAILQ_NEXT(job, link);
+		if (!group || job->request.group == group) {
+			TAILQ_REMOVE(jobs, job, link);
+			TAILQ_INSERT_TAIL(out, job, link);
+		}
+	}
+}
+
 void job_finish(struct job *job)
 {
+	ration_hand_over(job->reply);
 	job->done(job->context, job->reply);
 	curl_slist_free_all(job->headers);
 	free(job->accept);
+	free(job->method);
 	buf_release(&job->body);
 	url_release(&job->origin);
 	url_release(&job->url);
@@ -174,6 +200,9 @@ void job_reset(struct job *job)
 	reply->cut = false;
 	buf_release(&reply->headers);
 	buf_release(&reply->body);
+	ration_return(reply);
 	job->in_doubt = job->is_final = job->sniffed = false;
+	job->is_put_off = job->has_body = false;
+	job->decoding = DECODING_HUNGRY;
 	job->socket_error = 0;
 }

@@ -5,6 +5,7 @@
 #include <curl/curl.h>
 #include <sys/queue.h>
 
+#include "net/decoder.h"
 #include "net/http.h"
 #include "net/lookup.h"
 #include "net/url.h"
@@ -12,7 +13,7 @@
 struct job {
 	struct http_request request; /* its strings are replaced by these: */
 	struct curl_slist *headers;
-	char *accept;
+	char *accept, *method;
 	struct buf body;
 	bool posts;
 
@@ -26,15 +27,20 @@ struct job {
 	/* The scheduler's. */
 	TAILQ_ENTRY(job) link;
 	struct host *host;
+	bool in_lane; /* see ration.h */
 	double began; /* when the attempt left the queue */
 
 	/* The attempt's. */
 	CURL *easy; /* NULL until the host has been looked up */
 	struct curl_slist *sent_headers, *pinned;
+	struct decoder *decoder;
+	enum decoding decoding;
 	char error[CURL_ERROR_SIZE];
-	bool is_public;	  /* the host is not on our own network */
-	bool in_doubt;	  /* the failure might be our network's */
-	bool is_final;	  /* another attempt would do no better */
+	bool is_public;	 /* the host is not on our own network */
+	bool in_doubt;	 /* the failure might be our network's */
+	bool is_final;	 /* another attempt would do no better */
+	bool is_put_off; /* for want of memory */
+	bool has_body;
 	bool sniffed;	  /* request.is_wanted has been asked */
 	int socket_error; /* why we could not open one */
 };
@@ -44,6 +50,12 @@ TAILQ_HEAD(jobs, job);
 /* Where the URL will not do, the reply has failed already. */
 struct job *job_new(const struct http_request *request, http_done *done,
 		    void *context);
+
+/* Takes the first job off a list; NULL if there is none. */
+struct job *jobs_pop(struct jobs *jobs);
+
+/* Moves the jobs of a group, or all for NULL, to the end of `out`. */
+void jobs_take_group(struct jobs *jobs, const void *group, struct jobs *out);
 
 /* Hands over the reply, and frees the job. */
 void job_finish(struct job *job);

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "net/http.h"
+#include "net/ration.h"
 
 void http_reply_free(struct http_reply *reply)
 {
@@ -10,6 +11,7 @@ void http_reply_free(struct http_reply *reply)
 	for (size_t i = 0; i < reply->hops.len; i++)
 		free(reply->hops.at[i]);
 	vec_release(&reply->hops);
+	ration_return(reply);
 	curl_slist_free_all(reply->cookies);
 	buf_release(&reply->headers);
 	buf_release(&reply->body);

@@ -6,63 +6,11 @@
 #include <stdio.h>
 
 #include "core/clock.h"
+#include "net/receive.h"
 
-#define SNIFF_BYTES 1024
-#define MAX_HEADER_BYTES ((size_t)1 << 20)
 /* Short enough to leave time for another attempt. */
 #define CONNECT_SECONDS_BEFORE_RETRY 10.0
 #define REFUSAL "%s is not a public address; --allow-private would fetch it"
-
-static size_t on_header(char *bytes, size_t one, size_t size, void *argument)
-{
-	struct job *job = argument;
-	struct http_reply *reply = job->reply;
-	struct str line = str_trim((struct str){bytes, one * size});
-	long status = 0;
-
-	if (str_starts(line, "HTTP/")) {
-		reply->headers.len = 0;
-	} else if (line.len) {
-		buf_add(&reply->headers, line);
-		buf_putc(&reply->headers, '\n');
-	} else {
-		curl_easy_getinfo(job->easy, CURLINFO_RESPONSE_CODE, &status);
-		reply->status = (int)status;
-	}
-	if (reply->headers.len > MAX_HEADER_BYTES)
-		job_fail(job, STATE_SERVER_ERROR, "the headers do not end");
-	return reply->state == STATE_OK ? size : 0;
-}
-
-/* False once we want no more. */
-static bool take_body(struct job *job, struct str bytes)
-{
-	const struct http_request *request = &job->request;
-	struct http_reply *reply = job->reply;
-
-	if (request->sink && reply->status / 100 == 2) {
-		job->is_final = true;
-		return request->sink(request->sink_context, reply, bytes);
-	}
-	size_t room = request->max_bytes - reply->body.len;
-
-	buf_add(&reply->body, str_slice(bytes, 0, room));
-	if (bytes.len > room)
-		return false;
-	if (job->sniffed || reply->body.len < SNIFF_BYTES)
-		return true;
-	job->sniffed = true;
-	return !job_is_redirected(job) &&
-	       (!request->is_wanted || request->is_wanted(reply));
-}
-
-static size_t on_body(char *bytes, size_t one, size_t size, void *argument)
-{
-	struct job *job = argument;
-
-	job->reply->cut = !take_body(job, (struct str){bytes, one * size});
-	return job->reply->cut ? CURL_WRITEFUNC_ERROR : size;
-}
 
 /* The last word of the address policy: no socket, no connection. */
 static curl_socket_t on_socket(void *argument, curlsocktype purpose,
@@ -90,6 +38,8 @@ static bool admit(struct job *job, const struct lookup *lookup)
 	size_t count = lookup ? lookup->addresses.len : 0;
 
 	job->is_public = !count || lookup->public_count;
+	job->reply->is_private |= job->request.allow_private &&
+				  (!lookup || lookup->public_count < count);
 	/* A proxy might pick any of the addresses; we pick a public one. */
 	if (count && !job->request.allow_private &&
 	    lookup->public_count < (job->proxy ? count : 1)) {
@@ -133,6 +83,9 @@ static void set_message(struct job *job)
 	CURL *easy = job->easy;
 	char range[32];
 
+	if (!job->request.uncompressed)
+		headers = curl_slist_append(
+			headers, "Accept-Encoding: " DECODER_ACCEPTS);
 	if (job->accept)
 		headers = curl_slist_append(headers, job->accept);
 	if (job->headers && url_same_origin(&job->origin, &job->url))
@@ -144,13 +97,13 @@ static void set_message(struct job *job)
 	curl_easy_setopt(easy, CURLOPT_COOKIEFILE, "");
 	for (struct curl_slist *c = job->reply->cookies; c; c = c->next)
 		curl_easy_setopt(easy, CURLOPT_COOKIELIST, c->data);
-	if (!job->request.uncompressed)
-		curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
+
 	if (job->request.range_from) {
 		snprintf(range, sizeof(range), "%ju-",
 			 (uintmax_t)job->request.range_from);
 		curl_easy_setopt(easy, CURLOPT_RANGE, range);
 	}
+	curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, job->method);
 	if (job->posts) {
 		curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE,
 				 (curl_off_t)job->body.len);
@@ -216,9 +169,9 @@ bool transfer_begin(struct job *job, const struct lookup *lookup,
 	curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
 	curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, on_socket);
 	curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, job);
-	curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
+	curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, receive_header);
 	curl_easy_setopt(easy, CURLOPT_HEADERDATA, job);
-	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
+	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive_body);
 	curl_easy_setopt(easy, CURLOPT_WRITEDATA, job);
 	if (!job->proxy && !lookup->literal)
 		pin_addresses(job, lookup);
@@ -315,10 +268,18 @@ void transfer_end(struct job *job, CURLcode code)
 {
 	struct http_reply *reply = job->reply;
 	/* The body of a redirect or of an error need not arrive whole. */
-	bool answered = code == CURLE_OK || reply->cut || reply->status >= 300;
+	bool must_be_whole =
+		reply->state == STATE_OK && !reply->cut && reply->status < 300;
 
-	if (reply->state == STATE_OK && !answered)
+	if (must_be_whole && job->decoding == DECODING_FAILED)
+		job_fail(job, STATE_SERVER_ERROR,
+			 "the compressed body is damaged");
+	else if (must_be_whole && code != CURLE_OK)
 		explain_failure(job, code);
+	else if (must_be_whole && job->decoder &&
+		 job->decoding != DECODING_ENDED)
+		job_fail(job, STATE_SERVER_ERROR,
+			 "the compressed body breaks off");
 	else if (reply->status == 511)
 		job_fail(job, STATE_NO_NETWORK, "the network wants a sign-in");
 	else if (job->proxy && !job->url.secure)
@@ -329,6 +290,8 @@ void transfer_end(struct job *job, CURLcode code)
 	curl_easy_cleanup(job->easy);
 	curl_slist_free_all(job->sent_headers);
 	curl_slist_free_all(job->pinned);
+	decoder_free(job->decoder);
+	job->decoder = NULL;
 	job->easy = NULL;
 	job->sent_headers = job->pinned = NULL;
 }

@@ -125,6 +125,8 @@ enum link_state url_parse(struct url *url, const char *base, struct str text,
 	CURLU *parsed = curl_url();
 	CURLUcode code = CURLUE_OK;
 
+	if (!base && str_starts_nocase(text, "www."))
+		buf_puts(&sendable, "https://");
 	add_sendable(&sendable, text, base != NULL);
 	if (strlen(buf_cstr(&sendable)) < sendable.len)
 		code = CURLUE_BAD_HOSTNAME;
@@ -146,6 +148,21 @@ void url_release(struct url *url)
 	free(url->text);
 	free(url->host);
 	*url = (struct url){0};
+}
+
+char *url_key(struct str text)
+{
+	struct url url;
+	const char *why;
+	char *key;
+
+	text = str_trim(text);
+	if (url_parse(&url, NULL, text, &why) == STATE_OK)
+		key = str_dup(str_of(url.text));
+	else
+		key = str_dup(str_cut(&text, '#'));
+	url_release(&url);
+	return key;
 }
 
 bool url_same_origin(const struct url *a, const struct url *b)

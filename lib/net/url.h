@@ -22,6 +22,12 @@ enum link_state url_parse(struct url *url, const char *base, struct str text,
 			  const char **why);
 void url_release(struct url *url);
 
+/*
+ * One spelling for all that name the same page, for the caller to free: the
+ * parsed text or, where `text` will not parse, that without its fragment.
+ */
+char *url_key(struct str text);
+
 bool url_same_origin(const struct url *a, const struct url *b);
 
 /* Appends `text` encoded as one value of a query. */

@@ -5,9 +5,9 @@
 #define MEMORY_SECONDS 5.0
 #define TIMEOUT_SECONDS 5.0
 
-void witness_init(struct witness *witness, struct http *http, const char *url)
+void witness_init(struct witness *witness, struct http *http, const char *host)
 {
-	*witness = (struct witness){.http = http, .url = url};
+	*witness = (struct witness){.http = http, .host = host};
 	TAILQ_INIT(&witness->held);
 	TAILQ_INIT(&witness->settled);
 }
@@ -32,7 +32,7 @@ static void settle(const struct witness *witness, struct job *job)
 		return;
 	job_reset(job);
 	job_fail(job, STATE_NO_NETWORK, "cannot reach %s, nor even %s",
-		 job->url.host, witness->url);
+		 job->url.host, witness->host);
 }
 
 static void hear(void *context, struct http_reply *reply)
@@ -46,14 +46,17 @@ static void hear(void *context, struct http_reply *reply)
 	witness->status = reply->status;
 	http_reply_free(reply);
 	TAILQ_FOREACH(job, &witness->held, link)
-	settle(witness, job);
+		settle(witness, job);
 	TAILQ_CONCAT(&witness->settled, &witness->held, link);
 }
 
-static void ask(struct witness *witness)
+/* Uses the job's scheme, and so its proxy and its certificates. */
+static void ask(struct witness *witness, const struct job *job)
 {
+	char *url = xasprintf("%s://%s/", job->url.secure ? "https" : "http",
+			      witness->host);
 	struct http_request request = {
-		.url = witness->url,
+		.url = url,
 		.allow_private = true,
 		.unfollowed = true,
 		.timeout = TIMEOUT_SECONDS,
@@ -62,13 +65,14 @@ static void ask(struct witness *witness)
 
 	witness->asking = true;
 	http_start(witness->http, &request, hear, witness);
+	free(url);
 }
 
 bool witness_hold(struct witness *witness, struct job *job)
 {
 	double now = clock_seconds();
 
-	if (!witness->url || !*witness->url || job->done == hear)
+	if (!witness->host || job->done == hear)
 		return false;
 	if (!job->in_doubt) {
 		if (job->is_public && job->reply->state == STATE_OK)
@@ -80,7 +84,7 @@ bool witness_hold(struct witness *witness, struct job *job)
 		return false;
 	}
 	if (!witness->asking)
-		ask(witness);
+		ask(witness, job);
 	TAILQ_INSERT_TAIL(&witness->held, job, link);
 	return true;
 }

@@ -10,7 +10,7 @@
 
 struct witness {
 	struct http *http;
-	const char *url;
+	const char *host;
 	double trusted_until; /* a public host answered shortly before */
 	double heard_until;   /* and the witness, with this outcome: */
 	enum link_state state;
@@ -20,8 +20,8 @@ struct witness {
 	struct jobs settled; /* for the scheduler to take back */
 };
 
-/* With a NULL or empty `url`, every failure stands. */
-void witness_init(struct witness *witness, struct http *http, const char *url);
+/* With a NULL `host`, every failure stands. */
+void witness_init(struct witness *witness, struct http *http, const char *host);
 
 /*
  * Sees the end of every attempt, and may change its state to STATE_NO_NETWORK.

@@ -1,0 +1,247 @@
+#include "fetch/archive.h"
+
+#include <math.h>
+
+#include "core/clock.h"
+#include "core/json.h"
+#include "fetch/options.h"
+#include "fetch/store.h"
+#include "net/url.h"
+
+#define WAYBACK "https://web.archive.org"
+/* The Archive asks for 24 searches a minute, and a minute's rest after 429. */
+#define SEARCH_INTERVAL 2.5
+#define REST_SECONDS 60.0
+#define LOOKUPS_AT_ONCE 4
+#define TIMESTAMP_DIGITS 14
+
+struct archive {
+	struct http *http;
+	struct cache *cache;
+	struct pool *pool;
+	char *base;
+
+	pthread_mutex_t lock;
+	double next_search, resting_until;
+};
+
+struct search {
+	struct archive *archive;
+	char *url;
+	visit_done *done;
+	void *context;
+	double seconds_left;
+};
+
+struct archive *archive_open(struct http *http)
+{
+	struct archive *archive = xcalloc(1, sizeof(*archive));
+	const char *own = fetch_options.archive_url;
+	struct str base = str_of(own ? own : WAYBACK);
+
+	base.len -= str_ends(base, "/");
+	archive->http = http;
+	archive->cache = cache_open(fetch_options.cache, "archive");
+	archive->pool = pool_new(LOOKUPS_AT_ONCE);
+	archive->base = str_dup(base);
+	pthread_mutex_init(&archive->lock, NULL);
+	return archive;
+}
+
+void archive_close(struct archive *archive)
+{
+	pool_free(archive->pool);
+	cache_close(archive->cache);
+	pthread_mutex_destroy(&archive->lock);
+	free(archive->base);
+	free(archive);
+}
+
+static struct http_reply *ask(struct search *search, const char *url,
+			      double not_before)
+{
+	struct archive *archive = search->archive;
+	struct http_request request = {
+		.url = url,
+		.allow_private = fetch_options.archive_url != NULL,
+		.not_before = not_before,
+		.timeout = fmax(search->seconds_left, 0.001),
+		.max_bytes = (size_t)fetch_options.max_bytes,
+
+	};
+	struct http_reply *reply = http_perform(archive->http, &request);
+
+	search->seconds_left -= reply->seconds;
+	if (reply->status == 429 &&
+	    !http_header(reply, "Memento-Datetime").ptr) {
+		pthread_mutex_lock(&archive->lock);
+		archive->resting_until = clock_seconds() + REST_SECONDS;
+		pthread_mutex_unlock(&archive->lock);
+	}
+	return reply;
+}
+
+/* When the next search may start, or -1 while the Archive wants a rest. */
+static double take_turn(struct archive *archive)
+{
+	double now = clock_seconds(), turn = -1;
+
+	pthread_mutex_lock(&archive->lock);
+	if (now >= archive->resting_until) {
+		turn = fmax(now, archive->next_search);
+		if (!fetch_options.archive_url)
+			archive->next_search = turn + SEARCH_INTERVAL;
+	}
+	pthread_mutex_unlock(&archive->lock);
+	return turn;
+}
+
+/* Lists the first good capture of each year, oldest first. */
+static struct http_reply *ask_for_captures(struct search *search, double turn)
+{
+	struct buf url = {0};
+
+	buf_printf(&url, "%s/cdx/search/cdx?url=", search->archive->base);
+	url_escape(&url, str_of(search->url));
+	buf_puts(&url, "&matchType=exact&output=json&fl=timestamp"
+		       "&filter=statuscode:200&collapse=timestamp:4");
+	struct http_reply *reply = ask(search, buf_cstr(&url), turn);
+
+	buf_release(&url);
+	return reply;
+}
+
+static struct source *lookup_failed(const struct http_reply *reply)
+{
+	if (reply->state != STATE_OK)
+		return source_new(STATE_SERVER_ERROR, "the look-up failed: %s",
+				  reply->detail);
+	if (str_find(buf_str(&reply->body), STR("AccessControlException")) !=
+	    NOT_FOUND)
+		return source_new(STATE_FORBIDDEN,
+				  "the archive withholds this address");
+	return source_new(
+		STATE_SERVER_ERROR,
+		"the look-up failed: status %d, and no list of copies",
+		reply->status);
+}
+
+/* Row 0 names the columns. Empty where a row holds no timestamp. */
+static struct str timestamp_in(jv rows, size_t row)
+{
+	struct str stamp = json_string_at(json_item(rows, row), "0");
+	bool valid = stamp.len == TIMESTAMP_DIGITS &&
+		     strspn(stamp.ptr, "0123456789") == TIMESTAMP_DIGITS;
+
+	return valid ? stamp : (struct str){0};
+}
+
+static struct source *read_capture(struct search *search, struct str stamp)
+{
+	const char *base = search->archive->base;
+	char *raw = xasprintf("%s/web/%sid_/%s", base, stamp.ptr, search->url);
+	struct http_reply *reply = ask(search, raw, 0);
+	struct source *copy;
+
+	free(raw);
+	if (reply->state == STATE_OK &&
+	    http_header(reply, "Memento-Datetime").ptr) {
+		/* It is read as the page that it was, at its own address. */
+		free(reply->url);
+		reply->url = str_dup(str_of(search->url));
+		copy = source_of_reply(reply,
+				       (struct page_response){
+					       .cited_url = str_of(search->url),
+					       .seconds = fetch_options.timeout,
+				       });
+	} else {
+		copy = source_new(STATE_NO_TEXT,
+				  "a copy is listed, but could not be read");
+		copy->page.our_fault = true;
+	}
+	http_reply_free(reply);
+	free(copy->final_url);
+	copy->final_url =
+		xasprintf("%s/web/%s/%s", base, stamp.ptr, search->url);
+	copy->captured = xasprintf("%.4s-%.2s-%.2s", stamp.ptr, stamp.ptr + 4,
+				   stamp.ptr + 6);
+	return copy;
+}
+
+/* A page that died with status 200 was captured dead too, so look back. */
+static struct source *read_best_capture(struct search *search, jv rows)
+{
+	size_t row = json_length(rows) - 1;
+
+	for (;; row /= 2) {
+		struct str stamp = timestamp_in(rows, row);
+
+		if (!stamp.len)
+			return source_new(STATE_UNCONFIRMED,
+					  "the copies that we tried are of a "
+					  "wall or an error, not of the page");
+		struct source *copy = read_capture(search, stamp);
+
+		if (state_class(copy->page.state) == LINK_LIVE ||
+		    copy->page.text.len)
+			return copy;
+		source_free(copy);
+	}
+}
+
+static struct source *look_up(struct search *search)
+{
+	double turn = take_turn(search->archive);
+
+	if (turn < 0)
+		return source_new(STATE_RATE_LIMITED,
+				  "the archive has asked for a rest");
+	struct http_reply *reply = ask_for_captures(search, turn);
+	jv rows = json_parse(buf_str(&reply->body));
+	size_t count = json_length(rows);
+	struct source *copy;
+
+	if (reply->state != STATE_OK || reply->status != 200 ||
+	    jv_get_kind(rows) != JV_KIND_ARRAY ||
+	    (count > 1 && !timestamp_in(rows, count - 1).len))
+		copy = lookup_failed(reply);
+	else if (count <= 1)
+		copy = source_new(STATE_NOT_FOUND,
+				  "the archive has no copy, which does not "
+				  "prove that the page never existed");
+	else
+		copy = read_best_capture(search, rows);
+	jv_free(rows);
+	http_reply_free(reply);
+	copy->via = VIA_ARCHIVE;
+	copy->fetched_at = time(NULL);
+	return copy;
+}
+
+static void find(void *argument)
+{
+	struct search *search = argument;
+	struct archive *archive = search->archive;
+	struct source *copy = store_get(archive->cache, search->url);
+
+	if (!copy && !archive->http)
+		copy = source_new(STATE_NOT_CACHED,
+				  "the look-up is not in the cache");
+	if (!copy) {
+		copy = look_up(search);
+		store_put(archive->cache, search->url, copy);
+	}
+	search->done(search->context, copy);
+	free(search->url);
+	free(search);
+}
+
+void archive_find(struct archive *archive, const char *url, visit_done *done,
+		  void *context)
+{
+	struct search *search = xcalloc(1, sizeof(*search));
+
+	*search = (struct search){archive, str_dup(str_of(url)), done, context,
+				  fetch_options.timeout};
+	pool_submit(archive->pool, find, search);
+}

@@ -1,0 +1,140 @@
+#include "fetch/chromium.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/buf.h"
+
+#define COMMANDS_FD 3
+#define EVENTS_FD 4
+#define SEND_SECONDS 10
+#define GRACE_MILLISECONDS 3000
+
+/*
+ * Chromium quits when the socket closes, even if we were killed, and the shell
+ * then removes everything that it wrote. On TERM the shell kills it first.
+ */
+#define LAUNCHER                                                               \
+	"home=$(mktemp -d) || exit\n"                                          \
+	"unset XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME\n"                 \
+	"HOME=$home TMPDIR=$home \"$@\" --user-data-dir=\"$home/profile\" &\n" \
+	"exec 3>&- 4>&-\n"                                                     \
+	"trap 'kill -KILL $!' TERM\n"                                          \
+	"wait; wait\n"                                                         \
+	"rm -rf \"$home\" || { sleep 1; rm -rf \"$home\"; }\n"
+
+static const char *const flags[] = {
+	"--headless",
+	"--remote-debugging-pipe",
+	/* No name or address resolves, so no socket of its own connects. */
+	"--host-resolver-rules=MAP * ~NOTFOUND",
+	"--no-proxy-server",
+	"--webrtc-ip-handling-policy=disable_non_proxied_udp",
+	"--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+	"--disable-quic",
+	"--disable-features=MediaRouter,WebRtcHideLocalIpsWithMdns",
+	"--disable-background-networking",
+	"--disable-component-update",
+	"--disable-extensions",
+	"--disable-gpu",
+	"--js-flags=--max-old-space-size=512",
+	"--mute-audio",
+	"--no-first-run",
+	"--no-startup-window",
+	"--password-store=basic",
+};
+
+char *chromium_find(void)
+{
+	static const char *const names[] = {"chromium", "chromium-browser",
+					    "google-chrome"};
+
+	for (size_t i = 0; i < COUNT(names); i++) {
+		for (struct str rest = str_of(getenv("PATH")); rest.len;) {
+			struct str folder = str_cut(&rest, ':');
+			char *path =
+				xasprintf("%.*s/%s", STR_ARG(folder), names[i]);
+
+			if (access(path, X_OK) == 0)
+				return path;
+			free(path);
+		}
+	}
+	return NULL;
+}
+
+static bool spawn(pid_t *pid, const char *path, int socket)
+{
+	const char *argv[COUNT(flags) + 7] = {"sh", "-c", LAUNCHER, "sh", path};
+	posix_spawn_file_actions_t files;
+	posix_spawnattr_t attributes;
+
+	memcpy(argv + 5, flags, sizeof(flags));
+	/* It will not start as root with its sandbox on. */
+	argv[COUNT(flags) + 5] = geteuid() == 0 ? "--no-sandbox" : NULL;
+	posix_spawn_file_actions_init(&files);
+	posix_spawn_file_actions_adddup2(&files, socket, COMMANDS_FD);
+	posix_spawn_file_actions_adddup2(&files, socket, EVENTS_FD);
+	for (int fd = 0; fd < COMMANDS_FD; fd++)
+		posix_spawn_file_actions_addopen(&files, fd, "/dev/null",
+						 O_RDWR, 0);
+	posix_spawn_file_actions_addclosefrom_np(&files, EVENTS_FD + 1);
+	/* In a group of its own, an interrupt does not stop it tidying up. */
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+	int failed = posix_spawn(pid, "/bin/sh", &files, &attributes,
+				 (char *const *)argv, environ);
+
+	posix_spawnattr_destroy(&attributes);
+	posix_spawn_file_actions_destroy(&files);
+	return !failed;
+}
+
+bool chromium_start(struct chromium *chromium, const char *path)
+{
+	struct timeval patience = {.tv_sec = SEND_SECONDS};
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return false;
+	setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &patience,
+		   sizeof(patience));
+	bool started = spawn(&chromium->pid, path, ends[1]);
+
+	close(ends[1]);
+	if (!started)
+		close(ends[0]);
+	chromium->socket = ends[0];
+	return started;
+}
+
+/* Leaves it unreaped, so that its number still names its group. */
+static bool ends_soon(pid_t pid)
+{
+	for (int waited = 0; waited < GRACE_MILLISECONDS; waited += 5) {
+		siginfo_t info = {0};
+
+		if (waitid(P_PID, (id_t)pid, &info,
+			   WEXITED | WNOHANG | WNOWAIT) ||
+		    info.si_pid)
+			return true;
+		usleep(5000);
+	}
+	return false;
+}
+
+void chromium_stop(struct chromium *chromium)
+{
+	shutdown(chromium->socket, SHUT_RDWR);
+	if (!ends_soon(chromium->pid)) {
+		kill(chromium->pid, SIGTERM);
+		ends_soon(chromium->pid);
+	}
+	kill(-chromium->pid, SIGKILL);
+	waitpid(chromium->pid, NULL, 0);
+	chromium->pid = 0;
+}

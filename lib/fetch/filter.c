@@ -1,0 +1,125 @@
+#include "fetch/filter.h"
+
+#include <errno.h>
+#include <libxml/xmlversion.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+#include "core/output.h"
+#include "core/pool.h"
+#include "core/stream.h"
+
+static const struct fetch_filter *running;
+static struct stream *stream;
+
+/* Work that a rerun could do, with the first cause of each kind. */
+static struct unfinished {
+	const char *what;
+	atomic_size_t pairs;
+	char *cause;
+} no_network = {"without a network"}, not_cached = {"without their page"},
+  no_archive = {"without an answer from the archive"};
+
+static sem_t status_wanted;
+static atomic_bool stopping;
+
+static void count(struct unfinished *kind, const struct page *page)
+{
+	if (kind->pairs++ == 0)
+		kind->cause = str_dup(
+			str_of(page->detail ? page->detail
+					    : state_meaning(page->state)));
+}
+
+static void report(struct unfinished *kind)
+{
+	if (kind->pairs)
+		diag_fail("%zu %s left %s: %s", (size_t)kind->pairs,
+			  kind->pairs == 1 ? "record" : "records", kind->what,
+			  kind->cause);
+	free(kind->cause);
+}
+
+static void on_source(void *context, struct source *source)
+{
+	const struct source *copy = source->archived;
+
+	if (running->take_source(context, source)) {
+		if (source->page.state == STATE_NO_NETWORK)
+			count(&no_network, &source->page);
+		if (source->page.state == STATE_NOT_CACHED)
+			count(&not_cached, &source->page);
+		if (copy && !copy->captured && !source_is_lasting(copy))
+			count(&no_archive, &copy->page);
+	}
+	stream_finish(stream, context);
+}
+
+static void take(struct fetcher *fetcher, struct record *record)
+{
+	if (!record_is(record, "pair") || !running->wants_source(record) ||
+	    !record_expect(record, "url", JV_KIND_STRING)) {
+		stream_finish(stream, record);
+		return;
+	}
+	struct str url = str_trim(record_string(record, "url"));
+
+	if (url.len) {
+		fetcher_get(fetcher, url, on_source, record);
+	} else {
+		struct source *none = source_new(STATE_NO_URL, NULL);
+
+		on_source(record, none);
+		source_free(none);
+	}
+}
+
+static void on_status_signal(int number)
+{
+	int cause = errno;
+
+	(void)number;
+	sem_post(&status_wanted);
+	errno = cause;
+}
+
+static void *give_status(void *fetcher)
+{
+	while (!stopping)
+		if (sem_wait(&status_wanted) == 0 && !stopping)
+			fetcher_name_pending(fetcher);
+	return NULL;
+}
+
+int fetch_filter_run(const struct fetch_filter *filter, char *const *files)
+{
+	struct sigaction action = {.sa_handler = on_status_signal,
+				   .sa_flags = SA_RESTART};
+
+	sem_init(&status_wanted, 0, 0);
+	sigaction(SIGUSR1, &action, NULL);
+	running = filter;
+	struct fetcher *fetcher = fetcher_open();
+	pthread_t status_thread = thread_start(give_status, fetcher);
+
+	stream = stream_open(files);
+	for (struct record *record; (record = stream_next(stream));)
+		take(fetcher, record);
+	stream_close(stream);
+
+	stopping = true;
+	sem_post(&status_wanted);
+	pthread_join(status_thread, NULL);
+	fetcher_close(fetcher);
+	report(&no_network);
+	report(&not_cached);
+	report(&no_archive);
+	return output_close();
+}
+
+void fetch_filter_libraries(struct buf *out)
+{
+	http_libraries(out);
+	buf_puts(out, "libxml2/" LIBXML_DOTTED_VERSION "\n");
+}

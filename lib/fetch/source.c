@@ -1,0 +1,105 @@
+#include "fetch/source.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "fetch/excerpt.h"
+
+struct source *source_new(enum link_state state, const char *format, ...)
+{
+	struct source *source = xcalloc(1, sizeof(*source));
+	va_list args;
+
+	source->page.state = state;
+	pthread_mutex_init(&source->indexing, NULL);
+	va_start(args, format);
+	if (format && vasprintf(&source->page.detail, format, args) < 0)
+		diag_die("out of memory");
+	va_end(args);
+	return source;
+}
+
+struct source *source_of_reply(const struct http_reply *reply,
+			       struct page_response response)
+{
+	bool answered = reply->state == STATE_OK;
+	struct source *source =
+		answered ? source_new(STATE_UNKNOWN, NULL)
+			 : source_new(reply->state, "%s", reply->detail);
+
+	source->via = response.rendered ? VIA_CHROMIUM : VIA_HTTP;
+	source->status = reply->status;
+	source->final_url = str_dup(str_of(reply->url));
+	for (size_t i = 0; i < reply->hops.len; i++)
+		vec_push(&source->redirects,
+			 str_dup(str_of(reply->hops.at[i])));
+	source->fetched_at = time(NULL);
+	source->is_private = reply->is_private;
+	if (answered) {
+		response.url = str_of(reply->url);
+		response.status = reply->status;
+		response.headers = buf_str(&reply->headers);
+		response.body = buf_str(&reply->body);
+		response.cut = reply->cut;
+		page_read(&response, &source->page);
+	}
+	return source;
+}
+
+void source_free(struct source *source)
+{
+	if (!source)
+		return;
+	excerpt_index_free(source->index);
+	pthread_mutex_destroy(&source->indexing);
+	source_free(source->archived);
+	for (size_t i = 0; i < source->redirects.len; i++)
+		free(source->redirects.at[i]);
+	vec_release(&source->redirects);
+	page_release(&source->page);
+	free(source->final_url);
+	free(source->captured);
+	free(source);
+}
+
+bool source_is_lasting(const struct source *source)
+{
+	enum link_state state = source->page.state;
+
+	if (source->page.our_fault || state_class(state) == LINK_UNREACHABLE)
+		return false;
+	return state_class(state) != LINK_UNCHECKED ||
+	       state == STATE_NEEDS_JS || state == STATE_UNCONFIRMED ||
+	       state == STATE_SUPPLIED;
+}
+
+void source_add_full_text(struct source *source, const struct source *work)
+{
+	struct page *page = &source->page;
+	const char *partial = work->page.partial;
+
+	/* A link to the work may lead back to its abstract, or to less. */
+	if (work->page.text.len <= page->text.len ||
+	    (partial && strcmp(partial, "byte_cap") != 0))
+		return;
+	if (page->text.len)
+		buf_putc(&page->text, '\n');
+	for (size_t i = 0; i < work->page.page_starts.len; i++)
+		vec_push(&page->page_starts,
+			 page->text.len + work->page.page_starts.at[i]);
+	buf_add(&page->text, buf_str(&work->page.text));
+	page->partial = partial;
+	source->has_full_text = true;
+}
+
+const char *via_name(enum via via)
+{
+	static const char *const names[VIA_COUNT] = {
+		[VIA_HTTP] = "http",
+		[VIA_CHROMIUM] = "chromium",
+		[VIA_SOURCES] = "sources",
+		[VIA_ARCHIVE] = "archive",
+	};
+
+	return names[via];
+}

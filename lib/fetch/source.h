@@ -1,0 +1,62 @@
+/* What retrieving a URL gave. */
+#ifndef CITE_FETCH_SOURCE_H
+#define CITE_FETCH_SOURCE_H
+
+#include <pthread.h>
+
+#include "net/http.h"
+#include "page/page.h"
+
+enum via {
+	VIA_NOTHING, /* no request was made */
+	VIA_HTTP,
+	VIA_CHROMIUM,
+	VIA_SOURCES,
+	VIA_ARCHIVE,
+	VIA_COUNT,
+};
+
+/* Owns all its parts. A string is terminated, or NULL where there is none. */
+struct source {
+	struct page page;
+	enum via via;
+	int status; /* 0 where no server gave one */
+	char *final_url;
+	VEC(char *) redirects; /* the URLs that led to it */
+	time_t fetched_at;     /* 0 where it was not */
+	bool is_private;       /* the address policy might have refused it */
+	bool has_full_text;    /* that of page.full_text_url ends the text */
+
+	/*
+	 * With --archive, a dead link's copy: live if there is one, not_found
+	 * if there never was, and in any other state if we could not find out.
+	 * Its `fetched_at` is that of the look-up.
+	 */
+	struct source *archived;
+	char *captured; /* in that copy: the day that it was made */
+
+	pthread_mutex_t indexing;
+	struct excerpt_index *index; /* made on first use */
+};
+
+/* `format` gives the cause in words, and may be NULL. */
+struct source *source_new(enum link_state state, const char *format, ...)
+	PRINTF(2);
+
+/* Reads a reply, failed or not. `response` need only hold what it lacks. */
+struct source *source_of_reply(const struct http_reply *reply,
+			       struct page_response response);
+
+/* `source` may be NULL. */
+void source_free(struct source *source);
+
+/* Whether trying again soon would give the same, so that it may be kept. */
+bool source_is_lasting(const struct source *source);
+
+/* Appends the text of the work whose abstract `source` is, if it has one. */
+void source_add_full_text(struct source *source, const struct source *work);
+
+/* NULL for VIA_NOTHING. */
+const char *via_name(enum via via);
+
+#endif

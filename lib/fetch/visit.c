@@ -1,0 +1,264 @@
+#include "fetch/visit.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "core/clock.h"
+#include "fetch/options.h"
+#include "fetch/render.h"
+#include "fetch/store.h"
+#include "net/url.h"
+
+#define ACCEPT "text/html,application/xhtml+xml,application/pdf,*/*;q=0.8"
+#define MAX_TABS 4
+#define CLAIM_POLL_SECONDS 0.05
+/* How many timeouts we wait for another process, which may be suspended. */
+#define CLAIM_PATIENCE 4
+
+struct visit {
+	struct visitor *visitor;
+	char *url;
+	struct digest key;
+	visit_done *done;
+	void *context;
+
+	double began, next_poll;
+	bool claimed;
+	double seconds_left;
+	struct http_reply *reply; /* the latest */
+	struct source *source;	  /* as read from it */
+};
+
+void visitor_init(struct visitor *visitor, struct pool *workers,
+		  struct http *http)
+{
+	*visitor = (struct visitor){
+		.workers = workers,
+		.http = http,
+		.cache = cache_open(fetch_options.cache, "pages"),
+		.browser = browser_new(),
+		.tabs = pool_new(MIN(pool_cores() + 1, MAX_TABS)),
+		.waiting = pool_new(1),
+	};
+}
+
+void visitor_release(struct visitor *visitor)
+{
+	pool_free(visitor->waiting);
+	pool_free(visitor->tabs);
+	browser_free(visitor->browser);
+	cache_close(visitor->cache);
+}
+
+static void finish(struct visit *visit, struct source *source)
+{
+	visit_done *done = visit->done;
+	void *context = visit->context;
+
+	if (visit->claimed)
+		cache_unclaim(visit->visitor->cache, &visit->key);
+	http_reply_free(visit->reply);
+	free(visit->url);
+	free(visit);
+	done(context, source);
+}
+
+static void keep_and_finish(struct visit *visit)
+{
+	store_put(visit->visitor->cache, visit->url, visit->source);
+	finish(visit, visit->source);
+}
+
+static bool is_worth_reading(const struct http_reply *so_far)
+{
+	return !page_is_unreadable(buf_str(&so_far->headers),
+				   buf_str(&so_far->body));
+}
+
+static void read_reply(void *argument);
+
+static void on_reply(void *context, struct http_reply *reply)
+{
+	struct visit *visit = context;
+
+	visit->reply = reply;
+	visit->seconds_left -= reply->seconds;
+	pool_submit(visit->visitor->workers, read_reply, visit);
+}
+
+/* Asks for `url`, as the next hop if there has been a reply. */
+static void request(struct visit *visit, const char *url)
+{
+	struct http_reply *before = visit->reply;
+	struct source *stub = visit->source;
+	struct http_request request = {
+		.url = url,
+		.accept = ACCEPT,
+		.allow_private = fetch_options.allow_private,
+		.after = before,
+		.timeout = fmax(visit->seconds_left, 0.001),
+		.retries = (int)fetch_options.retries,
+		.max_bytes = (size_t)fetch_options.max_bytes,
+		.is_wanted = is_worth_reading,
+		.rationed = true,
+	};
+
+	http_start(visit->visitor->http, &request, on_reply, visit);
+	http_reply_free(before);
+	source_free(stub);
+}
+
+static struct source *read_source(const struct visit *visit, bool rendered)
+{
+	return source_of_reply(visit->reply,
+			       (struct page_response){
+				       .cited_url = str_of(visit->url),
+				       .rendered = rendered,
+				       .seconds = fetch_options.timeout,
+			       });
+}
+
+/* A wall is never rendered, since its scripts are there to be solved. */
+static bool wants_rendering(const struct visitor *visitor,
+			    const struct source *source)
+{
+	const struct page *page = &source->page;
+	bool is_html = page->media_type && strstr(page->media_type, "html");
+
+	if (source->via != VIA_HTTP || fetch_options.render == RENDER_NEVER ||
+	    fetch_options.offline)
+		return false;
+	return (page->state == STATE_NEEDS_JS ||
+		(fetch_options.render == RENDER_ALWAYS && is_html &&
+		 state_class(page->state) == LINK_LIVE)) &&
+	       browser_is_usable(visitor->browser);
+}
+
+static void render(void *argument)
+{
+	struct visit *visit = argument;
+	struct page *page = &visit->source->page;
+	struct rendering result =
+		render_page(visit->visitor->browser, visit->visitor->http,
+			    visit->reply, visit->seconds_left);
+
+	visit->seconds_left -= result.seconds;
+	if (result.redirect) {
+		request(visit, result.redirect);
+		free(result.redirect);
+		return;
+	}
+	if (!result.failure) {
+		source_free(visit->source);
+		visit->source = read_source(visit, true);
+		page = &visit->source->page;
+	}
+	/* What a page shows when its data did not load is not about the link.
+	 */
+	const char *failure = result.failure ? result.failure : result.unloaded;
+
+	if (failure && (result.failure ? page->state == STATE_NEEDS_JS
+				       : page->state != STATE_OK)) {
+		free(page->detail);
+		page->detail =
+			xasprintf("the page needs scripts, and %s", failure);
+		page->state = STATE_NEEDS_JS;
+		page->our_fault = true;
+	}
+	keep_and_finish(visit);
+}
+
+static void read_reply(void *argument)
+{
+	struct visit *visit = argument;
+
+	visit->source = read_source(visit, false);
+	if (visit->source->page.redirect)
+		request(visit, visit->source->page.redirect);
+	else if (wants_rendering(visit->visitor, visit->source))
+		pool_submit(visit->visitor->tabs, render, visit);
+	else
+		keep_and_finish(visit);
+}
+
+static struct source *recall(const struct visit *visit)
+{
+	struct source *source = store_get(visit->visitor->cache, visit->url);
+
+	if (!source)
+		return NULL;
+	bool barred = source->is_private && !fetch_options.allow_private;
+
+	if (!barred && !wants_rendering(visit->visitor, source))
+		return source;
+	source_free(source);
+	if (!fetch_options.offline)
+		return NULL;
+	return source_new(STATE_NOT_ALLOWED,
+			  "the cached page may be from a private address; "
+			  "--allow-private would read it");
+}
+
+static void begin(void *argument);
+
+static void poll_claim(void *argument)
+{
+	struct visit *visit = argument;
+
+	usleep((useconds_t)(fmax(visit->next_poll - clock_seconds(), 0) * 1e6));
+	pool_submit(visit->visitor->workers, begin, visit);
+}
+
+static void begin(void *argument)
+{
+	struct visit *visit = argument;
+	struct source *source = recall(visit);
+	double now = clock_seconds();
+
+	if (!source && fetch_options.offline)
+		source = source_new(STATE_NOT_CACHED, NULL);
+	if (!source) {
+		visit->claimed =
+			cache_claim(visit->visitor->cache, &visit->key);
+		/* Its last holder may have finished since we looked. */
+		source = visit->claimed ? recall(visit) : NULL;
+	}
+	if (source) {
+		finish(visit, source);
+	} else if (visit->claimed ||
+		   now - visit->began >
+			   CLAIM_PATIENCE * fetch_options.timeout) {
+		request(visit, visit->url);
+	} else {
+		visit->next_poll =
+			now +
+			fmin(CLAIM_POLL_SECONDS + (now - visit->began) / 8, 1);
+		pool_submit(visit->visitor->waiting, poll_claim, visit);
+	}
+}
+
+void visit_start(struct visitor *visitor, const char *url, visit_done *done,
+		 void *context)
+{
+	struct url parsed;
+	const char *why;
+	enum link_state state = url_parse(&parsed, NULL, str_of(url), &why);
+
+	url_release(&parsed);
+	if (state != STATE_OK) {
+		done(context, source_new(state, "%s", why));
+		return;
+	}
+	struct visit *visit = xcalloc(1, sizeof(*visit));
+
+	*visit = (struct visit){
+		.visitor = visitor,
+		.url = str_dup(str_of(url)),
+		.key = digest_of(str_of(url)),
+		.done = done,
+		.context = context,
+		.began = clock_seconds(),
+		.seconds_left = fetch_options.timeout,
+	};
+	begin(visit);
+}
