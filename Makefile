@@ -81,7 +81,7 @@ $(BUILD)/obj/%.o: %.c $$(call data_beside,$$*) | $(BUILD)/libraries-found
 $(BUILD)/libraries-found:
 	@for library in $(LIBRARIES); do \
 		echo "#include <$${library%:*}>" | \
-		$(CC) $(SOURCE_FLAGS) -M - >/dev/null 2>&1 || \
+		$(CC) $(SOURCE_FLAGS) -M -x c - >/dev/null 2>&1 || \
 		missing="$$missing $${library#*:}"; \
 	done; \
 	[ -z "$$missing" ] || { echo "Missing libraries. 'make setup' installs" \
