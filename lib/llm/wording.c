@@ -1,0 +1,79 @@
+#include "llm/wording.h"
+
+#include <errno.h>
+
+#include "core/file.h"
+#include "core/json.h"
+#include "core/utf8.h"
+
+#define MAX_FILE_BYTES ((size_t)1 << 20)
+
+static void add_lines(struct buf *out, struct str text)
+{
+	if (str_starts(text, UTF8_BOM))
+		text = str_from(text, strlen(UTF8_BOM));
+	for (text = str_trim(text); text.len;) {
+		struct str line = str_cut(&text, '\n');
+
+		while (ascii_is_space(str_at(line, line.len - 1)))
+			line.len--;
+		buf_add(out, line);
+		buf_putc(out, '\n');
+	}
+}
+
+void wording_load(struct buf *out, const char *noun, const char *path,
+		  struct str built_in)
+{
+	struct buf file = {0};
+	size_t before = out->len;
+
+	if (!path) {
+		add_lines(out, built_in);
+		return;
+	}
+	if (!file_read(path, MAX_FILE_BYTES, &file))
+		diag_usage("cannot read the %s '%s': %s", noun, path,
+			   strerror(errno));
+	if (utf8_valid_prefix(buf_str(&file)) < file.len ||
+	    strlen(buf_cstr(&file)) < file.len)
+		diag_usage("the %s '%s' is not UTF-8 text", noun, path);
+	add_lines(out, buf_str(&file));
+	if (out->len == before)
+		diag_usage("the %s '%s' is empty", noun, path);
+	buf_release(&file);
+}
+
+/*
+ * Servers read <|im_end|>, </s> and [INST] as the chat's own structure even
+ * inside a message. An escape is the same text to JSON, and plain to them.
+ */
+static bool may_open_control_token(struct str text, size_t at)
+{
+	char next = str_at(text, at + 1);
+
+	if (text.ptr[at] == '<')
+		return ascii_is_alpha(next) || next == '|' || next == '/' ||
+		       next == '<' || str_starts(str_from(text, at + 1), "｜");
+	return text.ptr[at] == '[' &&
+	       (next == '/' ||
+		(ascii_is_upper(next) && ascii_is_upper(str_at(text, at + 2))));
+}
+
+void wording_add_member(struct buf *out, const char *name, struct str text)
+{
+	struct buf quoted = {0};
+
+	if (!text.len)
+		return;
+	buf_printf(out, "%s\"%s\": ", str_ends(buf_str(out), "{") ? "" : ",\n",
+		   name);
+	json_quote(&quoted, text);
+	for (size_t i = 0; i < quoted.len; i++) {
+		if (may_open_control_token(buf_str(&quoted), i))
+			buf_printf(out, "\\u%04x", (unsigned)quoted.ptr[i]);
+		else
+			buf_putc(out, quoted.ptr[i]);
+	}
+	buf_release(&quoted);
+}
