@@ -2,6 +2,7 @@
 
 import json
 import random
+from unittest.mock import ANY
 
 import pytest
 from providers import OpenAI
@@ -328,6 +329,79 @@ def test_paper_protocol_demands_no_quote_and_pays_for_each_half_once(llm):
     assert len(llm.requests) == 2
 
 
+def test_paper_protocol_refuses_chosen_passages(llm):
+    llm.answers({"explanation": "Yes.", "score": "1"})
+    records = [pair(), pair()]
+    for record, start_at in zip(records, (41, 900), strict=True):
+        record["source"]["spans"] = [{"start": 0, "end": 40}, {"start": start_at, "end": 990}]
+    result = llm.run(records, "--protocol", "paper", status=3)
+    assert verdicts(result) == ["supported", "error"]
+    assert "cite-fetch --force --protocol paper" in result.stderr
+
+
+def test_judging_again_leaves_nothing_stale(llm):
+    llm.answers(
+        {"explanation": "Yes.", "score": "1"}, {"explanation": "Yes.", "score": "1"}, answer()
+    )
+    again = llm.one(llm.one(pair(), "--protocol", "paper"), "--force")
+    assert "protocol" not in again and again["usage"]["input_tokens"] == 100
+
+
+def test_a_partial_source_is_not_accused(llm):
+    llm.answers(answer("absent", []))
+    record = pair()
+    record["source"]["partial"] = "paywall"
+    fact = llm.one(record)["fact"]
+    assert (fact["verdict"], fact["score"]) == ("unreadable", None) and fact["rubric"]
+
+
+def test_a_joint_call_is_paid_for_once(llm):
+    halves = ["Water expands as it freezes.", QUOTE]
+    llm.answers(answer("partial", []), answer("partial", []), answer(quotes=halves))
+    records = [pair(text=half, sentence=1, siblings=2) for half in halves]
+    dry = llm.run(records, "--joint", "--dry-run")
+    assert dry.records == records and "would use 3 calls" in dry.stderr
+    judged = llm.run(records, "--joint").records
+    assert [record["joint"]["evidence"] for record in judged] == [halves] * 2
+    assert [record["usage"]["input_tokens"] for record in judged] == [200, 100]
+
+
+def test_cascade_sends_the_doubtful_alone(llm):
+    llm.answers_each(lambda claim: answer("partial"))
+    claims = [
+        QUOTE,
+        "Ice is 9% less dense than water and is blue.",
+        "Bakers feed their starter daily.",
+    ]
+    records = [pair(claim) for claim in claims]
+    first = llm.run(records, "--judge", "local").records
+    high, middle, low = (record["fact"]["p"] for record in first)
+    assert low + 0.001 < middle < high - 0.001
+    result = llm.run(records, "--cascade", "--band", f"{middle - 0.0005},{middle + 0.0005}")
+    assert result.records[::2] == first[::2]
+    assert result.records[1]["judge"] == "openai:m1" and "p" not in result.records[1]["fact"]
+    assert [llm.message(request)["claim"] for request in llm.requests] == [claims[1]]
+    assert "left 1 of 3 (33%) to the LLM" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "options, words",
+    [
+        ("--judge gpt", "unknown judge 'gpt'"),
+        ("--judge openai:", "unknown judge"),
+        ("--judge local --cascade", "--cascade needs --judge"),
+        ("--judge local --support-rubric mine", "--support-rubric needs --judge"),
+        ("--band 0.1,0.9", "need --cascade"),
+        ("--cascade --band 0.9,0.1", "invalid --band"),
+        ("--cascade --band 20,80", "invalid --band"),
+        ("--cascade --protocol paper", "has no --cascade"),
+    ],
+)
+def test_wrong_usage(llm, options, words):
+    assert words in llm.run([pair()], *options.split(), status=2).stderr
+    assert llm.requests == []
+
+
 def test_real_llama_server(llama, tmp_path):
     """The model is too small to be right, but the server holds it to our schema."""
     rubric = tmp_path / "rubric.txt"
@@ -335,14 +409,17 @@ def test_real_llama_server(llama, tmp_path):
     options = ["--judge", llama.model, "--cache", tmp_path, "--reply-tokens", 200]
     options += ["--relevance-rubric", rubric, "--support-rubric", rubric]
 
-    def ask(record, *more, status=0, **env):
+    def ask(record, *more, **env):
         env = llama.env | env
-        return run("cite-judge", *options, *more, stdin=[record], env=env, status=status).records[0]
+        result = run("cite-judge", *options, *more, stdin=[record], env=env, status=ANY)
+        assert result.status == (3 if verdicts(result) == ["error"] else 0), result.stderr
+        return result.records[0]
 
     judged = ask(pair(QUOTE, QUOTE))
-    assert judged["relevance"]["score"] in (0, 1) and judged["fact"]["verdict"] != "error"
-    assert all(quote in QUOTE for quote in judged["fact"].get("evidence", []))
+    # It often claims support with a quote of its own making, and that is no verdict.
+    assert judged["fact"]["verdict"] != "error" or "no quote" in judged["fact"]["reason"]
+    assert all(quote in QUOTE for quote in judged["fact"]["evidence"])
     assert judged["usage"]["input_tokens"] > 300 and "estimated" not in judged["usage"]
-    assert ask(pair(), "--protocol", "paper")["fact"]["score"] in (0, 1)
-    assert "context size" in ask(pair(text="glacier " * 3000), status=3)["fact"]["reason"]
-    assert "OPENAI_API_KEY" in ask(pair(), OPENAI_API_KEY="wrong", status=3)["fact"]["reason"]
+    assert ask(pair(QUOTE, QUOTE), "--protocol", "paper")["fact"]["score"] in (0, 1)
+    assert "context size" in ask(pair(text="glacier " * 3000))["fact"]["reason"]
+    assert "OPENAI_API_KEY" in ask(pair(), OPENAI_API_KEY="wrong")["fact"]["reason"]

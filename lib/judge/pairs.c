@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdatomic.h>
 
+#include "core/scan.h"
 #include "core/utf8.h"
 #include "judge/mismatch.h"
 
@@ -135,10 +136,26 @@ static void finish(void *argument)
 	free(task);
 }
 
+/* Whether the text begins as the page does, for as far as the paper reads. */
+static bool is_head_of_page(const struct record *record)
+{
+	struct scan spans = scan_begin(record_raw(record, "source.spans"));
+	double start = 0, end = 0;
+
+	/* A PDF has a span for each page, with a line break between them. */
+	while (end < PAPER_CHARACTERS && scan_next(&spans)) {
+		scan_number(scan_path(spans.value, STR("start")), &start);
+		if (start > end + 1)
+			return false;
+		scan_number(scan_path(spans.value, STR("end")), &end);
+	}
+	return true;
+}
+
 static const char *find_fault(struct task *task)
 {
 	struct record *record = task->record;
-	const char *excess = NULL;
+	const char *fault = NULL;
 
 	if (!record_expect(record, "claim", JV_KIND_STRING) ||
 	    !record_expect(record, "context", JV_KIND_STRING) ||
@@ -146,12 +163,15 @@ static const char *find_fault(struct task *task)
 	    !record_expect(record, "source.text", JV_KIND_STRING))
 		return "a field of the record has the wrong type";
 	if (task->question.claim.len > PAIR_MAX_CLAIM_BYTES)
-		excess = "the claim is longer than the limit of 16 KiB";
+		fault = "the claim is longer than the limit of 16 KiB";
 	if (task->question.source.len > (size_t)PAIR_MAX_SOURCE_MIB << 20)
-		excess = "the source is longer than the limit of 64 MiB";
-	if (excess)
-		record_fail(record, "%s", excess);
-	return excess;
+		fault = "the source is longer than the limit of 64 MiB";
+	if (task->judging->paper && !is_head_of_page(record))
+		fault = "the source is chosen passages, not the page's first "
+			"characters; run cite-fetch --force --protocol paper";
+	if (fault)
+		record_fail(record, "%s", fault);
+	return fault;
 }
 
 static const char *why_no_text(struct record *record)

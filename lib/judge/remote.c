@@ -196,11 +196,9 @@ static void report_totals(struct remote *remote)
 	if (remote->dry_run)
 		total.output_tokens = ANSWER_TOKENS * (asked - cached);
 	llm_usage_describe(&cost, total);
-	if (asked || remote->dry_run)
-		diag_note("%ld claim%s for the LLM, %ld from the cache; %s %s",
-			  asked, asked == 1 ? "" : "s", cached,
-			  remote->dry_run ? "would use" : "used",
-			  buf_cstr(&cost));
+	diag_note("%ld claim%s for the LLM, %ld from the cache; %s %s", asked,
+		  asked == 1 ? "" : "s", cached,
+		  remote->dry_run ? "would use" : "used", buf_cstr(&cost));
 	if (failed)
 		diag_fail("%ld left without a verdict; pipe the output through "
 			  "again to finish",

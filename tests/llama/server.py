@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from providers import OpenAI
 
 FOLDER = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cite-tools-tests/llama"
 
@@ -23,7 +24,7 @@ class Llama:
 
     @property
     def env(self):
-        return {"OPENAI_BASE_URL": f"{self.url}/v1", "OPENAI_API_KEY": self.key}
+        return OpenAI.env(self.url, self.key)
 
 
 def is_ready(port):
@@ -45,6 +46,8 @@ def serve(log):
     # One thread: llama.cpp's threads spin, and crawl on a busy machine.
     options = f"--host 127.0.0.1 --port {port} --api-key {llama.key} --ctx-size {llama.context}"
     options += " --parallel 1 --threads 1 --seed 1 --jinja --no-warmup --offline"
+    # So small a model would otherwise repeat itself until it is cut off.
+    options += " --repeat-penalty 1.3"
     command = [FOLDER / "env/bin/llama-server", "--model", FOLDER / "model.gguf", *options.split()]
     with log.open("w") as out, subprocess.Popen(command, stdout=out, stderr=out) as process:
         try:
