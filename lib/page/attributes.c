@@ -3,7 +3,7 @@
 #include "core/mem.h"
 #include "page/hints.h"
 
-/* A longer id is a heading's words, made into an anchor. */
+/* A longer id is surely a heading's words, made into an anchor. */
 #define MAX_ID 28
 
 static bool style_has(struct str style, struct str property, const char *value)
@@ -36,8 +36,12 @@ static void take(struct attributes *found, struct str name, struct str value)
 	} else if (is(name, "href") || is(name, "src")) {
 		found->address = value;
 	} else if (is(name, "id")) {
-		if (value.len <= MAX_ID)
-			found->hints |= hints_of_names(value);
+		/* React sends a slow part hidden, and then moves it into place.
+		 */
+		if (str_starts(value, "S:"))
+			found->hints |= HINT_STREAMED;
+		else if (value.len <= MAX_ID)
+			found->id_hints = hints_of_names(value);
 	} else if (is(name, "style")) {
 		if (style_has(value, STR("display:"), "none") ||
 		    style_has(value, STR("visibility:"), "hidden"))

@@ -6,7 +6,7 @@
 
 /* Values are borrowed, with their character references as written. */
 struct attributes {
-	unsigned hints;
+	unsigned hints, id_hints;
 	struct str name; /* or property, itemprop, http-equiv or rel */
 	struct str content;
 	struct str address; /* href or src */

@@ -1,15 +1,24 @@
 /*
  * The core is the box with the most running text close inside it. The root
  * grows outward from there while that gains enough. The main text is the root
- * without its boilerplate, and the lead that stands above it.
+ * without its boilerplate.
  */
 #include "page/content.h"
 
 #include "page/tally.h"
 #include "page/trim.h"
 
+/* Of a box's weight, what passes to a parent that holds other things too. */
+#define DECAY 0.6F
+
+/* Values of a root, in bytes of prose, below which we look further. */
+#define THIN_VALUE 600
+#define FAINT_VALUE 250
+
+#define MIN_RECURRENCES 5
+#define SECTIONING (HINT_MAIN | HINT_ARTICLE)
+
 struct standing {
-	float trust; /* that its text is the page's own */
 	float value;
 	unsigned dropped; /* the hints that rule it out */
 	bool holds_core;
@@ -22,50 +31,45 @@ struct chooser {
 	struct tally *tallies;
 	struct standing *standings;
 	size_t core, root;
+	bool is_listing; /* so that links are its content */
 };
 
-static float trust_factor(unsigned hints, unsigned around)
+static bool is_outside_main(const struct chooser *c, size_t box)
 {
-	unsigned fresh = hints & ~around;
-	float factor = 1;
+	return c->tallies[0].inside & HINT_MAIN &&
+	       !(c->tallies[box].within & HINT_MAIN);
+}
 
-	if (fresh & HINT_CONSENT)
-		factor *= 0.05F;
-	else if (fresh & HINT_COMMENTS)
-		factor *= 0.1F;
-	else if (fresh & BOILERPLATE)
-		factor *= 0.25F;
-	if (fresh & HINT_BODY)
-		factor *= 1.5F;
-	if (fresh & (HINT_MAIN | HINT_ARTICLE) &&
-	    !(around & (HINT_MAIN | HINT_ARTICLE)))
-		factor *= 1.5F;
-	return factor;
+/* How far the markup around a box suggests that its text is the page's own. */
+static float trust_in(const struct chooser *c, size_t box)
+{
+	unsigned within = c->tallies[box].within;
+	float trust = within & HINT_CONSENT    ? 0.02F
+		      : within & HINT_COMMENTS ? 0.1F
+		      : within & BOILERPLATE   ? 0.25F
+					       : 1;
+
+	if (within & BOILERPLATE && is_outside_main(c, box))
+		trust *= 0.3F;
+	if (within & SECTIONING)
+		trust *= 1.5F;
+	return within & HINT_BODY ? trust * 1.5F : trust;
 }
 
 static void find_core(struct chooser *c)
 {
 	struct standing *s = c->standings;
 
-	s[0].trust = 1;
-	for (size_t i = 1; i < c->count; i++) {
-		size_t parent = c->boxes[i].parent;
-
-		s[i].trust = s[parent].trust *
-			     trust_factor(c->tallies[i].hints,
-					  c->tallies[parent].within);
-	}
 	for (size_t i = 0; i < c->layout->lines.len; i++) {
 		size_t box = c->layout->lines.at[i].box;
 
-		s[box].value += tally_prose(c->layout, i) * s[box].trust;
+		s[box].value += tally_prose(c->layout, i) * trust_in(c, box);
 	}
 	for (size_t i = c->count; --i;) {
 		size_t parent = c->boxes[i].parent, lines = c->tallies[i].lines;
-		bool only_wraps =
-			lines == 1 || lines == c->tallies[parent].lines;
+		bool is_whole = lines == 1 || lines == c->tallies[parent].lines;
 
-		s[parent].value += s[i].value * (only_wraps ? 1 : 0.6F);
+		s[parent].value += s[i].value * (is_whole ? 1 : DECAY);
 	}
 	for (size_t i = 1; i < c->count; i++)
 		if (s[i].value > 0 && s[i].value >= s[c->core].value)
@@ -77,24 +81,26 @@ static void find_core(struct chooser *c)
 static float value_of(const struct chooser *c, size_t index)
 {
 	const struct line *line = &c->layout->lines.at[index];
-	unsigned dropped = c->standings[line->box].dropped;
 	float prose = tally_prose(c->layout, index);
 
-	if (dropped)
-		return dropped & HINT_HIDDEN
-			       ? 0
-			       : -0.02F * (float)MIN(line->length, 100);
-	return prose > 0 ? prose : -0.2F * (float)line->linked;
+	if (c->standings[line->box].dropped)
+		return 0;
+	if (prose > 0)
+		return prose;
+	bool is_item = c->is_listing && !is_outside_main(c, line->box);
+
+	return (float)line->linked * (is_item ? 0.2F : -0.25F);
 }
 
 /* Markup that names the text makes us slower to go beyond it. */
-static float gain_needed(unsigned from, unsigned to)
+static float gain_needed(const struct chooser *c, size_t from, size_t to)
 {
-	float gain = from & ~to & HINT_BODY	 ? 1.4F
-		     : from & ~to & HINT_ARTICLE ? 1.3F
-						 : 1.15F;
+	unsigned left = c->tallies[from].within & ~c->tallies[to].within;
+	float gain = left & HINT_BODY	   ? 1.7F
+		     : left & HINT_ARTICLE ? 1.3F
+					   : 1.12F;
 
-	return from & ~to & HINT_MAIN ? gain * 1.3F : gain;
+	return left & HINT_MAIN ? gain * 1.3F : gain;
 }
 
 static void find_root(struct chooser *c, unsigned unwanted)
@@ -115,9 +121,7 @@ static void find_root(struct chooser *c, unsigned unwanted)
 	c->root = c->core;
 	for (size_t i = c->core; i;) {
 		i = c->boxes[i].parent;
-		if (s[i].value >
-		    s[c->root].value * gain_needed(c->tallies[c->root].within,
-						   c->tallies[i].within))
+		if (s[i].value > s[c->root].value * gain_needed(c, c->root, i))
 			c->root = i;
 	}
 }
@@ -127,40 +131,57 @@ static bool is_in_root(const struct chooser *c, size_t box)
 	return box >= c->root && box < c->boxes[c->root].end;
 }
 
-/* The running text in the root that only these hints rule out. */
-static float prose_dropped_for(const struct chooser *c, unsigned hints)
+/* Whether this hint alone rules out about as much of the root as is left. */
+static bool costs_too_much(const struct chooser *c, unsigned hint)
 {
 	float prose = 0;
 
 	for (size_t i = 0; i < c->layout->lines.len; i++) {
 		size_t box = c->layout->lines.at[i].box;
 
-		if (is_in_root(c, box) && c->standings[box].dropped &&
-		    !(c->standings[box].dropped & ~hints))
+		if (is_in_root(c, box) && c->standings[box].dropped == hint)
 			prose += tally_prose(c->layout, i);
 	}
-	return prose;
+	return prose > c->standings[c->root].value * 0.7F;
+}
+
+/* Dates and names all through the text belong to it, as in a timeline. */
+static bool credits_recur(const struct chooser *c)
+{
+	size_t runs = 0;
+	bool after_text = false;
+
+	for (size_t i = 0; i < c->layout->lines.len; i++) {
+		size_t box = c->layout->lines.at[i].box;
+		unsigned dropped = c->standings[box].dropped;
+
+		if (!is_in_root(c, box) || dropped & ~(unsigned)HINT_CREDIT)
+			continue;
+		runs += dropped && after_text;
+		after_text = !dropped;
+	}
+	return runs >= MIN_RECURRENCES;
 }
 
 /* On a list of items, or under a mere question, the lesser parts are the page.
  */
 static void choose_root(struct chooser *c)
 {
-	unsigned unwanted = BOILERPLATE;
+	unsigned wanted = 0;
 
-	find_root(c, unwanted);
-	float kept = c->standings[c->root].value;
-
-	if (kept < 600 || prose_dropped_for(c, HINT_TEASER) > kept * 0.7F)
-		unwanted &= ~(unsigned)HINT_TEASER;
-	if (kept < 300)
-		unwanted &= ~(unsigned)HINT_COMMENTS;
-	if (prose_dropped_for(c, HINT_CREDIT) > kept * 0.7F)
-		unwanted &= ~(unsigned)HINT_CREDIT;
-	if (prose_dropped_for(c, HINT_CAPTION) > kept * 2)
-		unwanted &= ~(unsigned)HINT_CAPTION;
-	if (unwanted != BOILERPLATE)
-		find_root(c, unwanted);
+	find_root(c, BOILERPLATE);
+	c->is_listing = c->standings[c->root].value < THIN_VALUE;
+	if (c->is_listing || costs_too_much(c, HINT_TEASER))
+		wanted |= HINT_TEASER;
+	if (c->is_listing)
+		wanted |= HINT_COMMENTS;
+	if (credits_recur(c))
+		wanted |= HINT_CREDIT;
+	if (c->standings[c->root].value < FAINT_VALUE &&
+	    costs_too_much(c, HINT_EXTRA))
+		wanted |= HINT_EXTRA;
+	if (wanted)
+		find_root(c, BOILERPLATE & ~wanted);
 }
 
 static enum line_use use_of(const struct chooser *c, size_t box)
@@ -169,15 +190,17 @@ static enum line_use use_of(const struct chooser *c, size_t box)
 	unsigned within = c->tallies[box].within;
 
 	/* The core may lie anywhere on a page that has nothing else. */
-	if (c->standings[c->root].value < 400)
-		dropped |= within & (HINT_HIDDEN | HINT_CONSENT | HINT_CHROME);
+	dropped |= within & HINT_CONSENT;
+	if (c->standings[c->root].value < FAINT_VALUE)
+		dropped |= within & (HINT_HIDDEN | HINT_CHROME);
 	if (dropped & (HINT_HIDDEN | HINT_CONSENT))
 		return LINE_UNSEEN;
 	if (dropped & HINT_CHROME)
 		return LINE_FRAME;
 	if (dropped)
 		return LINE_EXTRA;
-	return is_in_root(c, box) ? LINE_MAIN : LINE_OTHER;
+	return is_in_root(c, box) || within & HINT_ABSTRACT ? LINE_MAIN
+							    : LINE_OTHER;
 }
 
 struct content content_choose(const struct layout *layout, bool is_thread)
@@ -187,16 +210,23 @@ struct content content_choose(const struct layout *layout, bool is_thread)
 		.boxes = layout->boxes.at,
 		.count = layout->boxes.len,
 		.tallies = tally_boxes(layout, is_thread),
-		.standings =
-			xcalloc(layout->boxes.len, sizeof(struct standing)),
+		.standings = xcalloc(layout->boxes.len, sizeof(*c.standings)),
 	};
 	struct content content = {.uses = xcalloc(layout->lines.len + 1, 1)};
 
 	find_core(&c);
 	choose_root(&c);
-	for (size_t i = 0; i < layout->lines.len; i++)
-		content.uses[i] = (uint8_t)use_of(&c, layout->lines.at[i].box);
+	bool has_gate = false;
+
+	for (size_t i = 0; i < layout->lines.len; i++) {
+		size_t box = layout->lines.at[i].box;
+
+		content.uses[i] = (uint8_t)use_of(&c, box);
+		has_gate |=
+			c.standings[box].dropped == HINT_GATE && box > c.root;
+	}
 	content_trim(layout, &content);
+	content.has_gate = has_gate;
 	free(c.tallies);
 	free(c.standings);
 	return content;

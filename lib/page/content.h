@@ -17,6 +17,7 @@ struct content {
 	size_t first, end; /* the main lines lie within these */
 	size_t bytes;	   /* of the main lines */
 	size_t prose;	   /* of those that read as running text */
+	bool has_gate;	   /* a reader is shown an offer in a paywall's box */
 };
 
 /* In a thread, replies are main text too. The caller frees `uses`. */

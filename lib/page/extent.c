@@ -30,11 +30,12 @@ static size_t find_gate(struct str text)
 	return NOT_FOUND;
 }
 
-void extent_find_paywall(struct page *page, struct str after, bool declared)
+void extent_find_paywall(struct page *page, struct str after,
+			 struct pay_signs signs)
 {
 	struct str text = buf_str(&page->text);
 	size_t limit =
-		declared ? MAX_DECLARED_OPENING_BYTES : MAX_OPENING_BYTES;
+		signs.declared ? MAX_DECLARED_OPENING_BYTES : MAX_OPENING_BYTES;
 
 	if (text.len > limit + GATE_WINDOW_BYTES)
 		return;
@@ -46,7 +47,9 @@ void extent_find_paywall(struct page *page, struct str after, bool declared)
 	if (gate == NOT_FOUND &&
 	    find_gate(str_slice(after, 0, GATE_WINDOW_BYTES)) != NOT_FOUND)
 		gate = text.len;
-	if (gate == NOT_FOUND && declared && text.len < GATE_WINDOW_BYTES)
+	if (gate == NOT_FOUND &&
+	    (signs.boxed || (signs.declared && (str_ends(text, "…\n") ||
+						str_ends(text, "...\n")))))
 		gate = text.len;
 	if (gate > limit)
 		return;

@@ -4,12 +4,17 @@
 
 #include "page/page.h"
 
+struct pay_signs {
+	bool declared; /* the markup says that the work is not free */
+	bool boxed;    /* it shows an offer in a box named for a paywall */
+};
+
 /*
  * Looks for an offer to subscribe at the end of the page's text, or in the
  * lines `after` it. The offer is cut off, and what precedes it marked partial.
- * `declared` is whether the markup says that the work is not free.
  */
-void extent_find_paywall(struct page *page, struct str after, bool declared);
+void extent_find_paywall(struct page *page, struct str after,
+			 struct pay_signs signs);
 
 /* Marks the text of a scholarly page as an abstract, unless it is the work. */
 void extent_find_abstract(struct page *page);

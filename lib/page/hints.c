@@ -109,7 +109,9 @@ static unsigned hints_from(struct str name, size_t start)
 
 static unsigned hints_of_name(struct str name)
 {
-	unsigned hints = 0;
+	/* Frameworks mark their own element so, as in "__next". */
+	unsigned hints =
+		str_starts(name, "__") && name.len <= 9 ? HINT_MOUNT : 0;
 
 	for (size_t i = 0; i < name.len && !(hints & HINT_VOID); i++) {
 		/* These mark a style rule written as a class. */

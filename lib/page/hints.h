@@ -21,8 +21,15 @@ enum hint {
 	HINT_BODY = 1 << 13, /* the text of an article or a post */
 	HINT_THREAD = 1 << 14,
 	HINT_ABSTRACT = 1 << 15,
-	HINT_MOUNT = 1 << 16,  /* where a script puts the page */
-	HINT_TEASER = 1 << 17, /* told by its shape, not by a name */
+	HINT_MOUNT = 1 << 16,	 /* where a script puts the page */
+	HINT_STREAMED = 1 << 17, /* hidden only until a script places it */
+	HINT_TABLE = 1 << 18,
+	HINT_CODE = 1 << 19,
+	HINT_ID_ALONE = 1 << 20, /* the other hints may be a heading's words */
+
+	/* Told by the text, not by a name. */
+	HINT_TEASER = 1 << 21,
+	HINT_OFFER = 1 << 22,
 };
 
 /* `names` is the value of a class, id, role or itemprop; see hints.txt. */

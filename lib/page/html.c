@@ -19,8 +19,7 @@ struct document {
 	struct sifted sifted;
 	struct layout layout;
 	struct content content;
-	unsigned hints; /* of every box that holds text */
-	bool has_empty_mount;
+	unsigned hints; /* of all its boxes */
 	struct view view;
 	struct buf opening, aside;
 	char *title;
@@ -59,17 +58,18 @@ static struct str headline_of(const struct document *doc)
 	return heading;
 }
 
-static void survey_boxes(struct document *doc)
+/* Whether scripts have a place of their own, and the text is not in it. */
+static bool has_empty_mount(const struct document *doc)
 {
 	const struct layout *layout = &doc->layout;
+	size_t text = doc->content.bytes
+			      ? layout->lines.at[doc->content.end - 1].box
+			      : 0;
 
-	for (size_t i = 0; i < layout->boxes.len; i++) {
-		const struct box *box = &layout->boxes.at[i];
-
-		doc->hints |= box->hints;
-		doc->has_empty_mount |=
-			box->hints & HINT_MOUNT && box->end <= i + 2;
-	}
+	for (size_t box = text; box; box = layout->boxes.at[box].parent)
+		if (layout->boxes.at[box].hints & HINT_MOUNT)
+			return false;
+	return doc->hints & HINT_MOUNT;
 }
 
 static bool is_thread(const struct document *doc)
@@ -80,7 +80,7 @@ static bool is_thread(const struct document *doc)
 				sifted_meta(&doc->sifted, "canonical"));
 }
 
-static void build_view(struct document *doc, struct str html)
+static void build_view(struct document *doc, struct str html, struct str text)
 {
 	const struct content *content = &doc->content;
 
@@ -90,6 +90,7 @@ static void build_view(struct document *doc, struct str html)
 	doc->view = (struct view){
 		.title = str_of(doc->title),
 		.headline = headline_of(doc),
+		.text = str_slice(text, 0, OPENING_BYTES),
 		.opening = buf_str(&doc->opening),
 		.prose = content->prose,
 		.bytes = content->bytes,
@@ -98,7 +99,7 @@ static void build_view(struct document *doc, struct str html)
 		.script = doc->sifted.last_script,
 		.canonical = sifted_meta(&doc->sifted, "canonical"),
 		.has_script = doc->sifted.has_script,
-		.has_empty_mount = doc->has_empty_mount,
+		.has_empty_mount = has_empty_mount(doc),
 		.has_password = doc->sifted.has_password,
 	};
 	doc->view.has_consent_dialog =
@@ -169,8 +170,9 @@ static void prefer_embedded_text(struct document *doc, struct page *page)
 	struct buf text = {0};
 
 	if (doc->view.prose >= THIN_BYTES || is_declared_paid(doc) ||
-	    doc->hints & HINT_GATE)
+	    doc->content.has_gate)
 		return;
+	layout_flatten(sifted_meta(&doc->sifted, "citation_abstract"), &text);
 	linked_text(&doc->sifted, &text);
 	if (text.len < THIN_BYTES)
 		payload_text(&doc->sifted, &text);
@@ -180,7 +182,7 @@ static void prefer_embedded_text(struct document *doc, struct page *page)
 			page->text.len = 0;
 		buf_add(&page->text, buf_str(&text));
 		doc->view.prose = doc->view.bytes = page->text.len;
-		doc->view.opening =
+		doc->view.text = doc->view.opening =
 			str_slice(buf_str(&page->text), 0, OPENING_BYTES);
 		doc->view.has_empty_mount = false;
 	}
@@ -244,7 +246,8 @@ static void find_extent(const struct document *doc, struct page *page)
 		add_lines(doc, doc->content.end, LINE_EXTRA, LINE_OTHER,
 			  OPENING_BYTES, &after);
 		extent_find_paywall(page, buf_str(&after),
-				    is_declared_paid(doc));
+				    (struct pay_signs){is_declared_paid(doc),
+						       doc->content.has_gate});
 		buf_release(&after);
 	}
 }
@@ -279,11 +282,12 @@ void html_read(const struct page_response *response, struct str html,
 
 	sift(html, &doc.sifted);
 	layout_build(&doc.sifted, &doc.layout);
-	survey_boxes(&doc);
+	for (size_t i = 0; i < doc.layout.boxes.len; i++)
+		doc.hints |= doc.layout.boxes.at[i].hints;
 	doc.content = content_choose(&doc.layout, is_thread(&doc));
 	add_lines(&doc, doc.content.first, LINE_MAIN, LINE_MAIN, SIZE_MAX,
 		  &page->text);
-	build_view(&doc, html);
+	build_view(&doc, html, buf_str(&page->text));
 	metadata_read(&doc.sifted, doc.view.headline, page);
 	prefer_embedded_text(&doc, page);
 	judge(&doc, page);

@@ -18,6 +18,22 @@ static void (*const readers[])(struct str, struct buf *) = {
 	[FORMAT_MARKDOWN] = markdown_read,
 };
 
+/* Scrapers write a site's menus as Markdown links. */
+static size_t prose_in(struct str text)
+{
+	size_t prose = 0;
+
+	while (text.len) {
+		struct str line = str_cut(&text, '\n');
+
+		if (!str_ends(line, ")") ||
+		    str_find(str_slice(line, 0, MAX_TITLE_LINE / 2),
+			     STR("](")) == NOT_FOUND)
+			prose += line.len;
+	}
+	return prose;
+}
+
 /* A scraper's text has the page's title on its first line. */
 static void read_text(const struct page_response *response, enum format format,
 		      struct str source, struct page *page)
@@ -31,8 +47,9 @@ static void read_text(const struct page_response *response, enum format format,
 	struct str first = str_cut(&rest, '\n');
 	struct view view = {
 		.title = first.len <= MAX_TITLE_LINE ? first : STR(""),
+		.text = str_slice(text, 0, OPENING_BYTES),
 		.opening = str_slice(text, 0, OPENING_BYTES),
-		.prose = text.len,
+		.prose = prose_in(text),
 		.bytes = text.len,
 	};
 
@@ -42,7 +59,7 @@ static void read_text(const struct page_response *response, enum format format,
 	if (page->full_text_url)
 		extent_find_abstract(page);
 	else
-		extent_find_paywall(page, STR(""), false);
+		extent_find_paywall(page, STR(""), (struct pay_signs){0});
 }
 
 /* Only the status, the headers and the address can speak against a file. */

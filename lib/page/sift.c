@@ -199,6 +199,9 @@ static void open_element(struct sifter *s, const struct tag *tag,
 				  found->columns, found->rows, found->start};
 	size_t number = tag_number(tag);
 
+	if (found->id_hints && !element.hints)
+		element.hints = HINT_ID_ALONE;
+	element.hints |= found->id_hints;
 	if (tag->role == ROLE_LINK && !found->address.ptr)
 		element.role = ROLE_INLINE;
 	else if (tag->role == ROLE_LINK && str_starts(found->address, "#"))

@@ -48,6 +48,9 @@ static const char *const headings[SIGN_COUNT] = {
 	[SIGN_LEAVING] = "leaving",
 	[SIGN_POINTER] = "pointer",
 	[SIGN_THREAD_ADDRESS] = "thread address",
+	[SIGN_INCIDENT] = "incident",
+	[SIGN_CREDENTIAL] = "credential",
+	[SIGN_APOLOGY] = "apology",
 	[SIGN_HOME] = "home",
 	[SIGN_SECTION] = "section",
 };
@@ -142,6 +145,16 @@ const char *signs_find(enum sign sign, struct str text)
 		if (str_find(text, lists[sign].at[i].text) != NOT_FOUND)
 			return lists[sign].at[i].vendor;
 	return NULL;
+}
+
+size_t signs_count(enum sign sign, struct str folded)
+{
+	size_t count = 0;
+
+	load();
+	for (size_t i = 0; i < lists[sign].len; i++)
+		count += str_find(folded, lists[sign].at[i].text) != NOT_FOUND;
+	return count;
 }
 
 bool signs_occur(enum sign sign, struct str text)

@@ -42,6 +42,9 @@ enum sign {
 	SIGN_SCRIPT,
 	SIGN_WAITING,
 	SIGN_LEAVING,
+	SIGN_INCIDENT,
+	SIGN_CREDENTIAL,
+	SIGN_APOLOGY,
 	SIGN_HOME,
 	SIGN_POINTER,
 	SIGN_SECTION,
@@ -60,7 +63,10 @@ void signs_fold(struct str text, struct buf *out);
  */
 const char *signs_find(enum sign sign, struct str text);
 
-/* The same for words that are not yet folded. */
+/* How many different entries folded text has. */
+size_t signs_count(enum sign sign, struct str folded);
+
+/* As signs_find(), for words that are not yet folded. */
 bool signs_occur(enum sign sign, struct str text);
 
 /* Whether words that are not yet folded begin with an entry. */

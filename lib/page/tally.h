@@ -15,7 +15,8 @@ struct tally {
 	float prose;
 	uint32_t bytes, linked, lines;
 	uint32_t headings, linked_headings;
-	bool has_headline, has_main;
+	bool has_headline;
+	unsigned inside; /* the hints of the boxes in it */
 
 	unsigned hints;	 /* its own, less those that its contents belie */
 	unsigned within; /* those of the boxes around it too */

@@ -20,7 +20,7 @@ struct evidence {
 
 	/* Folded. `titles` has a line for each part of the title and headline.
 	 */
-	struct str titles, opening, aside;
+	struct str titles, text, opening, aside;
 };
 
 static bool conclude(const struct evidence *e, enum link_state state,
@@ -45,14 +45,13 @@ static bool is_titled(const struct evidence *e, enum sign sign)
 static bool says(const struct evidence *e, enum sign sign, size_t max_prose)
 {
 	return e->view->prose < max_prose && e->view->bytes < 3 * max_prose &&
-	       (signs_find(sign, e->opening) || signs_find(sign, e->titles));
+	       (signs_find(sign, e->text) || signs_find(sign, e->titles));
 }
 
 static bool is_notice(const struct evidence *e, enum sign sign)
 {
 	return (e->view->prose < THIN_BYTES && is_titled(e, sign)) ||
-	       (e->view->bytes < BARE_BYTES &&
-		signs_fill_line(sign, e->opening));
+	       (e->view->bytes < BARE_BYTES && signs_fill_line(sign, e->text));
 }
 
 static const char *challenger_by_header(const struct evidence *e)
@@ -80,6 +79,32 @@ static const char *challenger_by_header(const struct evidence *e)
 	return NULL;
 }
 
+/* One phrase may be a form's widget, or an article's subject. */
+static bool words_challenge(const struct evidence *e)
+{
+	const struct view *view = e->view;
+	bool refused = e->response->status >= 400;
+	bool titled = is_titled(e, SIGN_CHALLENGE_TITLE);
+
+	if (view->prose >= TITLED_BYTES)
+		return false;
+	if (!view->bytes && (e->response->status == 202 ||
+			     signs_find(SIGN_CHALLENGE, e->aside)))
+		return true;
+	if (titled && (refused || view->prose < BARE_BYTES))
+		return true;
+	/* A firewall's refusal gives a number to quote; a plain one does not.
+	 */
+	if (signs_find(SIGN_DENIAL, e->titles) &&
+	    says(e, SIGN_INCIDENT, THIN_BYTES))
+		return true;
+	return says(e, SIGN_CHALLENGE,
+		    refused || titled ? TITLED_BYTES : BARE_BYTES) ||
+	       (view->prose < THIN_BYTES &&
+		signs_count(SIGN_CHALLENGE, e->opening) > 1) ||
+	       route_led_to(e->response, SIGN_CHALLENGE_ADDRESS);
+}
+
 /* The vendor, "" for an unknown one, or NULL where there is no challenge. */
 static const char *challenger(const struct evidence *e)
 {
@@ -95,17 +120,7 @@ static const char *challenger(const struct evidence *e)
 		vendor = signs_find(SIGN_CHALLENGE_MARKUP, view->markup);
 	if (vendor)
 		return vendor;
-	bool titled = is_titled(e, SIGN_CHALLENGE_TITLE);
-
-	if ((titled && (refused || view->prose < BARE_BYTES)) ||
-	    says(e, SIGN_CHALLENGE,
-		 refused || titled ? TITLED_BYTES : THIN_BYTES) ||
-	    (!view->bytes && signs_find(SIGN_CHALLENGE, e->aside)) ||
-	    (!view->bytes && status == 202) ||
-	    (view->prose < TITLED_BYTES &&
-	     route_led_to(e->response, SIGN_CHALLENGE_ADDRESS)))
-		return "";
-	return NULL;
+	return words_challenge(e) ? "" : NULL;
 }
 
 static bool find_challenge(const struct evidence *e)
@@ -231,16 +246,21 @@ static bool find_login(const struct evidence *e)
 	     str_find(view->script, STR("location")) != NOT_FOUND &&
 	     signs_in_address(SIGN_LOGIN_ADDRESS, view->script)))
 		return conclude(e, STATE_LOGIN, "it leads to a sign-in page");
-	if (says(e, SIGN_LOGIN,
-		 view->has_password ? TITLED_BYTES : BARE_BYTES) ||
+	bool asks = signs_fill_line(SIGN_CREDENTIAL, e->opening);
+	bool has_form = asks || view->has_password;
+
+	if (says(e, SIGN_LOGIN, has_form ? TITLED_BYTES : BARE_BYTES) ||
 	    (view->prose < BARE_BYTES && is_titled(e, SIGN_LOGIN_TITLE)) ||
-	    (view->has_password && (signs_find(SIGN_LOGIN_TITLE, e->titles) ||
-				    view->bytes < BARE_BYTES)))
+	    (has_form && signs_find(SIGN_LOGIN_TITLE, e->titles)) ||
+	    (view->has_password && view->prose < BARE_BYTES / 2 &&
+	     (asks || !view->has_script ||
+	      signs_find(SIGN_LOGIN_TITLE, e->opening))))
 		return conclude(e, STATE_LOGIN,
 				"a sign-in form stands before the page");
 	return false;
 }
 
+/* "This page was removed" is a notice, and "a video was removed" is news. */
 static bool line_says_missing(struct str folded)
 {
 	while (folded.len) {
@@ -248,7 +268,8 @@ static bool line_says_missing(struct str folded)
 
 		if (line.len <= MAX_NOTICE_LINE &&
 		    signs_find(SIGN_MISSING, line) &&
-		    signs_find(SIGN_MISSING_SUBJECT, line))
+		    signs_find(SIGN_MISSING_SUBJECT, line) &&
+		    signs_find(SIGN_APOLOGY, line))
 			return true;
 	}
 	return false;
@@ -265,12 +286,17 @@ static bool says_missing(const struct evidence *e)
 		return false;
 	if (signs_fill_line(SIGN_MISSING, e->titles))
 		return view->prose < TITLED_BYTES ||
-		       (line_says_missing(e->titles) &&
-			line_says_missing(e->opening));
+		       line_says_missing(e->opening);
 	if (view->prose >= THIN_BYTES || view->bytes >= TITLED_BYTES)
 		return false;
-	return signs_fill_line(SIGN_MISSING, e->opening) ||
-	       (view->prose < BARE_BYTES && line_says_missing(e->opening));
+	/* Further down, it may speak of something embedded in the page. */
+	struct str start =
+		str_slice(e->text, 0,
+			  view->prose < BARE_BYTES ? SIZE_MAX : BARE_BYTES / 2);
+
+	return line_says_missing(e->titles) || line_says_missing(start) ||
+	       signs_fill_line(SIGN_MISSING,
+			       view->prose < BARE_BYTES ? e->opening : start);
 }
 
 /* A wrong canonical address is common, so the title must agree with it. */
@@ -323,7 +349,12 @@ static bool find_shell(const struct evidence *e)
 	const struct view *view = e->view;
 	bool is_shell = says(e, SIGN_SCRIPT, BARE_BYTES) ||
 			(view->bytes < BARE_BYTES / 2 &&
-			 signs_fill_line(SIGN_WAITING, e->opening)) ||
+			 signs_fill_line(SIGN_WAITING, e->text)) ||
+			(view->has_script && view->prose < THIN_BYTES &&
+			 signs_find(SIGN_SCRIPT,
+				    str_slice(e->text, 0, BARE_BYTES / 2))) ||
+			(view->has_script && view->bytes < MAX_LABEL_BYTES &&
+			 view->markup.len > TEMPLATE_BYTES) ||
 			(view->has_empty_mount && view->has_script &&
 			 view->bytes < BARE_BYTES) ||
 			(!view->bytes && (view->has_script ||
@@ -366,23 +397,27 @@ static void fold_title(struct str title, struct buf *out)
 bool walls_find(const struct page_response *response, const struct view *view,
 		struct page *page)
 {
-	struct buf titles = {0}, opening = {0}, aside = {0};
+	struct buf titles = {0}, text = {0}, opening = {0}, aside = {0};
 	bool found = false;
 
 	fold_title(view->title, &titles);
 	fold_title(view->headline, &titles);
 	if (view->prose < TEMPLATE_BYTES)
 		signs_fold(view->opening, &opening);
+	if (view->prose < TITLED_BYTES)
+		signs_fold(view->bytes ? view->text : view->opening, &text);
 	if (!view->bytes)
 		signs_fold(view->aside, &aside);
 
-	struct evidence evidence = {
-		response,	   view,	   page, buf_str(&titles),
-		buf_str(&opening), buf_str(&aside)};
+	struct evidence evidence = {response,	    view,
+				    page,	    buf_str(&titles),
+				    buf_str(&text), buf_str(&opening),
+				    buf_str(&aside)};
 
 	for (size_t i = 0; i < COUNT(finders) && !found; i++)
 		found = finders[i](&evidence);
 	buf_release(&titles);
+	buf_release(&text);
 	buf_release(&opening);
 	buf_release(&aside);
 	return found;

@@ -11,7 +11,8 @@
 /* What a reader would meet. Everything is borrowed, and may be empty. */
 struct view {
 	struct str title, headline;
-	struct str opening; /* the first lines, the site's frame aside */
+	struct str text;    /* the first lines of the main text */
+	struct str opening; /* of all that is shown, the site's frame aside */
 	size_t prose;	    /* bytes of running text in the main text */
 	size_t bytes;	    /* of all the main text, if it is not the frame's */
 
