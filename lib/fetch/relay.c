@@ -13,12 +13,12 @@
 #define MAX_TOTAL_BYTES ((size_t)64 << 20)
 
 /* Text can come of these. Images, fonts, beacons and the like are refused. */
-#define NEEDED_TYPES "|Script|XHR|Fetch|Other|"
-#define READING_METHODS "|GET|POST|OPTIONS|"
+#define NEEDED_TYPES "|script|xhr|fetch|"
+#define READING_METHODS "|get|post|options|"
 /* These are our client's business, in one direction or the other. */
 #define OWN_HEADERS                                                            \
-	"|Accept-Encoding|Connection|Content-Encoding|Content-Length|Host|"    \
-	"Transfer-Encoding|User-Agent|"
+	"|accept-encoding|connection|content-encoding|content-length|host|"    \
+	"transfer-encoding|user-agent|"
 
 struct parcel {
 	struct tab *tab;

@@ -134,10 +134,32 @@ static bool wants_rendering(const struct visitor *visitor,
 	       browser_is_usable(visitor->browser);
 }
 
+/* What a page shows while its data is missing says nothing of the link. */
+static void take_rendering(struct visit *visit, const struct rendering *result)
+{
+	struct source *shown =
+		result->failure ? NULL : read_source(visit, true);
+	const char *trouble = shown ? result->unloaded : result->failure;
+	struct page *plain = &visit->source->page;
+
+	if (shown && (!trouble || shown->page.state == STATE_OK ||
+		      state_class(shown->page.state) == LINK_BLOCKED)) {
+		source_free(visit->source);
+		visit->source = shown;
+		return;
+	}
+	source_free(shown);
+	if (plain->state == STATE_NEEDS_JS) {
+		free(plain->detail);
+		plain->detail =
+			xasprintf("the page needs scripts, and %s", trouble);
+		plain->our_fault = true;
+	}
+}
+
 static void render(void *argument)
 {
 	struct visit *visit = argument;
-	struct page *page = &visit->source->page;
 	struct rendering result =
 		render_page(visit->visitor->browser, visit->visitor->http,
 			    visit->reply, visit->seconds_left);
@@ -146,26 +168,10 @@ static void render(void *argument)
 	if (result.redirect) {
 		request(visit, result.redirect);
 		free(result.redirect);
-		return;
+	} else {
+		take_rendering(visit, &result);
+		keep_and_finish(visit);
 	}
-	if (!result.failure) {
-		source_free(visit->source);
-		visit->source = read_source(visit, true);
-		page = &visit->source->page;
-	}
-	/* What a page shows when its data did not load is not about the link.
-	 */
-	const char *failure = result.failure ? result.failure : result.unloaded;
-
-	if (failure && (result.failure ? page->state == STATE_NEEDS_JS
-				       : page->state != STATE_OK)) {
-		free(page->detail);
-		page->detail =
-			xasprintf("the page needs scripts, and %s", failure);
-		page->state = STATE_NEEDS_JS;
-		page->our_fault = true;
-	}
-	keep_and_finish(visit);
 }
 
 static void read_reply(void *argument)
