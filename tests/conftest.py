@@ -1,6 +1,7 @@
 import pytest
 from llama.server import serve
 from providers import Anthropic, OpenAI
+from retrieval import Filters
 from scripted_judge import Judge
 from servers import Server
 
@@ -25,6 +26,11 @@ def llm(server, tmp_path):
 def llama(tmp_path_factory):
     with serve(tmp_path_factory.mktemp("llama") / "server.log") as running:
         yield running
+
+
+@pytest.fixture
+def filters(tmp_path):
+    return Filters(tmp_path / "cache")
 
 
 def pytest_unconfigure(config):

@@ -31,7 +31,7 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.send(reply)
 
-    do_POST = do_GET
+    do_CONNECT = do_OPTIONS = do_POST = do_GET
 
     def send(self, reply):
         time.sleep(reply.delay)
@@ -75,8 +75,8 @@ class Server(ThreadingHTTPServer):
 
     request_queue_size = 1024
 
-    def __init__(self, host="127.0.0.1"):
-        super().__init__((host, 0), Handler)
+    def __init__(self, host="127.0.0.1", port=0):
+        super().__init__((host, port), Handler)
         self.url = f"http://{host}:{self.server_port}"
         self.requests = []
         self.scripts = {}

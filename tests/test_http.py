@@ -4,16 +4,13 @@ import threading
 import time
 
 import pytest
+from retrieval import redirect
 from servers import Reply, Server
 from support import run
 
 
 def http(*requests, options=()):
     return run("http", *options, stdin=list(requests)).records
-
-
-def redirect(target, status=302):
-    return Reply(status=status, headers={"Location": target})
 
 
 def test_post_gives_the_status_and_body_of_an_error(server):
