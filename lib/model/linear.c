@@ -56,23 +56,24 @@ static void balance(const struct linear *linear, const float *weights,
 }
 
 static void quantize_weights(const struct linear *linear, float *weights,
-			     int8_t *out)
+			     uint8_t *out)
 {
 	size_t inputs = linear->inputs;
+	float *zeroes = xcalloc(inputs, sizeof(*zeroes));
+	float *inverse = xcalloc(inputs, sizeof(*inverse));
 
-	for (size_t row = 0; row < linear->outputs; row++) {
-		linear->bias[row] +=
-			vector_dot(weights, linear->centre, inputs);
-#pragma omp simd
-		for (size_t i = 0; i < inputs; i++)
-			weights[i] /= linear->gain[i];
-		quantize_rotate(weights, inputs);
-		linear->unit[row] =
-			quantize_round(weights, inputs, 0, (uint8_t *)out) /
-			(float)inputs;
-		weights += inputs;
-		out += inputs;
+	for (size_t i = 0; i < inputs; i++)
+		inverse[i] = 1 / (linear->gain[i] * (float)inputs);
+	for (size_t i = 0; i < linear->outputs; i++) {
+		float *row = weights + i * inputs;
+
+		linear->bias[i] += vector_dot(row, linear->centre, inputs);
+		quantize_rotate(row, zeroes, inverse, inputs, row);
+		linear->unit[i] =
+			quantize_round(row, inputs, 0, out + i * inputs);
 	}
+	free(zeroes);
+	free(inverse);
 }
 
 /* The excess is what the sums come to when every input stands for 0. */
@@ -113,20 +114,6 @@ size_t linear_scratch_size(size_t inputs)
 	return round_up(MAX_TOKENS, ROW_GROUP) * inputs * sizeof(uint16_t);
 }
 
-VECTORIZED static float quantize_input(const struct linear *linear,
-				       const float *in, float *turned,
-				       uint8_t *out)
-{
-	const float *centre = linear->centre, *gain = linear->gain;
-	size_t count = linear->inputs;
-
-#pragma omp simd
-	for (size_t i = 0; i < count; i++)
-		turned[i] = (in[i] - centre[i]) * gain[i];
-	quantize_rotate(turned, count);
-	return quantize_round(turned, count, QUANTIZED_MAX, out);
-}
-
 VECTORIZED static void restore_output(const struct linear *linear,
 				      float input_unit, float *row)
 {
@@ -148,9 +135,12 @@ static void apply_int8(const struct linear *linear, const float *in,
 	uint8_t *bytes = (uint8_t *)(scratch + inputs);
 	float units[MAX_TOKENS];
 
-	for (size_t row = 0; row < rows; row++)
-		units[row] = quantize_input(linear, in + row * inputs, scratch,
+	for (size_t row = 0; row < rows; row++) {
+		quantize_rotate(in + row * inputs, linear->centre, linear->gain,
+				inputs, scratch);
+		units[row] = quantize_round(scratch, inputs, QUANTIZED_MAX,
 					    bytes + row * inputs);
+	}
 	matmul_run(linear->matmul, bytes, rows, linear->weights, out);
 	for (size_t row = 0; row < rows; row++)
 		restore_output(linear, units[row], out + row * linear->outputs);

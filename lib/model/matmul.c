@@ -138,7 +138,13 @@ static struct matmul *propose(enum precision precision, size_t inputs,
 /* This honours ONEDNN_MAX_CPU_ISA. */
 static bool has_isa(dnnl_cpu_isa_t isa)
 {
+
+#ifdef __x86_64__
 	return (dnnl_get_effective_cpu_isa() & isa) == isa;
+#else
+	(void)isa;
+	return false;
+#endif
 }
 
 struct matmul *matmul_new(enum precision precision, size_t inputs,
@@ -308,12 +314,14 @@ void matmul_run(struct matmul *matmul, const void *in, size_t rows,
 	execute(matmul->engine, *product, in, packed, out);
 }
 
-void matmul_plain(struct matrix a, struct matrix b, struct matrix out,
-		  size_t rows, size_t depth, size_t columns)
+void matmul_plain(const struct product *product)
 {
 	stay_on_this_thread();
-	check(dnnl_sgemm('N', 'N', (dnnl_dim_t)rows, (dnnl_dim_t)columns,
-			 (dnnl_dim_t)depth, 1, a.at, (dnnl_dim_t)a.stride, b.at,
-			 (dnnl_dim_t)b.stride, 0, out.at,
-			 (dnnl_dim_t)out.stride));
+	check(dnnl_sgemm('N', product->is_transposed ? 'T' : 'N',
+			 (dnnl_dim_t)product->rows,
+			 (dnnl_dim_t)product->columns,
+			 (dnnl_dim_t)product->depth, 1, product->left.at,
+			 (dnnl_dim_t)product->left.stride, product->right.at,
+			 (dnnl_dim_t)product->right.stride, product->adds,
+			 product->out.at, (dnnl_dim_t)product->out.stride));
 }

@@ -45,8 +45,15 @@ struct matrix {
 	size_t stride;
 };
 
-/* out = a b, where a is `rows` by `depth` and b is `depth` by `columns`. */
-void matmul_plain(struct matrix a, struct matrix b, struct matrix out,
-		  size_t rows, size_t depth, size_t columns);
+/* `left` is `rows` by `depth`, and `right` is `depth` by `columns`. */
+struct product {
+	struct matrix left, right, out;
+	size_t rows, depth, columns;
+	bool is_transposed; /* `right` lies the other way round */
+	bool adds;	    /* to what `out` holds */
+};
+
+/* For matrices that change from call to call. */
+void matmul_plain(const struct product *product);
 
 #endif

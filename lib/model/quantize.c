@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "core/mem.h"
 #include "model/simd.h"
 
 /* Rounding moves 32 values by at most half the root of 32. */
@@ -53,13 +52,24 @@ INLINE void mix_two(float8 *v, size_t stride)
 	v[stride] = a - b;
 }
 
-VECTORIZED void quantize_rotate(float *row, size_t count)
+VECTORIZED void quantize_rotate(const float *in, const float *centre,
+				const float *gain, size_t count, float *out)
 {
-	float8 *v = (float8 *)row;
-	size_t vectors = count / 8, stride = 1;
+	const float8 *x = (const float8 *)in, *shift = (const float8 *)centre;
+	const float8 *scale = (const float8 *)gain;
+	float8 *v = (float8 *)out;
+	size_t vectors = count / 8, stride = 4;
 
-	for (size_t i = 0; i < vectors; i++)
-		mix_lanes(v + i);
+	for (size_t start = 0; start < vectors; start += 4) {
+#pragma GCC unroll 4
+		for (size_t i = 0; i < 4; i++) {
+			size_t at = start + i;
+
+			v[at] = (x[at] - shift[at]) * scale[at];
+			mix_lanes(v + at);
+		}
+		mix_four(v + start, 1);
+	}
 	for (; vectors % (4 * stride) == 0; stride *= 4)
 		for (size_t start = 0; start < vectors; start += 4 * stride)
 			for (size_t i = start; i < start + stride; i++)
@@ -75,7 +85,7 @@ VECTORIZED void quantize_rotate(float *row, size_t count)
 /* The greatest squared length of a block's half. */
 INLINE float longest_half(const float *row, size_t count)
 {
-	float longest = 0;
+	float longest[2] = {0};
 
 	for (size_t start = 0; start < count; start += QUANTIZED_BLOCK) {
 		const float8 *v = (const float8 *)(row + start);
@@ -86,24 +96,35 @@ INLINE float longest_half(const float *row, size_t count)
 			s += v[i] * v[i];
 		s += (float8){s[4], s[5], s[6], s[7], s[0], s[1], s[2], s[3]};
 		s += (float8){s[1], s[0], s[3], s[2], s[5], s[4], s[7], s[6]};
-		longest = MAX(longest, MAX(s[0], s[2]));
+		longest[0] = larger(longest[0], s[0]);
+		longest[1] = larger(longest[1], s[2]);
 	}
-	return longest;
+	return larger(longest[0], longest[1]);
+}
+
+INLINE float largest_size(const float *row, size_t count)
+{
+	/* Four at a time, since each step must wait for the last. */
+	size_t quarter = count / 4;
+	float largest = 0;
+
+#pragma omp simd reduction(max : largest)
+	for (size_t i = 0; i < quarter; i++)
+		largest = larger(
+			largest,
+			larger(larger(fabsf(row[i]), fabsf(row[i + quarter])),
+			       larger(fabsf(row[i + 2 * quarter]),
+				      fabsf(row[i + 3 * quarter]))));
+	return largest;
 }
 
 VECTORIZED float quantize_round(const float *row, size_t count, int offset,
 				uint8_t *out)
 {
-	float largest = 1e-20F;
-
-#pragma omp simd reduction(max : largest)
-	for (size_t i = 0; i < count; i++)
-		largest = MAX(largest, fabsf(row[i]));
-
-	float unit = fmaxf(largest / QUANTIZED_MAX,
-			   sqrtf(longest_half(row, count)) /
-				   (QUANTIZED_LENGTH - ROUNDING_LENGTH));
-	float scale = 1 / unit;
+	float unit = larger(largest_size(row, count) / QUANTIZED_MAX,
+			    sqrtf(longest_half(row, count)) /
+				    (QUANTIZED_LENGTH - ROUNDING_LENGTH));
+	float scale = unit > 1e-20F ? 1 / unit : 0;
 
 	/* Conversion rounds towards 0, so all is first made positive. */
 #pragma omp simd

@@ -20,12 +20,13 @@
 #define QUANTIZED_LENGTH 181
 
 /*
- * Turns a row by a fixed rotation that spreads each value over all places. Dot
- * products stay as they were, times `count`, but the few huge values that a
- * transformer makes no longer set the scale for the rest.
- * `count` is a multiple of QUANTIZED_BLOCK.
+ * Writes (in - centre) * gain, turned by a fixed rotation that spreads each
+ * value over all places. Dot products stay as they were, times `count`, but the
+ * few huge values that a transformer makes no longer set the scale for the
+ * rest. `count` is a multiple of QUANTIZED_BLOCK, and `out` may be `in`.
  */
-void quantize_rotate(float *row, size_t count);
+void quantize_rotate(const float *in, const float *centre, const float *gain,
+		     size_t count, float *out);
 
 /* Writes each integer plus `offset`, and returns what 1 stands for. */
 float quantize_round(const float *row, size_t count, int offset, uint8_t *out);

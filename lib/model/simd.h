@@ -18,11 +18,18 @@
 /* For its helpers, which would otherwise stay at the narrowest width. */
 #define INLINE static inline __attribute__((always_inline))
 
-/* Eight floats at any address. */
+/* Floats at any address. */
+typedef float float4 __attribute__((vector_size(16), aligned(4), may_alias));
 typedef float float8 __attribute__((vector_size(32), aligned(4), may_alias));
+
+INLINE float larger(float a, float b)
+{
+	return a > b ? a : b;
+}
 
 /* A cache line, and the widest vector. */
 #define ALIGNMENT ((size_t)64)
+#define LANES (ALIGNMENT / sizeof(float))
 
 static inline size_t round_up(size_t count, size_t step)
 {

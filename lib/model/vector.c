@@ -1,11 +1,12 @@
 #include "model/vector.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/diag.h"
-#include "core/mem.h"
 #include "model/simd.h"
 
 typedef uint16_t unaligned16 __attribute__((aligned(1), may_alias));
@@ -133,9 +134,13 @@ VECTORIZED void vector_softmax(float *row, size_t count)
 {
 	float top = row[0], sum = 0;
 
+	/* Whole vectors leave no slow tail. */
+	while (count % LANES)
+		row[count++] = -FLT_MAX;
+
 #pragma omp simd reduction(max : top)
 	for (size_t i = 0; i < count; i++)
-		top = MAX(top, row[i]);
+		top = larger(top, row[i]);
 #pragma omp simd reduction(+ : sum)
 	for (size_t i = 0; i < count; i++) {
 		row[i] = exp_negative(row[i] - top);

@@ -15,6 +15,8 @@ void vector_to_bfloat16(const float *in, size_t count, void *out);
 float vector_dot(const float *a, const float *b, size_t count);
 void vector_add(float *row, const float *addend, size_t count);
 void vector_gelu(float *row, size_t count);
+
+/* Overwrites what follows the row, up to a multiple of LANES. */
 void vector_softmax(float *row, size_t count);
 
 struct layer_norm {
