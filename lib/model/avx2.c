@@ -61,14 +61,38 @@ AVX2 INLINE __m256i load(const void *at)
 	return _mm256_loadu_si256(at);
 }
 
-AVX2 INLINE void multiply_tile(const uint8_t *in, size_t inputs,
-			       const struct tile *tile,
-			       __m256i totals[ROW_GROUP][2])
+AVX2 INLINE __m256i spread(const uint8_t *bytes)
+{
+	int32_t quad;
+
+	memcpy(&quad, bytes, sizeof(quad));
+	return _mm256_set1_epi32(quad);
+}
+
+AVX2 INLINE void add_products(__m256i *sum, __m256i inputs, __m256i weights)
+{
+	__m256i next =
+		_mm256_add_epi16(*sum, _mm256_maddubs_epi16(inputs, weights));
+
+	/* Or the compiler puts the additions off, and runs out of registers. */
+	__asm__ volatile("" : "+x"(next));
+	*sum = next;
+}
+
+AVX2 INLINE void add_halves(__m256i *total, __m256i sum)
+{
+	*total = _mm256_add_epi32(*total,
+				  _mm256_madd_epi16(sum, _mm256_set1_epi16(1)));
+}
+
+/* `rows` is a constant, so that every sum has a register. */
+AVX2 INLINE void multiply_tile(const uint8_t *in, size_t rows, size_t inputs,
+			       const struct tile *tile, __m256i totals[][2])
 {
 	__m256i sums[ROW_GROUP][2];
 
-#pragma GCC unroll 16
-	for (size_t row = 0; row < ROW_GROUP; row++) {
+#pragma GCC unroll 6
+	for (size_t row = 0; row < rows; row++) {
 		sums[row][0] = load(tile->start[0]);
 		sums[row][1] = load(tile->start[PANEL / 2]);
 	}
@@ -77,62 +101,72 @@ AVX2 INLINE void multiply_tile(const uint8_t *in, size_t inputs,
 		__m256i left = load(tile->steps[step][0]);
 		__m256i right = load(tile->steps[step][PANEL / 2]);
 
-#pragma GCC unroll 16
-		for (size_t row = 0; row < ROW_GROUP; row++) {
-			int32_t quad;
+#pragma GCC unroll 6
+		for (size_t row = 0; row < rows; row++) {
+			__m256i quad = spread(in + row * inputs + step * QUAD);
 
-			memcpy(&quad, in + row * inputs + step * QUAD, QUAD);
-
-			__m256i spread = _mm256_set1_epi32(quad);
-
-			sums[row][0] = _mm256_add_epi16(
-				sums[row][0],
-				_mm256_maddubs_epi16(spread, left));
-			sums[row][1] = _mm256_add_epi16(
-				sums[row][1],
-				_mm256_maddubs_epi16(spread, right));
-			/* Or the compiler reorders the sums, and spills them.
-			 */
-			__asm__ volatile(""
-					 : "+x"(sums[row][0]),
-					   "+x"(sums[row][1]));
+			add_products(&sums[row][0], quad, left);
+			add_products(&sums[row][1], quad, right);
 		}
 	}
-#pragma GCC unroll 16
-	for (size_t row = 0; row < ROW_GROUP; row++)
-#pragma GCC unroll 16
-		for (size_t half = 0; half < 2; half++)
-			totals[row][half] = _mm256_add_epi32(
-				totals[row][half],
-				_mm256_madd_epi16(sums[row][half],
-						  _mm256_set1_epi16(1)));
+#pragma GCC unroll 6
+	for (size_t row = 0; row < rows; row++) {
+		add_halves(&totals[row][0], sums[row][0]);
+		add_halves(&totals[row][1], sums[row][1]);
+	}
+}
+
+/* One panel's share of a product, from some row on. */
+struct strip {
+	const uint8_t *in;
+	size_t inputs, outputs;
+	const struct tile *tiles, *end;
+	int32_t *out;
+	const char *ahead; /* the next panel, fetched from memory meanwhile */
+};
+
+AVX2 INLINE void multiply_rows(struct strip *strip, size_t rows)
+{
+	const uint8_t *in = strip->in;
+	__m256i totals[ROW_GROUP][2];
+
+#pragma GCC unroll 6
+	for (size_t row = 0; row < rows; row++) {
+		totals[row][0] = totals[row][1] = _mm256_setzero_si256();
+	}
+	for (const struct tile *tile = strip->tiles; tile < strip->end;
+	     tile++) {
+		__builtin_prefetch(strip->ahead, 0, 2);
+		strip->ahead += ALIGNMENT;
+		multiply_tile(in, rows, strip->inputs, tile, totals);
+		in += QUANTIZED_BLOCK;
+	}
+#pragma GCC unroll 6
+	for (size_t row = 0; row < rows; row++) {
+		_mm256_storeu_si256((__m256i *)strip->out, totals[row][0]);
+		_mm256_storeu_si256((__m256i *)strip->out + 1, totals[row][1]);
+		strip->out += strip->outputs;
+	}
+	strip->in += rows * strip->inputs;
 }
 
 AVX2 void avx2_multiply(const uint8_t *in, size_t rows, size_t inputs,
 			size_t outputs, const void *packed, int32_t *out)
 {
-	size_t blocks = inputs / QUANTIZED_BLOCK;
-	const struct tile *panel = packed;
+	const struct tile *tiles = packed;
 
-	for (size_t output = 0; output < outputs;
-	     output += PANEL, panel += blocks) {
-		/* The next panel comes from main memory meanwhile. */
-		const char *ahead = (const char *)(panel + blocks);
+	for (size_t output = 0; output < outputs; output += PANEL) {
+		const struct tile *end = tiles + inputs / QUANTIZED_BLOCK;
+		struct strip strip = {
+			in,  inputs,	   outputs,	     tiles,
+			end, out + output, (const char *)end};
+		size_t row = 0;
 
-		for (size_t first = 0; first < rows; first += ROW_GROUP) {
-			__m256i totals[ROW_GROUP][2] = {0};
-
-			for (size_t block = 0; block < blocks; block++) {
-				__builtin_prefetch(ahead, 0, 2);
-				ahead += ALIGNMENT;
-				multiply_tile(in + first * inputs +
-						      block * QUANTIZED_BLOCK,
-					      inputs, panel + block, totals);
-			}
-			for (size_t row = 0; row < ROW_GROUP; row++)
-				memcpy(out + (first + row) * outputs + output,
-				       totals[row], sizeof(totals[row]));
-		}
+		for (; row + ROW_GROUP - 1 <= rows; row += ROW_GROUP)
+			multiply_rows(&strip, ROW_GROUP);
+		for (; row < rows; row += 2)
+			multiply_rows(&strip, 2);
+		tiles = end;
 	}
 }
 #endif

@@ -18,7 +18,7 @@ void avx2_pack(const int8_t *weights, size_t inputs, size_t outputs,
 
 /*
  * `in` holds integers plus QUANTIZED_MAX, which the sums leave out again.
- * `rows` is a multiple of ROW_GROUP.
+ * Both it and `out` have room for an even number of rows.
  */
 void avx2_multiply(const uint8_t *in, size_t rows, size_t inputs,
 		   size_t outputs, const void *packed, int32_t *out);

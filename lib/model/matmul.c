@@ -294,7 +294,6 @@ void matmul_pack(const struct matmul *matmul, const void *weights, void *packed)
 void matmul_run(struct matmul *matmul, const void *in, size_t rows,
 		const void *packed, void *out)
 {
-	rows = round_up(rows, ROW_GROUP);
 #ifdef __x86_64__
 	if (matmul->is_ours) {
 		avx2_multiply(in, rows, matmul->inputs, matmul->outputs, packed,
@@ -302,6 +301,7 @@ void matmul_run(struct matmul *matmul, const void *in, size_t rows,
 		return;
 	}
 #endif
+	rows = round_up(rows, ROW_GROUP);
 
 	dnnl_primitive_t *product = &matmul->by_groups[rows / ROW_GROUP];
 

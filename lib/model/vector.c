@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/diag.h"
+#include "core/mem.h"
 #include "model/simd.h"
 
 typedef uint16_t unaligned16 __attribute__((aligned(1), may_alias));
@@ -112,21 +113,28 @@ INLINE float exp_negative(float x)
 	return from_bits(to_bits(series) + (to_bits(whole) << 23));
 }
 
-/* The normal tail is formula 26.2.17 of Abramowitz and Stegun. */
+/*
+ * x times the normal distribution's share below x. The 16th root of its tail
+ * is smooth, and this minimax fit on [0, 6] leaves an error under 1e-6.
+ */
 VECTORIZED void vector_gelu(float *row, size_t count)
 {
+	static const float fit[] = {-4.55212014e-5F, 6.92242866e-4F,
+				    -1.39626080e-3F, -1.77671379e-2F,
+				    -4.77798542e-2F, 9.57605692e-1F};
+
 #pragma omp simd
 	for (size_t i = 0; i < count; i++) {
-		float x = row[i], size = fabsf(x);
-		float t = 1 / (1 + 0.2316419F * size);
-		float series =
-			t * (0.127414796F +
-			     t * (-0.142248368F +
-				  t * (0.710706871F + t * (-0.726576013F +
-							   t * 0.530702714F))));
+		float x = row[i], size = fabsf(x) < 6 ? fabsf(x) : 6;
+		float tail = fit[0];
 
-		row[i] = (x > 0 ? x : 0) -
-			 size * series * exp_negative(-0.5F * x * x);
+#pragma GCC unroll 5
+		for (size_t k = 1; k < COUNT(fit); k++)
+			tail = tail * size + fit[k];
+		tail *= tail;
+		tail *= tail;
+		tail *= tail;
+		row[i] = larger(x, 0) - size * tail * tail;
 	}
 }
 
