@@ -3,16 +3,20 @@
 #include "core/json.h"
 #include "core/scan.h"
 
+size_t grouping_field(const struct grouping *grouping, const char *field)
+{
+	for (size_t i = 0; i < grouping->field_count; i++)
+		if (strcmp(grouping->fields[i], field) == 0)
+			return i;
+	return NOT_FOUND;
+}
+
 void grouping_init(struct grouping *grouping, const char *const *fields,
 		   size_t count)
 {
 	*grouping = (struct grouping){0};
 	for (size_t i = 0; i < count; i++) {
-		bool repeated = false;
-
-		for (size_t j = 0; j < i; j++)
-			repeated |= strcmp(fields[i], fields[j]) == 0;
-		if (repeated)
+		if (grouping_field(grouping, fields[i]) != NOT_FOUND)
 			continue;
 		if (grouping->field_count == GROUPING_MAX_FIELDS)
 			diag_usage("more than %d fields to group by",
@@ -142,7 +146,7 @@ size_t grouping_add_values(struct grouping *grouping, const struct str *values)
 		buf_add(&grouping->key, values[i]);
 		buf_putc(&grouping->key, '\0');
 	}
-	return group_of_key(grouping);
+	return grouping->field_count ? group_of_key(grouping) : 0;
 }
 
 bool grouping_fits_report(const struct grouping *grouping,

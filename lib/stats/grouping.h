@@ -31,6 +31,9 @@ static inline size_t grouping_count(const struct grouping *grouping)
 	return intern_count(&grouping->keys);
 }
 
+/* The place of a field among `fields`, or NOT_FOUND. */
+size_t grouping_field(const struct grouping *grouping, const char *field);
+
 /* The record's group. */
 size_t grouping_add(struct grouping *grouping, const struct record *record);
 

@@ -67,6 +67,11 @@ const char *dimension_name(enum dimension dimension)
 	return dimension == DIMENSION_FACT ? "fact" : "relevance";
 }
 
+const char *tokens_name(enum tokens kind)
+{
+	return kind == TOKENS_INPUT ? "input_tokens" : "output_tokens";
+}
+
 uint64_t stable_hash(struct str text)
 {
 	return XXH3_64bits(text.ptr ? text.ptr : "", text.len);
@@ -217,11 +222,9 @@ static struct label read_label(struct reader *reader)
 
 static void read_tokens(struct str usage, struct pair *pair)
 {
-	pair->tokens[TOKENS_INPUT] = pair->tokens[TOKENS_OUTPUT] = NAN;
-	scan_number(scan_path(usage, STR("input_tokens")),
-		    &pair->tokens[TOKENS_INPUT]);
-	scan_number(scan_path(usage, STR("output_tokens")),
-		    &pair->tokens[TOKENS_OUTPUT]);
+	for (enum tokens kind = 0; kind < TOKENS_COUNT; kind++)
+		scan_number(scan_path(usage, str_of(tokens_name(kind))),
+			    &pair->tokens[kind]);
 }
 
 /* The same for "1" and 1, and however a string is escaped. */

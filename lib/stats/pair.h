@@ -44,6 +44,8 @@ enum tokens {
 	TOKENS_COUNT
 };
 
+const char *tokens_name(enum tokens kind);
+
 /* Strings are borrowed from the record, and empty where it has none. */
 struct pair {
 	struct str id, url;
@@ -63,7 +65,7 @@ struct pair {
 	int works;	       /* 1, 0 or SCORE_NULL */
 	struct answer fact, relevance, joint;
 	struct label human;	     /* from the record; it overrules nothing */
-	double tokens[TOKENS_COUNT]; /* NAN where not given */
+	double tokens[TOKENS_COUNT]; /* 0 where not given */
 };
 
 /*

@@ -10,7 +10,7 @@ struct reports {
 	size_t len;
 };
 
-const char *gap_name(enum gap gap)
+static const char *gap_name(enum gap gap)
 {
 	static const char *const names[GAP_COUNT] = {
 		[GAP_BLOCKED] = "blocked",
@@ -23,6 +23,25 @@ const char *gap_name(enum gap gap)
 	};
 
 	return names[gap];
+}
+
+struct part summary_part(const struct summary *summary,
+			 enum breakdown breakdown, unsigned index)
+{
+	if (breakdown == BREAKDOWN_OUTCOMES && index < OUTCOME_COUNT)
+		return (struct part){outcome_name(index),
+				     summary->outcomes[index]};
+	if (breakdown == BREAKDOWN_CLASSES && index < LINK_CLASS_COUNT)
+		return (struct part){link_class_name(index),
+				     summary->classes[index]};
+	if (breakdown == BREAKDOWN_STATES && index < STATE_COUNT)
+		return (struct part){state_name(index), summary->states[index]};
+	if (breakdown == BREAKDOWN_VERDICTS && index < VERDICT_COUNT)
+		return (struct part){verdict_name(index),
+				     summary->verdicts[index]};
+	if (breakdown == BREAKDOWN_GAPS && index < GAP_COUNT)
+		return (struct part){gap_name(index), summary->gaps[index]};
+	return (struct part){0};
 }
 
 static enum gap gap_of(const struct profile *profile)

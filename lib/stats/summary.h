@@ -34,8 +34,6 @@ enum gap {
 	GAP_COUNT,
 };
 
-const char *gap_name(enum gap gap);
-
 struct summary {
 	size_t group; /* its number in the tally's grouping */
 	uint64_t reports, failed_reports, pairs, urls, dead_urls, sentences;
@@ -55,6 +53,24 @@ struct summary {
 	uint64_t costed_reports[COST_COUNT];
 	double judge_tokens[TOKENS_COUNT];
 };
+
+/* Counts that add up to a whole, as every format lists them. */
+enum breakdown {
+	BREAKDOWN_OUTCOMES,
+	BREAKDOWN_CLASSES,
+	BREAKDOWN_STATES,
+	BREAKDOWN_VERDICTS,
+	BREAKDOWN_GAPS,
+	BREAKDOWN_COUNT,
+};
+
+struct part {
+	const char *name; /* NULL past the last */
+	uint64_t count;
+};
+
+struct part summary_part(const struct summary *summary,
+			 enum breakdown breakdown, unsigned index);
 
 /* Whether labels can correct this rate. */
 bool summary_corrects(enum rate_kind kind);

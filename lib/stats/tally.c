@@ -148,8 +148,7 @@ static void add_pair(struct tally *tally, const struct record *record,
 		keyset_add(&group->urls,
 			   keyset_entry(stable_hash(pair->url), url_flags));
 	for (size_t i = 0; i < TOKENS_COUNT; i++)
-		if (pair->tokens[i] > 0)
-			group->judge_tokens[i] += pair->tokens[i];
+		group->judge_tokens[i] += pair->tokens[i];
 }
 
 static void add_report(struct tally *tally, const struct record *record,
@@ -167,18 +166,20 @@ static void add_report(struct tally *tally, const struct record *record,
 			    record_number(record, "unresolved", 0);
 }
 
-void tally_add(struct tally *tally, struct record *record)
+bool tally_add(struct tally *tally, struct record *record)
 {
+	bool is_pair = record_is(record, "pair");
 	struct pair pair;
 
-	if (record_is(record, "pair")) {
-		if (pair_read(record, &pair))
-			add_pair(tally, record, &pair);
-	} else if (record_is(record, "report") &&
-		   grouping_fits_report(&tally->grouping, record) &&
-		   pair_read(record, &pair)) {
+	if (!is_pair && !record_is(record, "report"))
+		return false;
+	if (!pair_read(record, &pair))
+		return true;
+	if (is_pair)
+		add_pair(tally, record, &pair);
+	else if (grouping_fits_report(&tally->grouping, record))
 		add_report(tally, record, &pair);
-	}
+	return true;
 }
 
 static int by_group_and_key(const void *left, const void *right)

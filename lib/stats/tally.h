@@ -86,8 +86,8 @@ void tally_init(struct tally *tally, const char *const *by, size_t by_count,
 		struct labels *labels, const struct baseline *baseline);
 void tally_release(struct tally *tally);
 
-/* Counts a pair or a report, and ignores records of other types. */
-void tally_add(struct tally *tally, struct record *record);
+/* Counts a pair or a report, and is false for a record of any other type. */
+bool tally_add(struct tally *tally, struct record *record);
 
 /*
  * Once, after the last record. Sorts groups and reports, so that no result

@@ -1,0 +1,128 @@
+#include "core/options.h"
+#include "core/output.h"
+#include "stats/gate.h"
+#include "stats/partial.h"
+#include "stats/present.h"
+
+static struct option_list by, floors, ceilings, label_files;
+static const char *baseline_file, *compared;
+static int chosen_format = FORMAT_UNSET;
+
+static const struct option_spec options[] = {
+	{"baseline", "FILE",
+	 "an earlier audit's records, to tell which findings are new",
+	 .text = &baseline_file},
+	{"by", "FIELD",
+	 "group by this field, such as meta.model, host or attribution; "
+	 "repeatable",
+	 .list = &by},
+	{"compare", "FIELD[=VALUE]",
+	 "give each other value's difference from this one", .text = &compared},
+	{"fail-over", "COUNT=N",
+	 "exit 1 on more than N of dead, contradicted, unsupported, "
+	 "misattributed, doubtful, findings or new; repeatable",
+	 .list = &ceilings},
+	{"fail-under", "RATE=VALUE",
+	 "exit 1 if a rate is lower, as in verified=0.6, or if coverage is "
+	 "under a half; repeatable",
+	 .list = &floors},
+	{"format", "json|table|csv|markdown|partial",
+	 "a table on a terminal, and otherwise json; partial summaries can be "
+	 "merged",
+	 .choice = &chosen_format},
+	{"labels", "FILE",
+	 "reviewers' labels, which overrule the judge and correct its rates; "
+	 "repeatable",
+	 .list = &label_files},
+	{0},
+};
+
+static const struct program program = {
+	"cite-summarize", "[FILE ...]",
+	"Gives the rates of judged citations, with their intervals.", options};
+
+static void read_all(struct tally *tally, char *const *files)
+{
+	bool has_summary = false, is_sample = false;
+	struct input input;
+
+	input_init(&input, files);
+	for (struct record *record; (record = record_read(&input));
+	     record_free(record)) {
+		if (tally_add(tally, record))
+			is_sample |= input.line == 1 &&
+				     record_has(record, "sample.weight");
+		else if (record_is(record, "partial"))
+			partial_merge(tally, record);
+		else
+			has_summary |= record_is(record, "summary");
+	}
+	input_release(&input);
+	if (has_summary)
+		(tally->reports.len ? diag_note : diag_fail)(
+			"summary records cannot be merged; summarize shards "
+			"with --format partial");
+	if (is_sample)
+		diag_note("a sample for review favours failures; for the "
+			  "rates, give all the pairs and --labels");
+}
+
+static void present(const struct tally *tally, enum format format)
+{
+	if (format == FORMAT_TABLE)
+		present_table(tally);
+	else if (format == FORMAT_MARKDOWN)
+		present_markdown(tally);
+	else if (format == FORMAT_PARTIAL)
+		partial_write(tally);
+	else
+		present_records(tally, format);
+}
+
+static void compare(const struct tally *tally, const char *name,
+		    enum format format)
+{
+	size_t field = grouping_field(&tally->grouping, name), count;
+	const char *value = strchr(compared, '=');
+	struct comparison *comparisons =
+		compare_all(tally, field, value ? value + 1 : NULL, &count);
+
+	present_comparisons(tally, field, comparisons, count, format);
+	free(comparisons);
+}
+
+int main(int argc, char **argv)
+{
+	char **files = options_parse(&program, argc, argv);
+	enum format format = format_or_default(chosen_format);
+	struct str comparison = str_of(compared);
+	char *compared_field = str_dup(str_cut(&comparison, '='));
+	struct gates *gates = gates_parse(&floors, &ceilings);
+	struct labels *labels = labels_read(label_files.at, label_files.len);
+	struct baseline *baseline = baseline_read(baseline_file);
+	struct tally tally;
+
+	if (compared)
+		vec_push(&by, compared_field);
+	tally_init(&tally, by.at, by.len, labels, baseline);
+	read_all(&tally, files);
+	tally_finish(&tally);
+	if (compared && format != FORMAT_PARTIAL)
+		compare(&tally, compared_field, format);
+	else
+		present(&tally, format);
+
+	/* Messages come after the results, where a reader sees them. */
+	output_flush();
+	grouping_note_missing(&tally.grouping);
+	if (format != FORMAT_PARTIAL)
+		labels_note_unused(labels);
+	gates_check(gates, &tally);
+
+	tally_release(&tally);
+	baseline_free(baseline);
+	labels_free(labels);
+	gates_free(gates);
+	free(compared_field);
+	return output_close();
+}

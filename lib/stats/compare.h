@@ -1,0 +1,27 @@
+/* The difference between two groups' rates. */
+#ifndef CITE_STATS_COMPARE_H
+#define CITE_STATS_COMPARE_H
+
+#include "stats/rate.h"
+
+struct difference {
+	double rate, against;	/* NAN where a group has nothing to count */
+	struct estimate change; /* `rate` less `against` */
+};
+
+struct comparison {
+	size_t group, against;
+	size_t shared_questions;
+	struct difference rates[AVERAGE_COUNT][RATE_COUNT];
+};
+
+/*
+ * Compares each group of a finished tally with the one that has `value` for
+ * this field and is otherwise alike. A NULL `value` is the first in order.
+ * Reports of one name answer one question, and are paired. Returns an array of
+ * `*count` for the caller to free, and names what has no counterpart.
+ */
+struct comparison *compare_all(const struct tally *tally, size_t field,
+			       const char *value, size_t *count);
+
+#endif

@@ -1,0 +1,38 @@
+/* Results for programs and spreadsheets: records, or the same as rows of CSV.
+ */
+#ifndef CITE_STATS_EXPORT_H
+#define CITE_STATS_EXPORT_H
+
+#include "core/record.h"
+#include "stats/interval.h"
+
+/* What the programs offer, in the order of their --format. */
+enum format {
+	FORMAT_JSON,
+	FORMAT_TABLE,
+	FORMAT_CSV,
+	FORMAT_MARKDOWN,
+	FORMAT_PARTIAL,
+	FORMAT_UNSET,
+};
+
+/* For FORMAT_UNSET: a table on a terminal, and otherwise JSON. */
+enum format format_or_default(int chosen);
+
+/* [low, high] to four places, rounded outward; null where there is none. */
+jv export_interval(struct estimate estimate);
+
+struct exporter {
+	enum format format; /* JSON or CSV */
+	bool started;
+};
+
+/*
+ * Writes the record and frees it. In CSV each value is a column named by its
+ * dotted path, and an interval, whose name ends in "ci", is two. The first
+ * record gives the header, so all must have one shape. No text can be taken
+ * for a formula or a number.
+ */
+void export_record(struct exporter *exporter, struct record *record);
+
+#endif

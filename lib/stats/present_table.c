@@ -1,0 +1,284 @@
+#include <inttypes.h>
+#include <math.h>
+
+#include "stats/grid.h"
+#include "stats/present.h"
+
+/* The columns and notes that some group calls for. */
+struct needs {
+	bool means, scopes, corrected;
+};
+
+/* Appends ", 3 dead links", or nothing for a count of 0. */
+static void add_count(struct buf *line, uint64_t count, const char *one,
+		      const char *many)
+{
+	if (!count)
+		return;
+	buf_printf(line, "%s%" PRIu64 " ",
+		   line->len && !str_ends(buf_str(line), "(") ? ", " : "",
+		   count);
+	for (const char *c = count == 1 ? one : many; *c; c++)
+		buf_putc(line, (char)(*c == '_' ? ' ' : *c));
+}
+
+static void write_line(const char *lead, struct buf *line)
+{
+	if (line->len)
+		grid_paragraph(lead, buf_str(line));
+	buf_release(line);
+}
+
+static void write_sizes(const struct tally *tally,
+			const struct summary *summary)
+{
+	char *name = grouping_name(&tally->grouping, summary->group);
+	struct buf sizes = {0}, line = {0};
+
+	add_count(&sizes, summary->reports, "report", "reports");
+	if (summary->failed_reports)
+		buf_printf(&sizes, " (%" PRIu64 " could not be had)",
+			   summary->failed_reports);
+	add_count(&sizes, summary->sentences, "cited sentence",
+		  "cited sentences");
+	add_count(&sizes, summary->pairs, "citation", "citations");
+	if (summary->inferred)
+		buf_printf(&sizes, " (%" PRIu64 " inferred)",
+			   summary->inferred);
+	add_count(&sizes, summary->urls, "URL", "URLs");
+	if (!summary->pairs)
+		buf_puts(&sizes, sizes.len ? ", no citations" : "No citations");
+	buf_printf(&line, "%s%s%s", name, *name ? ": " : "", buf_cstr(&sizes));
+	grid_gap();
+	write_line("", &line);
+	buf_release(&sizes);
+	free(name);
+}
+
+static void write_breakdown(const char *lead, const struct summary *summary,
+			    enum breakdown breakdown)
+{
+	struct buf line = {0};
+	struct part part;
+
+	for (unsigned i = 0; (part = summary_part(summary, breakdown, i)).name;
+	     i++) {
+		if (breakdown == BREAKDOWN_OUTCOMES && i == OUTCOME_DEAD)
+			part.name = "with a dead link";
+		if (breakdown == BREAKDOWN_GAPS && i == GAP_NO_URL)
+			part.name = "with no URL";
+		if (breakdown != BREAKDOWN_VERDICTS || i != VERDICT_UNKNOWN)
+			add_count(&line, part.count, part.name, part.name);
+	}
+	write_line(lead, &line);
+}
+
+static void write_links(const struct summary *summary)
+{
+	struct buf line = {0};
+
+	for (unsigned i = 1; i <= LINK_CLASS_COUNT; i++) {
+		enum link_class kind =
+			i % LINK_CLASS_COUNT; /* unchecked last */
+		uint64_t usual =
+			summary->states[kind == LINK_LIVE ? STATE_OK
+							  : STATE_UNKNOWN];
+
+		add_count(&line, summary->classes[kind], link_class_name(kind),
+			  link_class_name(kind));
+		if (summary->classes[kind] == (kind <= LINK_LIVE ? usual : 0))
+			continue;
+		buf_puts(&line, " (");
+		for (enum link_state state = STATE_NO_TEXT; state < STATE_COUNT;
+		     state++)
+			if (state_class(state) == kind)
+				add_count(&line, summary->states[state],
+					  state_name(state), state_name(state));
+		buf_putc(&line, ')');
+	}
+	write_line("Links      ", &line);
+}
+
+static void write_usage(const struct summary *summary)
+{
+	struct buf line = {0};
+
+	for (enum cost cost = 0; cost < COST_COUNT; cost++) {
+		uint64_t reports = summary->costed_reports[cost];
+
+		if (!reports)
+			continue;
+		add_count(&line, (uint64_t)summary->costs[cost],
+			  cost_name(cost), cost_name(cost));
+		if (reports > 1 && summary->costs[cost] >= 1)
+			buf_printf(&line, " (%.*f a report)",
+				   cost == COST_TOOL_CALLS,
+				   summary->costs[cost] / (double)reports);
+	}
+	write_line("Writing    ", &line);
+	for (enum tokens kind = 0; kind < TOKENS_COUNT; kind++)
+		add_count(&line, (uint64_t)summary->judge_tokens[kind],
+			  tokens_name(kind), tokens_name(kind));
+	write_line("Judging    ", &line);
+}
+
+static void write_details(const struct tally *tally,
+			  const struct summary *summary)
+{
+	struct buf line = {0};
+
+	write_breakdown("Sentences  ", summary, BREAKDOWN_OUTCOMES);
+	if (tally->baseline) {
+		buf_printf(&line, "%" PRIu64 " of %" PRIu64 " findings",
+			   summary->new_findings, summary->findings);
+		write_line("New        ", &line);
+	}
+	write_links(summary);
+	write_breakdown("Verdicts   ", summary, BREAKDOWN_VERDICTS);
+	write_breakdown("Unchecked  ", summary, BREAKDOWN_GAPS);
+	add_count(&line, summary->mismatched,
+		  "names another work than its page",
+		  "name another work than their page");
+	add_count(&line, summary->unseen, "has a URL that the writer never saw",
+		  "have a URL that the writer never saw");
+	add_count(&line, summary->labelled, "has a reviewer's label",
+		  "have a reviewer's label");
+	write_line("Citations  ", &line);
+	write_usage(summary);
+}
+
+static void add_header(struct grid *grid, const char *title,
+		       const struct needs *needs)
+{
+	grid_text(grid, title);
+	grid_text(grid, needs->means ? "pooled" : "rate");
+	grid_words(grid, "95% CI|count|mean|direct|inferred");
+}
+
+static void add_rate(struct grid *grid, const char *name,
+		     const struct summary *summary, enum rate_kind kind,
+		     const struct needs *needs)
+{
+	const struct rate *rate = &summary->rates[SCOPE_ALL][kind];
+
+	if (!rate->n && kind == RATE_SUCCESS)
+		return;
+	grid_row(grid);
+	grid_text(grid, name);
+	if (rate->n)
+		grid_percent(grid, rate->pooled.value);
+	else
+		grid_text(grid, "-");
+	grid_percent_range(grid, rate->pooled);
+	grid_printf(grid, "%" PRIu64 "/%" PRIu64, rate->k, rate->n);
+	grid_percent(grid, needs->means && kind != RATE_SUCCESS
+				   ? rate->mean.value
+				   : NAN);
+	for (enum scope scope = SCOPE_DIRECT;
+	     needs->scopes && scope < SCOPE_COUNT; scope++)
+		grid_percent(grid, summary->rates[scope][kind].pooled.value);
+	if (isnan(summary->corrected[kind].estimate.value))
+		return;
+	grid_row(grid);
+	grid_text(grid, "  corrected");
+	grid_percent(grid, summary->corrected[kind].estimate.value);
+	grid_percent_range(grid, summary->corrected[kind].estimate);
+}
+
+static void find_needs(struct needs *needs, const struct summary *summary)
+{
+	needs->means |= summary->reports > 1;
+	needs->scopes |=
+		summary->inferred && summary->inferred < summary->pairs;
+	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
+		needs->corrected |=
+			!isnan(summary->corrected[kind].estimate.value);
+}
+
+static void write_legend(const struct needs *needs)
+{
+	struct buf text = {0};
+
+	buf_puts(&text, "Verified is Fact check with dead links counted as "
+			"failures, and Coverage is the share of citations that "
+			"could be checked.");
+	if (needs->means)
+		buf_puts(&text, " Pooled weighs each citation the same, and "
+				"mean each report.");
+	if (needs->scopes)
+		buf_puts(&text, " An inferred citation is one that a sentence "
+				"takes from its neighbours.");
+	if (needs->corrected)
+		buf_puts(&text, " Corrected allows for the judge's error, if "
+				"the labelled citations were drawn at random.");
+	grid_gap();
+	write_line("", &text);
+}
+
+/* A row for each rate. */
+static void write_one(const struct tally *tally, struct needs *needs)
+{
+	struct grid grid = {.labels = 1};
+	struct summary summary;
+
+	summary_of(tally, tally->order[0], &summary);
+	find_needs(needs, &summary);
+	write_sizes(tally, &summary);
+	if (!summary.pairs && !summary.reports)
+		return;
+	add_header(&grid, "", needs);
+	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
+		add_rate(&grid, rate_title(kind), &summary, kind, needs);
+	grid_write(&grid, NULL);
+	if (summary.pairs)
+		grid_gap();
+	write_details(tally, &summary);
+}
+
+/* Each group's counts, then a table for each rate with a row for each group. */
+static void write_many(const struct tally *tally, struct needs *needs)
+{
+	struct grid grids[RATE_COUNT];
+	struct summary summary;
+
+	for (size_t i = 0; i < tally->groups.len; i++) {
+		summary_of(tally, tally->order[i], &summary);
+		find_needs(needs, &summary);
+		write_sizes(tally, &summary);
+		write_details(tally, &summary);
+	}
+	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++) {
+		char *title = xasprintf(
+			"%-*s",
+			(int)strlen(rate_title(RATE_SENTENCES_SUPPORTED)),
+			rate_title(kind));
+
+		grids[kind] = (struct grid){.labels = 1};
+		add_header(&grids[kind], title, needs);
+		free(title);
+	}
+	for (size_t i = 0; i < tally->groups.len; i++) {
+		char *name = grouping_name(&tally->grouping, tally->order[i]);
+
+		summary_of(tally, tally->order[i], &summary);
+		for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
+			add_rate(&grids[kind], name, &summary, kind, needs);
+		free(name);
+	}
+	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
+		grid_write(&grids[kind], NULL);
+}
+
+void present_table(const struct tally *tally)
+{
+	struct needs needs = {0};
+
+	if (tally->groups.len == 1)
+		write_one(tally, &needs);
+	else if (tally->groups.len)
+		write_many(tally, &needs);
+	else
+		grid_paragraph("", STR("No citations"));
+	if (tally->reports.len)
+		write_legend(&needs);
+}
