@@ -18,11 +18,8 @@ static void find_findings(struct input *input, struct keyset *findings)
 	struct keyset sentences = {0};
 	struct pair pair;
 
-	for (struct record *record; (record = record_read(input));
+	for (struct record *record; (record = pair_next(input, &pair));
 	     record_free(record)) {
-		if (!record_is(record, "pair") || !pair_read(record, &pair))
-			continue;
-
 		uint64_t sentence =
 			keyset_entry(pair.report + pair.sentence, 0);
 

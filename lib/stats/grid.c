@@ -80,13 +80,8 @@ void grid_group(struct grid *grid, const struct grouping *grouping,
 	struct buf text = {0};
 
 	for (size_t i = 0; i < grouping->field_count; i++, text.len = 0) {
-		struct str field = str_of(grouping->fields[i]);
-
 		if (group == NOT_FOUND)
-			buf_add(&text,
-				str_from(field, str_starts(field, "meta.")
-							? strlen("meta.")
-							: 0));
+			buf_puts(&text, grouping_title(grouping, i));
 		else
 			grouping_add_text(&text,
 					  grouping_value(grouping, group, i));
@@ -219,7 +214,7 @@ static void write_caption(const struct grid *grid, struct str caption)
 	struct buf clean = {0}, out = {0};
 
 	if (!grid->markdown) {
-		grid_paragraph("", caption);
+		grid_paragraph(caption);
 		return;
 	}
 	terminal_clean(&clean, caption);
@@ -256,17 +251,14 @@ void grid_write(struct grid *grid, const char *caption)
 	free(widths);
 }
 
-void grid_paragraph(const char *lead, struct str text)
+void grid_paragraph(struct str text)
 {
-	struct terminal terminal = terminal_open();
-	char *margin = xasprintf("%*s", (int)strlen(lead), "");
+	struct terminal terminal = {.width = GRID_WIDTH};
 
-	terminal.width = GRID_WIDTH;
-	terminal_begin(&terminal, lead, margin);
+	terminal_begin(&terminal, "", "");
 	terminal_put(&terminal, "", text);
 	terminal_end(&terminal);
 	terminal_release(&terminal);
-	free(margin);
 }
 
 void grid_gap(void)

@@ -54,8 +54,8 @@ void grid_percent_range(struct grid *grid, struct estimate estimate);
  */
 void grid_write(struct grid *grid, const char *caption);
 
-/* Writes a paragraph, wrapped, with `lead` in a margin of that width. */
-void grid_paragraph(const char *lead, struct str text);
+/* Writes any text, wrapped, for a terminal. */
+void grid_paragraph(struct str text);
 
 /* Writes a blank line, unless nothing has been written yet. */
 void grid_gap(void);

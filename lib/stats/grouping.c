@@ -258,6 +258,13 @@ void grouping_set(const struct grouping *grouping, size_t group,
 	buf_release(&object);
 }
 
+const char *grouping_title(const struct grouping *grouping, size_t field)
+{
+	const char *path = grouping->fields[field];
+
+	return path + (str_starts(str_of(path), "meta.") ? strlen("meta.") : 0);
+}
+
 void grouping_add_text(struct buf *out, struct str value)
 {
 	struct buf scratch = {0};
@@ -275,8 +282,15 @@ char *grouping_name(const struct grouping *grouping, size_t group)
 	struct buf name = {0};
 
 	for (size_t i = 0; i < grouping->field_count; i++) {
+		struct str value = grouping_value(grouping, group, i);
+		bool speaks_for_itself =
+			scan_kind(value) == JV_KIND_STRING &&
+			strspn(value.ptr, "\"0123456789") < value.len;
+
 		buf_puts(&name, i ? ", " : "");
-		grouping_add_text(&name, grouping_value(grouping, group, i));
+		if (!speaks_for_itself)
+			buf_printf(&name, "%s ", grouping_title(grouping, i));
+		grouping_add_text(&name, value);
 	}
 	return buf_detach(&name);
 }

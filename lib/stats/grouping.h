@@ -63,10 +63,13 @@ void grouping_note_missing(const struct grouping *grouping);
 void grouping_set(const struct grouping *grouping, size_t group,
 		  struct record *record, const char *key);
 
+/* A field's name for a person: "model" for "meta.model". */
+const char *grouping_title(const struct grouping *grouping, size_t field);
+
 /* Appends one value for a person: a string's text, or else the JSON. */
 void grouping_add_text(struct buf *out, struct str value);
 
-/* All of a group's values in that form, for the caller to free. */
+/* A group for a person, such as "m1, depth 10", for the caller to free. */
 char *grouping_name(const struct grouping *grouping, size_t group);
 
 #endif

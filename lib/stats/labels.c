@@ -40,11 +40,10 @@ static void read_records(struct labels *labels, struct input *input)
 	struct pair pair;
 	bool has_field = false;
 
-	for (struct record *record; (record = record_read(input));
+	for (struct record *record; (record = pair_next(input, &pair));
 	     record_free(record)) {
 		has_field |= record_raw(record, "human").len > 0;
-		if (!record_is(record, "pair") || !pair_read(record, &pair) ||
-		    !label_is_given(pair.human))
+		if (!label_is_given(pair.human))
 			continue;
 		if (pair.id.len)
 			add(labels, pair.id, pair.human);
@@ -102,6 +101,27 @@ struct labels *labels_read(const char *const *paths, size_t count)
 		diag_note("labels that a later one reverses: %zu; the later "
 			  "counts",
 			  labels->changed);
+	return labels;
+}
+
+struct labels *labels_of_judge(const char *path)
+{
+	if (!path)
+		return NULL;
+
+	struct labels *labels = xcalloc(1, sizeof(*labels));
+	char *files[] = {(char *)path, NULL};
+	struct input input;
+	struct pair pair;
+
+	input_init(&input, files);
+	for (struct record *record; (record = pair_next(&input, &pair));
+	     record_free(record))
+		if (pair.id.len)
+			add(labels, pair.id,
+			    (struct label){
+				    {pair.fact.score, pair.relevance.score}});
+	input_release(&input);
 	return labels;
 }
 

@@ -15,6 +15,10 @@ struct labels;
  * through diag_fail(). Gives NULL for no paths, and the others accept NULL.
  */
 struct labels *labels_read(const char *const *paths, size_t count);
+
+/* The scores in a file of judged records, as if they were labels. */
+struct labels *labels_of_judge(const char *path);
+
 void labels_free(struct labels *labels);
 
 size_t labels_count(const struct labels *labels);

@@ -320,3 +320,13 @@ bool pair_read(struct record *record, struct pair *pair)
 	buf_release(&reader.scratch);
 	return !reader.failed;
 }
+
+struct record *pair_next(struct input *input, struct pair *pair)
+{
+	struct record *record;
+
+	while ((record = record_read(input)) &&
+	       !(record_is(record, "pair") && pair_read(record, pair)))
+		record_free(record);
+	return record;
+}

@@ -74,6 +74,10 @@ struct pair {
  */
 bool pair_read(struct record *record, struct pair *pair);
 
+/* Reads the next sound pair, and returns its record to free; NULL at the end.
+ */
+struct record *pair_next(struct input *input, struct pair *pair);
+
 static inline const struct answer *pair_answer(const struct pair *pair,
 					       enum dimension dimension)
 {

@@ -1,13 +1,22 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "core/output.h"
 #include "stats/grid.h"
 #include "stats/present.h"
+
+#define TITLE_WIDTH 10
 
 /* The columns and notes that some group calls for. */
 struct needs {
 	bool means, scopes, corrected;
 };
+
+static void add_words(struct buf *line, const char *name)
+{
+	for (; *name; name++)
+		buf_putc(line, (char)(*name == '_' ? ' ' : *name));
+}
 
 /* Appends ", 3 dead links", or nothing for a count of 0. */
 static void add_count(struct buf *line, uint64_t count, const char *one,
@@ -18,15 +27,38 @@ static void add_count(struct buf *line, uint64_t count, const char *one,
 	buf_printf(line, "%s%" PRIu64 " ",
 		   line->len && !str_ends(buf_str(line), "(") ? ", " : "",
 		   count);
-	for (const char *c = count == 1 ? one : many; *c; c++)
-		buf_putc(line, (char)(*c == '_' ? ' ' : *c));
+	add_words(line, count == 1 ? one : many);
 }
 
-static void write_line(const char *lead, struct buf *line)
+/* Writes and empties a list of our own words, which breaks only at commas. */
+static void write_list(const char *title, struct buf *list)
 {
-	if (line->len)
-		grid_paragraph(lead, buf_str(line));
-	buf_release(line);
+	struct buf out = {0};
+	size_t line = 0;
+
+	for (struct str rest = buf_str(list); rest.len;) {
+		struct str item = str_trim(str_cut(&rest, ','));
+
+		if (out.len && out.len - line + item.len + 2 > GRID_WIDTH) {
+			buf_putc(&out, '\n');
+			line = out.len;
+		}
+		if (out.len == line)
+			buf_printf(&out, "%-*s", TITLE_WIDTH,
+				   line ? "" : title);
+		buf_printf(&out, " %.*s%c", STR_ARG(item),
+			   rest.len ? ',' : '\n');
+	}
+	output_write(buf_str(&out));
+	buf_release(&out);
+	buf_release(list);
+}
+
+static void write_paragraph(struct buf *text)
+{
+	grid_gap();
+	grid_paragraph(buf_str(text));
+	buf_release(text);
 }
 
 static void write_sizes(const struct tally *tally,
@@ -49,13 +81,12 @@ static void write_sizes(const struct tally *tally,
 	if (!summary->pairs)
 		buf_puts(&sizes, sizes.len ? ", no citations" : "No citations");
 	buf_printf(&line, "%s%s%s", name, *name ? ": " : "", buf_cstr(&sizes));
-	grid_gap();
-	write_line("", &line);
+	write_paragraph(&line);
 	buf_release(&sizes);
 	free(name);
 }
 
-static void write_breakdown(const char *lead, const struct summary *summary,
+static void write_breakdown(const char *title, const struct summary *summary,
 			    enum breakdown breakdown)
 {
 	struct buf line = {0};
@@ -70,7 +101,31 @@ static void write_breakdown(const char *lead, const struct summary *summary,
 		if (breakdown != BREAKDOWN_VERDICTS || i != VERDICT_UNKNOWN)
 			add_count(&line, part.count, part.name, part.name);
 	}
-	write_line(lead, &line);
+	write_list(title, &line);
+}
+
+/* Appends " (2 not found, 1 parked)", or " (not found)" if that is all. */
+static void add_states(struct buf *line, const struct summary *summary,
+		       enum link_class kind)
+{
+	size_t start = line->len;
+
+	buf_puts(line, " (");
+	for (enum link_state state = STATE_NO_TEXT; state < STATE_COUNT;
+	     state++) {
+		uint64_t count =
+			state_class(state) == kind ? summary->states[state] : 0;
+
+		if (count && count == summary->classes[kind])
+			add_words(line, state_name(state));
+		else
+			add_count(line, count, state_name(state),
+				  state_name(state));
+	}
+	if (str_ends(buf_str(line), "("))
+		line->len = start;
+	else
+		buf_putc(line, ')');
 }
 
 static void write_links(const struct summary *summary)
@@ -80,23 +135,12 @@ static void write_links(const struct summary *summary)
 	for (unsigned i = 1; i <= LINK_CLASS_COUNT; i++) {
 		enum link_class kind =
 			i % LINK_CLASS_COUNT; /* unchecked last */
-		uint64_t usual =
-			summary->states[kind == LINK_LIVE ? STATE_OK
-							  : STATE_UNKNOWN];
 
 		add_count(&line, summary->classes[kind], link_class_name(kind),
 			  link_class_name(kind));
-		if (summary->classes[kind] == (kind <= LINK_LIVE ? usual : 0))
-			continue;
-		buf_puts(&line, " (");
-		for (enum link_state state = STATE_NO_TEXT; state < STATE_COUNT;
-		     state++)
-			if (state_class(state) == kind)
-				add_count(&line, summary->states[state],
-					  state_name(state), state_name(state));
-		buf_putc(&line, ')');
+		add_states(&line, summary, kind);
 	}
-	write_line("Links      ", &line);
+	write_list("Links", &line);
 }
 
 static void write_usage(const struct summary *summary)
@@ -115,11 +159,11 @@ static void write_usage(const struct summary *summary)
 				   cost == COST_TOOL_CALLS,
 				   summary->costs[cost] / (double)reports);
 	}
-	write_line("Writing    ", &line);
+	write_list("Writing", &line);
 	for (enum tokens kind = 0; kind < TOKENS_COUNT; kind++)
 		add_count(&line, (uint64_t)summary->judge_tokens[kind],
 			  tokens_name(kind), tokens_name(kind));
-	write_line("Judging    ", &line);
+	write_list("Judging", &line);
 }
 
 static void write_details(const struct tally *tally,
@@ -127,15 +171,15 @@ static void write_details(const struct tally *tally,
 {
 	struct buf line = {0};
 
-	write_breakdown("Sentences  ", summary, BREAKDOWN_OUTCOMES);
+	write_breakdown("Sentences", summary, BREAKDOWN_OUTCOMES);
 	if (tally->baseline) {
 		buf_printf(&line, "%" PRIu64 " of %" PRIu64 " findings",
 			   summary->new_findings, summary->findings);
-		write_line("New        ", &line);
+		write_list("New", &line);
 	}
 	write_links(summary);
-	write_breakdown("Verdicts   ", summary, BREAKDOWN_VERDICTS);
-	write_breakdown("Unchecked  ", summary, BREAKDOWN_GAPS);
+	write_breakdown("Verdicts", summary, BREAKDOWN_VERDICTS);
+	write_breakdown("Unchecked", summary, BREAKDOWN_GAPS);
 	add_count(&line, summary->mismatched,
 		  "names another work than its page",
 		  "name another work than their page");
@@ -143,7 +187,7 @@ static void write_details(const struct tally *tally,
 		  "have a URL that the writer never saw");
 	add_count(&line, summary->labelled, "has a reviewer's label",
 		  "have a reviewer's label");
-	write_line("Citations  ", &line);
+	write_list("Citations", &line);
 	write_usage(summary);
 }
 
@@ -199,20 +243,18 @@ static void write_legend(const struct needs *needs)
 {
 	struct buf text = {0};
 
-	buf_puts(&text, "Verified is Fact check with dead links counted as "
-			"failures, and Coverage is the share of citations that "
-			"could be checked.");
-	if (needs->means)
-		buf_puts(&text, " Pooled weighs each citation the same, and "
-				"mean each report.");
+	buf_puts(&text, "Verified counts dead links as failures. Coverage is "
+			"how much could be checked.");
 	if (needs->scopes)
 		buf_puts(&text, " An inferred citation is one that a sentence "
 				"takes from its neighbours.");
+	if (needs->means)
+		buf_puts(&text, " Pooled weighs each citation the same, and "
+				"mean each report.");
 	if (needs->corrected)
 		buf_puts(&text, " Corrected allows for the judge's error, if "
 				"the labelled citations were drawn at random.");
-	grid_gap();
-	write_line("", &text);
+	write_paragraph(&text);
 }
 
 /* A row for each rate. */
@@ -278,7 +320,7 @@ void present_table(const struct tally *tally)
 	else if (tally->groups.len)
 		write_many(tally, &needs);
 	else
-		grid_paragraph("", STR("No citations"));
+		grid_paragraph(STR("No citations"));
 	if (tally->reports.len)
 		write_legend(&needs);
 }
