@@ -23,7 +23,7 @@ LIBRARIES = cmark-gfm.h:libcmark-gfm-dev \
 PACKAGES = gcc libc6-dev pkg-config ca-certificates poppler-utils \
 	$(foreach library,$(LIBRARIES),$(lastword $(subst :, ,$(library))))
 TEST_PACKAGES = python3-pytest jq mandoc brotli chromium iproute2 \
-	nghttp2-server openssl zstd
+	nghttp2-server openssl zstd cmark-gfm
 LINT_PACKAGES = clang-format clang-tidy shellcheck python3-venv
 
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \

@@ -56,10 +56,10 @@ def test_few_reports_or_few_failures_do_not_overstate(reports, truth):
 
 
 def test_one_report_has_wilsons_interval():
-    """statsmodels: proportion_confint(61, 80, method="wilson") is 0.65861, 0.84237."""
+    """statsmodels: proportion_confint(61, 80, method="wilson") is 0.65859, 0.84235."""
     pairs = numbered([pair()] * 61 + [pair("absent")] * 19)
     [summary] = run("cite-summarize", stdin=pairs).records
-    assert summary["fact_check"] == {"k": 61, "n": 80, "rate": 0.7625, "ci": [0.6586, 0.8424]}
+    assert summary["fact_check"] == {"k": 61, "n": 80, "rate": 0.7625, "ci": [0.6585, 0.8424]}
 
 
 def test_a_link_cited_often_in_one_report_is_one_trial():

@@ -12,7 +12,7 @@ struct reader {
 	void *context;
 
 	size_t header_width; /* 0 until the header is found */
-	bool taking;
+	bool taking, after_cr;
 	size_t row, column; /* how far we have come, from 0 */
 	struct {
 		size_t at; /* NOT_FOUND for a column that the file lacks */
@@ -101,8 +101,12 @@ static void take_row(struct reader *reader)
 static void on_row(int terminator, void *context)
 {
 	struct reader *reader = context;
+	bool ends_crlf =
+		terminator == '\n' && reader->after_cr && !reader->column;
 
-	(void)terminator;
+	reader->after_cr = terminator == '\r';
+	if (ends_crlf)
+		return;
 	if (reader->header_width)
 		take_row(reader);
 	else if (is_header(reader))
@@ -122,7 +126,9 @@ static bool parse(struct reader *reader, struct str text, char separator)
 
 	reader->row = reader->column = reader->header_width = 0;
 	forget_headings(reader);
-	csv_init(&parser, CSV_STRICT_FINI);
+	reader->after_cr = false;
+	/* Blank lines are rows too, as a spreadsheet numbers them. */
+	csv_init(&parser, CSV_REPALL_NL);
 	csv_set_delim(&parser, (unsigned char)separator);
 	/* No cell outgrows this, so the parser allocates once. */
 	csv_set_blk_size(&parser, text.len + 1);

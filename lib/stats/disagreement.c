@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/json.h"
-#include "core/utf8.h"
 
 static bool differs(const struct pair *pair, struct label reference,
 		    enum dimension d)
@@ -49,35 +48,43 @@ static void export_row(struct disagreements *list, struct record *record,
 	export_record(&list->exporter, row);
 }
 
-static void add_row(struct disagreements *list, struct record *record,
-		    const struct pair *pair, enum dimension d)
+/* Such as "fact: judge 1 (p 0.91), human 0", for the caller to free. */
+static char *describe(const struct disagreements *list, const struct pair *pair,
+		      enum dimension d)
 {
 	const struct answer *answer = pair_answer(pair, d);
-	struct grid *grid = &list->grid;
-	struct str claim = record_string(record, "claim");
-	struct str shown = utf8_head(claim, GRID_WIDTH - strlen("..."));
-	char *text = xasprintf("%.*s%s", STR_ARG(shown),
-			       shown.len < claim.len ? "..." : "");
-	char *id = str_dup(pair->id);
+	struct buf text = {0};
 
-	if (!grid->cells.len) {
-		*grid = (struct grid){list->exporter.format == FORMAT_MARKDOWN,
-				      1};
-		grid_words(grid, "claim|id|dimension|p|judge");
-		grid_text(grid, list->field);
+	buf_printf(&text, "%s: judge %d", dimension_name(d), answer->score);
+	if (!isnan(answer->p))
+		buf_printf(&text, " (p %.2f)", answer->p);
+	buf_printf(&text, ", %s %d", list->field, !answer->score);
+	return buf_detach(&text);
+}
+
+static void show(struct disagreements *list, struct record *record,
+		 const struct pair *pair, enum dimension d)
+{
+	struct grid *grid = &list->grid;
+	char *scores = describe(list, pair, d);
+	char *heading = xasprintf("%.*s %s", STR_ARG(pair->id), scores);
+
+	if (list->exporter.format == FORMAT_TABLE) {
+		grid_gap();
+		grid_paragraph(str_of(heading));
+		grid_paragraph(record_string(record, "claim"));
+	} else {
+		if (!grid->cells.len) {
+			*grid = (struct grid){.markdown = true, .labels = 2};
+			grid_words(grid, "id|claim|scores");
+		}
+		grid_row(grid);
+		grid_str(grid, pair->id);
+		grid_str(grid, record_string(record, "claim"));
+		grid_text(grid, scores);
 	}
-	grid_row(grid);
-	grid_text(grid, text);
-	grid_text(grid, id);
-	grid_text(grid, dimension_name(d));
-	if (isnan(answer->p))
-		grid_text(grid, "");
-	else
-		grid_printf(grid, "%.2f", answer->p);
-	grid_printf(grid, "%d", answer->score);
-	grid_printf(grid, "%d", !answer->score);
-	free(text);
-	free(id);
+	free(heading);
+	free(scores);
 }
 
 void disagreements_add(struct disagreements *list, struct record *record,
@@ -93,7 +100,7 @@ void disagreements_add(struct disagreements *list, struct record *record,
 		if (list->exporter.format == FORMAT_CSV)
 			export_row(list, record, pair, d);
 		else
-			add_row(list, record, pair, d);
+			show(list, record, pair, d);
 	}
 }
 

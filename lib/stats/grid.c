@@ -35,7 +35,7 @@ static void escape_markdown(struct buf *out, struct str text)
 	}
 }
 
-static void add_cell(struct grid *grid, struct str text)
+void grid_str(struct grid *grid, struct str text)
 {
 	struct buf escaped = {0}, clean = {0};
 	size_t width = terminal_clean(&clean, text);
@@ -54,7 +54,7 @@ static void add_cell(struct grid *grid, struct str text)
 
 void grid_text(struct grid *grid, const char *text)
 {
-	add_cell(grid, str_of(text));
+	grid_str(grid, str_of(text));
 }
 
 void grid_printf(struct grid *grid, const char *format, ...)
@@ -71,7 +71,7 @@ void grid_printf(struct grid *grid, const char *format, ...)
 void grid_words(struct grid *grid, const char *words)
 {
 	for (struct str rest = str_of(words); rest.len;)
-		add_cell(grid, str_cut(&rest, '|'));
+		grid_str(grid, str_cut(&rest, '|'));
 }
 
 void grid_group(struct grid *grid, const struct grouping *grouping,
@@ -85,7 +85,7 @@ void grid_group(struct grid *grid, const struct grouping *grouping,
 		else
 			grouping_add_text(&text,
 					  grouping_value(grouping, group, i));
-		add_cell(grid, buf_str(&text));
+		grid_str(grid, buf_str(&text));
 	}
 	buf_release(&text);
 }

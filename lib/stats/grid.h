@@ -30,6 +30,8 @@ struct grid {
 
 void grid_row(struct grid *grid);
 
+/* Each of these adds a cell to the row. */
+void grid_str(struct grid *grid, struct str text);
 void grid_text(struct grid *grid, const char *text);
 void grid_printf(struct grid *grid, const char *format, ...) PRINTF(2);
 

@@ -3,7 +3,8 @@
 #include <math.h>
 
 #include "core/intern.h"
-#include "stats/sheet.h"
+#include "core/table.h"
+#include "core/utf8.h"
 
 #define MAX_SHEET_MIB 256
 
@@ -18,9 +19,8 @@ struct labels {
 	size_t changed; /* scores that a later label reversed */
 };
 
-static void add(void *context, struct str id, struct label label)
+static void add(struct labels *labels, struct str id, struct label label)
 {
-	struct labels *labels = context;
 	size_t number = intern_add(&labels->ids, id);
 
 	if (number == labels->entries.len)
@@ -55,8 +55,61 @@ static void read_records(struct labels *labels, struct input *input)
 			  input->name);
 }
 
+/* A sheet's columns are the dimensions, then this. */
+#define COLUMN_ID DIMENSION_COUNT
+
+struct sheet {
+	struct labels *labels;
+	const char *file;
+};
+
+/* Such as "1.23457E+15", which is all that is left of a hash of digits. */
+static bool is_rounded_number(struct str id)
+{
+	return ascii_is_digit(str_at(id, 0)) &&
+	       str_find(id, STR("E+")) != NOT_FOUND;
+}
+
+static void take_row(void *context, const struct str *cells, size_t row)
+{
+	const struct sheet *sheet = context;
+	struct str id = cells[COLUMN_ID];
+	struct label label = LABEL_NONE;
+
+	for (enum dimension d = 0; d < DIMENSION_COUNT; d++)
+		if (!score_parse(cells[d], &label.score[d]))
+			diag_fail("%s: row %zu: %s is '%.*s'; expected 1, 0, "
+				  "yes, no or nothing",
+				  sheet->file, row, dimension_name(d),
+				  STR_ARG(utf8_head(cells[d], 40)));
+	if (!label_is_given(label))
+		return;
+	if (!id.len)
+		diag_fail("%s: row %zu: a label without an id", sheet->file,
+			  row);
+	else if (is_rounded_number(id))
+		diag_fail("%s: row %zu: the spreadsheet has rounded the id to "
+			  "%.*s; import that column as text",
+			  sheet->file, row, STR_ARG(id));
+	else /* An apostrophe is how our own sheet keeps an id as text. */
+		add(sheet->labels, str_from(id, str_starts(id, "'")), label);
+}
+
 static void read_sheet(struct labels *labels, struct input *input)
 {
+	static const struct table table = {
+		.headings =
+			{
+				[DIMENSION_FACT] =
+					"humanfact|fact|factcheck|supported",
+				[DIMENSION_RELEVANCE] =
+					"humanrelevance|relevance|relevant",
+				[COLUMN_ID] = "pairid|id",
+			},
+		.required = {1 << COLUMN_ID,
+			     1 << DIMENSION_FACT | 1 << DIMENSION_RELEVANCE},
+		.take = take_row,
+	};
 	size_t limit = (size_t)MAX_SHEET_MIB << 20;
 	struct str text = input_peek(input, limit + 1);
 
@@ -66,8 +119,11 @@ static void read_sheet(struct labels *labels, struct input *input)
 	else if (str_starts(text, "PK\3\4") ||
 		 str_starts(text, "\xd0\xcf\x11\xe0"))
 		diag_fail("%s: a workbook; save the sheet as CSV", input->name);
-	else
-		sheet_read(text, input->name, add, labels);
+	else if (!table_read(&table, text, input->name,
+			     &(struct sheet){labels, input->name}))
+		diag_fail("%s: no labels: expected NDJSON, or CSV with the "
+			  "columns 'id' and 'fact' or 'relevance'",
+			  input->name);
 }
 
 static void read_file(struct labels *labels, const char *path)
