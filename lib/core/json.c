@@ -36,6 +36,11 @@ jv json_item(jv array, size_t index)
 	return borrowed(jv_array_get(jv_copy(array), (int)index));
 }
 
+jv json_last(jv array)
+{
+	return json_item(array, json_length(array) - 1);
+}
+
 jv json_at(jv root, const char *path)
 {
 	for (struct str rest = str_of(path); rest.len;) {
@@ -92,6 +97,11 @@ jv json_of_rounded(double number, int places)
 void json_set(jv *object, const char *key, jv value)
 {
 	*object = jv_object_set(*object, jv_string(key), value);
+}
+
+void json_append(jv *array, jv value)
+{
+	*array = jv_array_append(*array, value);
 }
 
 void json_dump(struct buf *out, jv value)

@@ -29,6 +29,7 @@ size_t json_length(jv array);
 
 /* Borrows an item, or gives an invalid value. */
 jv json_item(jv array, size_t index);
+jv json_last(jv array);
 
 jv json_of_str(struct str text);
 
@@ -37,6 +38,9 @@ jv json_of_rounded(double number, int places);
 
 /* Sets a member of `*object`, consuming `value`. */
 void json_set(jv *object, const char *key, jv value);
+
+/* Adds an item to `*array`, consuming `value`. */
+void json_append(jv *array, jv value);
 
 /* Appends `value` on one line, and consumes it. */
 void json_dump(struct buf *out, jv value);
