@@ -24,6 +24,13 @@ void buf_printf(struct buf *buf, const char *format, ...)
 	buf->len += needed;
 }
 
+void buf_add_number(struct buf *buf, size_t number)
+{
+	if (number >= 10)
+		buf_add_number(buf, number / 10);
+	buf_putc(buf, (char)('0' + number % 10));
+}
+
 const char *buf_cstr(struct buf *buf)
 {
 	*buf_reserve(buf, 0) = '\0';

@@ -40,6 +40,9 @@ static inline void buf_putc(struct buf *buf, char c)
 
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF(2);
 
+/* In decimal, for where printf would be too slow. */
+void buf_add_number(struct buf *buf, size_t number);
+
 /* These borrow the contents until the next change. */
 static inline struct str buf_str(const struct buf *buf)
 {
