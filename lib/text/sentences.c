@@ -200,13 +200,12 @@ static bool has_capital(struct str word)
 	return false;
 }
 
-static bool opens_sentence(struct str text, size_t at)
+bool sentence_opens(struct str text)
 {
-	struct str word = word_at(text, at);
+	struct str word = word_at(text, 0);
 
 	return ascii_is_upper(str_at(word, 0)) &&
-	       str_at(text, at + word.len) != '.' &&
-	       wordlist_has(openers, word);
+	       str_at(text, word.len) != '.' && wordlist_has(openers, word);
 }
 
 /* Whether the lone dot at `dot` ends a sentence that `next` would follow. */
@@ -225,7 +224,7 @@ static bool dot_ends(struct str text, size_t dot, size_t next, bool lower)
 		struct str before =
 			word_before(text, dot - MIN(dot, word.len + 1));
 
-		return opens_sentence(text, next) ||
+		return sentence_opens(str_from(text, next)) ||
 		       (word.len == 1 && !lower &&
 			str_at(text, next + 1) != '.' &&
 			wordlist_has(labelled, before));
@@ -256,7 +255,7 @@ static bool stop_ends(struct str text, size_t stop, size_t stops_end,
 		return dot_ends(text, stop, next, lower);
 	if (text.ptr[stop] == '!' || text.ptr[stop] == '?' || end > stops_end)
 		return !lower && following != '(';
-	return opens_sentence(text, next);
+	return sentence_opens(str_from(text, next));
 }
 
 /* Where the aside that is open at `at` closes, if it does so soon; else 0. */

@@ -14,6 +14,9 @@ size_t sentence_length(struct str text);
 /* Whether `text` ends in a full stop or the like, perhaps inside quotes. */
 bool sentence_is_closed(struct str text);
 
+/* Whether `text` starts with a word that mostly starts sentences: "The". */
+bool sentence_opens(struct str text);
+
 /* Whether the character is of a script that puts no space between words. */
 static inline bool script_is_unspaced(int32_t c)
 {

@@ -1,0 +1,236 @@
+#include "markdown/authors.h"
+
+#include "markdown/phrase.h"
+#include "markdown/works.h"
+#include "text/sentences.h"
+#include "text/wordlist.h"
+
+#define MAX_AUTHOR_WORDS 10
+#define MAX_AUTHOR_BYTES 150
+#define MAX_NAME_BYTES 300
+
+/* Words in lower case that a list of authors may have. */
+static const char particles[] =
+	"|et|al|and|van|von|de|der|den|del|la|le|of|for|s|";
+
+static struct str key_of(struct sources *sources, struct str name,
+			 struct str year)
+{
+	sources->key.len = 0;
+	for (size_t i = 0; i < name.len; i++)
+		buf_putc(&sources->key, ascii_lower(name.ptr[i]));
+	buf_add(&sources->key, year);
+	return buf_str(&sources->key);
+}
+
+/* The first year in parentheses, or else the first of all. */
+static struct str year_of(struct str entry)
+{
+	struct str rest = entry, first = {0};
+
+	for (struct str word; (word = phrase_next_word(&rest)).len;) {
+		if (!phrase_is_year(word))
+			continue;
+		if (word.ptr > entry.ptr && word.ptr[-1] == '(')
+			return word;
+		first = first.len ? first : word;
+	}
+	return first;
+}
+
+static void index_name(const struct document *document, struct sources *sources,
+		       struct str name, struct str year, size_t number)
+{
+	struct source_index *index = &sources->by_author;
+	struct str key = key_of(sources, name, year);
+	struct str page = sources_page(
+		document_string(document, sources->all.at[number].url));
+	size_t known = intern_add(&index->keys, key);
+
+	if (known == index->values.len) {
+		vec_push(&index->values, number);
+	} else if (index->values.at[known] != NOT_FOUND && page.len) {
+		struct extent url =
+			sources->all.at[index->values.at[known]].url;
+
+		if (extent_is_empty(url))
+			index->values.at[known] = number;
+		else if (!str_equal(
+				 sources_page(document_string(document, url)),
+				 page))
+			index->values.at[known] = NOT_FOUND;
+	}
+}
+
+/* An entry goes by its first name, which is "Lee, A.", "A. Lee" or "Ann Lee".
+ */
+static void index_entry(const struct document *document,
+			struct sources *sources, size_t number)
+{
+	struct str entry =
+		document_string(document, sources->all.at[number].text);
+	struct str year = year_of(entry), first = {0}, last = {0};
+
+	if (!year.len)
+		return;
+
+	struct str rest = str_slice(entry, 0,
+				    MIN((size_t)(year.ptr - entry.ptr),
+					phrase_find(entry, 0, ",(&\":")));
+	size_t words = 0;
+
+	for (struct str word; (word = phrase_next_word(&rest)).len &&
+			      !wordlist_has("|et|and|", word);
+	     words++) {
+		if (word.len < 2 || !phrase_is_capitalised(word) ||
+		    phrase_is_function_word(word))
+			continue;
+		first = first.len ? first : word;
+		last = word;
+	}
+	/* "Best Drones of 2025" is a title, with neither author nor date. */
+	size_t lead =
+		phrase_skip_back(entry, (size_t)(year.ptr - entry.ptr), " ");
+
+	if (!first.len || words > 5 ||
+	    phrase_is_function_word(phrase_word_before(entry, lead)))
+		return;
+	index_name(document, sources, first, year, number);
+	if (words <= 3)
+		index_name(document, sources, last, year, number);
+}
+
+/* In a literature review, the line that names a work is its entry. */
+static void add_named_works(struct document *document, struct sources *sources)
+{
+	struct buf text = {0};
+
+	for (size_t i = 0; i < document->lines.len; i++) {
+		const struct line *line = &document->lines.at[i];
+		struct extent part = line->text, rest = part;
+		const struct token *token =
+			document_next_token(document, &rest);
+
+		part.end = MIN(part.end, rest.start + 1);
+		if (line->lists_sources || !token ||
+		    !works_names_one(document, part))
+			continue;
+		text.len = 0;
+		if (i && line[-1].kind == LINE_HEADING &&
+		    line[-1].text.end - line[-1].text.start < MAX_NAME_BYTES &&
+		    year_of(document_text(document, line[-1].text)).len &&
+		    !line->opens_item)
+			part.start = line[-1].text.start;
+		document_read(document, part, &text);
+		vec_push(&sources->all,
+			 (struct source){
+				 token->url,
+				 document_keep(document, buf_str(&text))});
+	}
+	buf_release(&text);
+}
+
+/* Walks back over the names before `year`. Returns the start of the match. */
+static size_t find_author(struct sources *sources, struct str text,
+			  struct str year, size_t *key)
+{
+	size_t at = (size_t)(year.ptr - text.ptr), match = NOT_FOUND;
+
+	at -= str_at(text, at - 1) == '(';
+	for (size_t count = 0; count < MAX_AUTHOR_WORDS; count++) {
+		size_t end = phrase_skip_back(text, at, " ,.&-'");
+
+		end -= str_ends(str_slice(text, 0, end), "等") ? strlen("等")
+							       : 0;
+
+		struct str word = phrase_word_before(text, end);
+
+		if (!phrase_is_capitalised(word) &&
+		    !wordlist_has(particles, word))
+			break;
+		at = end - word.len;
+
+		size_t found = intern_find(&sources->by_author.keys,
+					   key_of(sources, word, year));
+
+		if (found != NOT_FOUND) {
+			match = at;
+			*key = found;
+		}
+	}
+	return match;
+}
+
+/* The start of the item that `at` is in, in a parenthesis; else NOT_FOUND. */
+static size_t item_start(struct str text, size_t at)
+{
+	size_t item = NOT_FOUND;
+
+	for (size_t i = at; i && at - i < 2 * (size_t)MAX_AUTHOR_BYTES &&
+			    !strchr(")]", text.ptr[i - 1]);
+	     i--) {
+		if (item == NOT_FOUND && strchr("([;", text.ptr[i - 1]))
+			item = i;
+		if (strchr("([", text.ptr[i - 1]))
+			return item;
+	}
+	return NOT_FOUND;
+}
+
+static void mark_year(struct document *document, struct sources *sources,
+		      struct extent line, size_t at)
+{
+	struct str text = document_text(document, line),
+		   year = phrase_word_at(text, at);
+	bool narrative = str_at(text, at - 1) == '(';
+	size_t key = 0, end = at + year.len;
+
+	if (!phrase_is_year(year) || phrase_word_before(text, at).len ||
+	    item_start(text, at) == NOT_FOUND)
+		return;
+
+	size_t start = find_author(sources, text, year, &key);
+
+	if (start == NOT_FOUND)
+		return;
+
+	size_t number = sources->by_author.values.at[key];
+	struct token token = {TOKEN_AUTHOR, .tentative = narrative};
+
+	if (number != NOT_FOUND)
+		token.url = sources->all.at[number].url;
+	if (str_starts(str_from(text, end), ", p"))
+		end = MIN(phrase_find(str_slice(text, 0, end + 20), end, ";)"),
+			  text.len);
+
+	struct extent words = document_keep(
+		document,
+		str_slice(text, start,
+			  end + (narrative && str_at(text, end) == ')')));
+
+	document_mark(document,
+		      (struct extent){line.start + (narrative ? at : start),
+				      line.start + end},
+		      token);
+	document->tokens.at[document->tokens.len - 1].words = words;
+}
+
+void authors_mark(struct document *document, struct sources *sources)
+{
+	add_named_works(document, sources);
+	for (size_t i = 0; i < sources->all.len; i++)
+		index_entry(document, sources, i);
+	for (size_t i = 0;
+	     i < document->lines.len && sources->by_author.values.len; i++) {
+		const struct line *line = &document->lines.at[i];
+		struct str text = document_text(document, line->text);
+
+		if (line->lists_sources || line->kind == LINE_HEADING ||
+		    !text.len || phrase_find(text, 0, "([") == text.len ||
+		    works_names_one(document, line->text))
+			continue;
+		for (size_t at = 1; at < text.len; at++)
+			if (text.ptr[at] == '1' || text.ptr[at] == '2')
+				mark_year(document, sources, line->text, at);
+	}
+}

@@ -1,0 +1,203 @@
+#include "markdown/brackets.h"
+
+#include "core/utf8.h"
+#include "markdown/phrase.h"
+#include "text/wordlist.h"
+
+#define MAX_LABEL_BYTES 100
+
+/* After "the" and one of these, bracketed numbers are data. */
+static const char data_words[] = "|range|interval|shape|array|vector|";
+
+/* The label as the source list will know it, until the next use of scratch. */
+static struct str spell_label(struct scanner *scanner, struct str label)
+{
+	scanner->scratch.len = 0;
+	for (size_t i = 0; i < MIN(label.len, MAX_LABEL_BYTES); i++)
+		buf_putc(&scanner->scratch, ascii_lower(label.ptr[i]));
+	buf_putc(&scanner->scratch, '\n');
+	return buf_str(&scanner->scratch);
+}
+
+static struct extent keep_defined(struct scanner *scanner, struct extent label)
+{
+	if (!intern_count(&scanner->defined))
+		return (struct extent){0};
+
+	struct str spelled =
+		spell_label(scanner, extent_in(scanner->text, label));
+
+	if (intern_find(&scanner->defined, spelled) == NOT_FOUND)
+		return (struct extent){0};
+	return document_keep(scanner->document, spelled);
+}
+
+void brackets_find_definitions(struct scanner *scanner)
+{
+	for (struct str rest = scanner->text; rest.len;) {
+		struct str line = str_trim(str_cut(&rest, '\n'));
+
+		if (str_at(line, 0) != '[' || str_at(line, 1) == '^')
+			continue;
+		line = str_from(line, 1);
+
+		struct str label = str_cut(&line, ']');
+
+		if (str_starts(line, ":") &&
+		    link_is_address(
+			    str_from(line, phrase_skip(line, 1, " \t<"))))
+			intern_add(&scanner->defined,
+				   spell_label(scanner, label));
+	}
+}
+
+size_t brackets_add_link(struct scanner *scanner, size_t at,
+			 const struct link *link)
+{
+	struct str inside = str_trim(extent_in(scanner->text, link->inside));
+	struct token token = {TOKEN_LINK, .url = scanner_keep_url(
+						  scanner, link->destination)};
+
+	token.labels = scanner_keep_labels(scanner, inside);
+	if (!extent_is_empty(token.labels))
+		token.kind = TOKEN_MARKER;
+	else if (extent_is_empty(token.url))
+		return 0;
+	else if (!inside.len || link_is_address(inside) ||
+		 str_starts(inside, "!["))
+		token.kind = TOKEN_URL;
+
+	bool bare_number = token.kind == TOKEN_MARKER &&
+			   ascii_is_digit(inside.ptr[0]) &&
+			   str_at(scanner->text, link->inside.end) == ']';
+
+	token.words =
+		token.kind == TOKEN_URL
+			? token.url
+			: scanner_keep_words(scanner,
+					     link->inside.start - bare_number,
+					     link->inside.end + bare_number);
+	return scanner_add_token(scanner, at, link->end, token);
+}
+
+/* "x[1] = 2", "a[1].b", "in the range [1, 9]". */
+static bool is_subscript(struct str text, size_t start, size_t end)
+{
+	size_t before = phrase_skip_back(text, start, " ");
+	size_t after = phrase_skip(text, end, " \\");
+
+	if (str_at(text, after) == '=' || str_at(text, before - 1) == '=' ||
+	    phrase_character_before(text, before) == U'∈')
+		return true;
+	return memchr(text.ptr + start, ',', end - start) &&
+	       str_find(str_slice(text, start, end), STR(":")) == NOT_FOUND &&
+	       wordlist_has(data_words, phrase_word_before(text, before)) &&
+	       phrase_word_before(
+		       text,
+		       phrase_skip_back(
+			       text,
+			       before - phrase_word_before(text, before).len,
+			       " "))
+			       .len == 3;
+}
+
+/* "[1]-[3]" is one range. */
+static struct extent keep_range(struct scanner *scanner, struct link *link)
+{
+	struct str text = scanner->text;
+	struct link last;
+	size_t next = link->end;
+	int32_t dash = next < text.len ? utf8_next(text, &next) : 0;
+
+	if ((dash == '-' || dash == U'–') && str_at(text, next) == '[' &&
+	    link_read(text, next, &last) && !last.has_destination) {
+		scanner->scratch.len = 0;
+		buf_printf(&scanner->scratch, "%.*s-%.*s",
+			   STR_ARG(extent_in(text, link->inside)),
+			   STR_ARG(extent_in(text, last.inside)));
+
+		struct extent labels = scanner_keep_labels(
+			scanner, buf_str(&scanner->scratch));
+
+		if (!extent_is_empty(labels)) {
+			link->end = last.end;
+			return labels;
+		}
+	}
+	return scanner_keep_labels(scanner, extent_in(text, link->inside));
+}
+
+/* "[words][label]", "[label][]" and "[label]", where the label is defined. */
+static size_t add_reference_link(struct scanner *scanner, size_t at,
+				 struct link link)
+{
+	struct extent label = link.inside;
+	struct link second;
+
+	if (str_at(scanner->text, link.end) == '[' &&
+	    link_read(scanner->text, link.end, &second) &&
+	    !second.has_destination) {
+		label = extent_is_empty(second.inside) ? label : second.inside;
+		link.end = second.end;
+	}
+
+	struct token token = {TOKEN_LINK,
+			      .labels = keep_defined(scanner, label)};
+
+	if (extent_is_empty(token.labels))
+		return 0;
+	if (str_at(scanner->text, link.end) == ':' &&
+	    (!at || scanner->text.ptr[at - 1] == '\n'))
+		token.kind = TOKEN_MARKER;
+	token.words =
+		scanner_keep_words(scanner, link.inside.start, link.inside.end);
+	return scanner_add_token(scanner, at, link.end, token);
+}
+
+size_t brackets_read(struct scanner *scanner, size_t at)
+{
+	struct str text = scanner->text;
+	struct link link;
+
+	if (!link_read(text, at, &link))
+		return 0;
+	if (link.has_destination) {
+		/* "floats![1](URL)" is an exclamation, not an image. */
+		if (str_at(text, at - 1) == '!' && at > scanner->copied &&
+		    extent_is_empty(scanner_keep_labels(
+			    scanner, extent_in(text, link.inside))))
+			return scanner_replace(scanner, at - 1, link.end,
+					       STR(""));
+
+		struct str destination = extent_in(text, link.destination);
+		bool is_path = str_starts(destination, "#") ||
+			       (str_find(destination, STR(" ")) == NOT_FOUND &&
+				(str_find(destination, STR("/")) != NOT_FOUND ||
+				 str_find(destination, STR(":")) != NOT_FOUND ||
+				 str_ends(destination, ".md")));
+
+		if (is_path || link_is_address(destination)) {
+			size_t end = brackets_add_link(scanner, at, &link);
+
+			if (end)
+				return end;
+			scanner_replace(scanner, at, link.inside.start,
+					STR(""));
+			return scanner_replace(scanner, link.inside.end,
+					       link.end, STR(""));
+		}
+		link.end = phrase_skip(text, link.inside.end, "\\") + 1;
+	}
+	if (str_is(extent_in(text, link.inside), "cite_start"))
+		return scanner_replace(scanner, at, link.end, STR(""));
+
+	struct token token = {TOKEN_MARKER,
+			      .labels = keep_range(scanner, &link)};
+
+	if (extent_is_empty(token.labels))
+		return add_reference_link(scanner, at, link);
+	if (is_subscript(text, at, link.end))
+		return 0;
+	token.words = scanner_keep_words(scanner, at, link.end);
+	return scanner_add_token(scanner, at, link.end, token);
+}

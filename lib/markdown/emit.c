@@ -1,0 +1,345 @@
+#include "markdown/emit.h"
+
+#include "core/digest.h"
+#include "core/json.h"
+#include "core/output.h"
+#include "core/utf8.h"
+#include "markdown/figures.h"
+
+/* Where a byte of the report is, for a person and for a JSON reader. */
+struct position {
+	size_t byte, line, character;
+};
+
+/* The markers of one URL, as the JSON that lists them. */
+struct cited_url {
+	size_t last_claim; /* from 1 */
+	struct buf markers;
+};
+
+struct emitter {
+	const struct report_identity *identity;
+	const struct extraction *extraction;
+	struct buf out;
+	struct buf common;   /* the members that every record has */
+	struct buf of_claim; /* those that a sentence's pairs share */
+	struct buf key, figures;
+	struct position position;
+	struct cited_url *urls;
+	VEC(size_t) cited;   /* the URLs, as first cited */
+	VEC(size_t) chosen;  /* the citations of one claim that give pairs */
+	struct intern seen;  /* keys, each tagged with what it is a key of */
+	VEC(size_t) repeats; /* of each */
+	size_t cited_sentences, pairs, unresolved;
+};
+
+static const char *const attributions[] = {"direct", "backward", "block"};
+
+static struct str string_of(const struct emitter *emitter, struct extent extent)
+{
+	return document_string(&emitter->extraction->document, extent);
+}
+
+/* printf would take a fifth of the whole run. */
+static void add_count(struct buf *out, const char *lead, size_t count)
+{
+	buf_puts(out, lead);
+	buf_add_number(out, count);
+}
+
+static void add_string(struct buf *out, const char *lead, struct str text)
+{
+	buf_puts(out, lead);
+	json_quote(out, text);
+}
+
+/* Sentences come in the report's order, so this reads it about once. */
+static struct position locate(struct emitter *emitter, size_t byte)
+{
+	struct str source = emitter->extraction->document.source;
+	struct position *at = &emitter->position;
+	struct str between =
+		str_slice(source, MIN(byte, at->byte), MAX(byte, at->byte));
+	size_t lines = 0, characters = utf8_count(between);
+
+	for (size_t i = 0; i < between.len; i++)
+		if ((unsigned char)between.ptr[i] <= '\r')
+			lines += between.ptr[i] == '\n' ||
+				 (between.ptr[i] == '\r' &&
+				  str_at(source,
+					 (size_t)(between.ptr - source.ptr) +
+						 i + 1) != '\n');
+	if (byte < at->byte)
+		*at = (struct position){byte, at->line - lines,
+					at->character - characters};
+	else
+		*at = (struct position){byte, at->line + lines,
+					at->character + characters};
+	return *at;
+}
+
+static void add_sentence(struct emitter *emitter, struct buf *out, size_t index)
+{
+	const struct claim *claim = &emitter->extraction->claims.at[index];
+	struct position start = locate(emitter, claim->source.start);
+
+	add_count(out, "\"line\":", start.line);
+	add_count(out, ",\"sentence\":", index + 1);
+	add_count(out, ",\"span\":{\"start\":", start.character);
+	add_count(out,
+		  ",\"end\":", locate(emitter, claim->source.end).character);
+	add_string(out, "},\"claim\":", string_of(emitter, claim->text));
+}
+
+static void gather_context(struct emitter *emitter, size_t index)
+{
+	if (index == NOT_FOUND)
+		return;
+
+	const struct context *context =
+		&emitter->extraction->contexts.at[index];
+
+	gather_context(emitter, context->above);
+	if (emitter->key.len)
+		buf_putc(&emitter->key, '\n');
+	buf_add(&emitter->key, string_of(emitter, context->text));
+}
+
+/* How often this key has been counted before. */
+static size_t count_repeat(struct emitter *emitter, char tag, size_t number,
+			   struct str text)
+{
+	emitter->key.len = 0;
+	buf_putc(&emitter->key, tag);
+	buf_add(&emitter->key,
+		(struct str){(const char *)&number, sizeof(number)});
+	buf_add(&emitter->key, text);
+
+	size_t index = intern_add(&emitter->seen, buf_str(&emitter->key));
+
+	if (index == emitter->repeats.len)
+		vec_push(&emitter->repeats, 0);
+	return emitter->repeats.at[index]++;
+}
+
+/* A sentence gives one pair for each URL, and for each marker without one. */
+static void choose_citations(struct emitter *emitter, size_t index)
+{
+	const struct extraction *extraction = emitter->extraction;
+	struct extent all = extraction->claims.at[index].citations;
+
+	emitter->chosen.len = 0;
+	for (size_t i = all.start; i < all.end; i++) {
+		const struct citation *citation = &extraction->citations.at[i];
+		struct str marker = string_of(emitter, citation->marker);
+
+		if (citation->url == NOT_FOUND) {
+			if (!count_repeat(emitter, 'n', index, marker))
+				vec_push(&emitter->chosen, i);
+			continue;
+		}
+
+		struct cited_url *url = &emitter->urls[citation->url];
+
+		if (!url->last_claim)
+			vec_push(&emitter->cited, citation->url);
+		if (!count_repeat(emitter, 'm', citation->url, marker))
+			add_string(&url->markers, url->markers.len ? "," : "",
+				   marker);
+		if (url->last_claim != index + 1)
+			vec_push(&emitter->chosen, i);
+		url->last_claim = index + 1;
+	}
+}
+
+static void write_pair(struct emitter *emitter, const struct claim *claim,
+		       const struct citation *citation)
+{
+	struct buf *out = &emitter->out;
+	bool resolved = citation->url != NOT_FOUND;
+	struct str text = string_of(emitter, claim->text);
+	struct str url =
+		resolved ? intern_key(&emitter->extraction->urls, citation->url)
+			 : STR("");
+	size_t repeat = count_repeat(emitter, 'p', citation->url, text);
+
+	out->len = 0;
+	buf_add_number(out, repeat);
+
+	struct digest id =
+		DIGEST(emitter->identity->name, emitter->identity->meta, text,
+		       url, buf_str(out));
+
+	out->len = 0;
+	add_string(out, "{\"type\":\"pair\",\"id\":", digest_short(&id));
+	buf_add(out, buf_str(&emitter->common));
+	buf_add(out, buf_str(&emitter->of_claim));
+	add_string(out, ",\"marker\":", string_of(emitter, citation->marker));
+	if (!extent_is_empty(citation->reference))
+		add_string(out, ",\"reference\":",
+			   string_of(emitter, citation->reference));
+	if (resolved)
+		add_string(out, ",\"url\":", url);
+	buf_puts(out, resolved ? "}\n" : ",\"url\":null}\n");
+	output_write(buf_str(out));
+	emitter->pairs++;
+	emitter->unresolved += !resolved;
+}
+
+static void write_claim(struct emitter *emitter, size_t index)
+{
+	const struct claim *claim = &emitter->extraction->claims.at[index];
+	struct buf *shared = &emitter->of_claim;
+
+	choose_citations(emitter, index);
+	if (!emitter->chosen.len) {
+		if (!states_figure(string_of(emitter, claim->text)))
+			return;
+		buf_puts(&emitter->figures, emitter->figures.len ? ",{" : "{");
+		add_sentence(emitter, &emitter->figures, index);
+		buf_putc(&emitter->figures, '}');
+		return;
+	}
+	emitter->cited_sentences++;
+	shared->len = emitter->key.len = 0;
+	buf_putc(shared, ',');
+	add_sentence(emitter, shared, index);
+	add_count(shared, ",\"siblings\":", emitter->chosen.len);
+	gather_context(emitter, claim->context);
+	add_string(shared, ",\"context\":", buf_str(&emitter->key));
+	add_string(shared, ",\"attribution\":",
+		   str_of(attributions[claim->attribution]));
+	for (size_t i = 0; i < emitter->chosen.len; i++)
+		write_pair(emitter, claim,
+			   &emitter->extraction->citations
+				    .at[emitter->chosen.at[i]]);
+}
+
+static size_t count_uncited_sources(const struct emitter *emitter)
+{
+	const struct extraction *extraction = emitter->extraction;
+	struct intern pages = {0};
+
+	for (size_t i = 0; i < emitter->cited.len; i++)
+		intern_add(&pages,
+			   sources_page(intern_key(&extraction->urls,
+						   emitter->cited.at[i])));
+
+	size_t cited = intern_count(&pages);
+
+	for (size_t i = 0; i < extraction->sources.all.len; i++)
+		if (!extent_is_empty(extraction->sources.all.at[i].url))
+			intern_add(&pages,
+				   sources_page(string_of(
+					   emitter,
+					   extraction->sources.all.at[i].url)));
+
+	size_t uncited = intern_count(&pages) - cited;
+
+	intern_release(&pages);
+	return uncited;
+}
+
+/* What to do about a report that cannot be audited as it is, or NULL. */
+static const char *warning_for(const struct emitter *emitter,
+			       size_t uncited_sources)
+{
+	struct str source = emitter->extraction->document.source;
+
+	if (!emitter->pairs && uncited_sources)
+		return "it lists sources, but no sentence points to one; ask "
+		       "for the report again with inline citations";
+	if (!emitter->pairs || emitter->unresolved < emitter->pairs)
+		return NULL;
+	if (str_find(source, STR("\xee\x88\x80")) != NOT_FOUND ||
+	    str_find(source, STR("†")) != NOT_FOUND)
+		return "it has markers but no URLs, as ChatGPT's Markdown "
+		       "download leaves them out; export it to Word instead, "
+		       "and convert that with 'pandoc -t gfm --wrap=none'";
+	return "it has markers but no URLs; export it with its list of "
+	       "sources, or append that list as lines of '[1] https://…' (for "
+	       "STORM, keep url_to_info.json beside it)";
+}
+
+static void write_report(struct emitter *emitter, struct str error)
+{
+	const struct extraction *extraction = emitter->extraction;
+	struct buf *out = &emitter->out;
+	size_t uncited_sources = count_uncited_sources(emitter);
+	const char *warning = warning_for(emitter, uncited_sources);
+
+	out->len = 0;
+	buf_puts(out, "{\"type\":\"report\"");
+	buf_add(out, buf_str(&emitter->common));
+	add_count(out, ",\"sentences\":", extraction->claims.len);
+	add_count(out, ",\"cited_sentences\":", emitter->cited_sentences);
+	add_count(out, ",\"uncited_sentences\":",
+		  extraction->claims.len - emitter->cited_sentences);
+	add_count(out, ",\"pairs\":", emitter->pairs);
+	add_count(out, ",\"unresolved\":", emitter->unresolved);
+	add_count(out, ",\"uncited_sources\":", uncited_sources);
+	if (error.ptr)
+		add_string(out, ",\"error\":", error);
+	if (warning) {
+		add_string(out, ",\"warning\":", str_of(warning));
+		diag_note("%.*s: %s", STR_ARG(emitter->identity->name),
+			  warning);
+	}
+	buf_puts(out, ",\"citations\":[");
+	for (size_t i = 0; i < emitter->cited.len; i++) {
+		add_string(out, i ? ",{\"url\":" : "{\"url\":",
+			   intern_key(&extraction->urls, emitter->cited.at[i]));
+		buf_puts(out, ",\"markers\":[");
+		buf_add(out,
+			buf_str(&emitter->urls[emitter->cited.at[i]].markers));
+		buf_puts(out, "]}");
+	}
+	buf_puts(out, "],\"uncited_figures\":[");
+	buf_add(out, buf_str(&emitter->figures));
+	add_string(out, "],\"markdown\":", extraction->document.source);
+	buf_puts(out, "}\n");
+	output_write(buf_str(out));
+}
+
+static void emit(const struct report_identity *identity,
+		 const struct extraction *extraction, struct str error)
+{
+	size_t url_count = intern_count(&extraction->urls);
+	struct digest key = DIGEST(identity->name, identity->meta,
+				   extraction->document.source);
+	struct emitter emitter = {
+		identity, extraction, .position.line = 1,
+		.urls = xcalloc(url_count + 1, sizeof(struct cited_url))};
+
+	add_string(&emitter.common, ",\"report\":", identity->name);
+	add_string(&emitter.common, ",\"report_key\":", digest_short(&key));
+	buf_puts(&emitter.common, ",\"meta\":");
+	buf_add(&emitter.common, identity->meta);
+	for (size_t i = 0; i < extraction->claims.len; i++)
+		write_claim(&emitter, i);
+	write_report(&emitter, error);
+
+	for (size_t i = 0; i < url_count; i++)
+		buf_release(&emitter.urls[i].markers);
+	free(emitter.urls);
+	buf_release(&emitter.out);
+	buf_release(&emitter.common);
+	buf_release(&emitter.of_claim);
+	buf_release(&emitter.key);
+	buf_release(&emitter.figures);
+	vec_release(&emitter.cited);
+	vec_release(&emitter.chosen);
+	intern_release(&emitter.seen);
+	vec_release(&emitter.repeats);
+}
+
+void emit_extraction(const struct report_identity *identity,
+		     const struct extraction *extraction)
+{
+	emit(identity, extraction, (struct str){0});
+}
+
+void emit_failure(const struct report_identity *identity, struct str error)
+{
+	emit(identity, &(struct extraction){0}, error);
+}

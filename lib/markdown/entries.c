@@ -1,0 +1,384 @@
+#include "markdown/entries.h"
+
+#include "markdown/phrase.h"
+#include "markdown/works.h"
+#include "text/sentences.h"
+#include "text/wordlist.h"
+
+#define MAX_REFERENCE_BYTES 600
+/* A paragraph of so many words, with no date, is no entry. */
+#define PROSE_WORDS 12
+
+/* How Google Docs ends an entry's title, in its languages. */
+static const char *const access_notes[] = {
+	", accessed ", "檢索日期",   "访问时间",	"存取日期",
+	"にアクセス",  "Zugriff am", "consulté le",	"fecha de acceso",
+	"acessado em", "에 액세스",  "дата последнего", "accesso eseguito",
+	NULL,
+};
+
+/* A line read as an entry, which it may or may not be. */
+struct candidate {
+	struct extent body; /* after the labels */
+	bool marked;	    /* it starts with markers */
+	bool defines;	    /* and a colon follows them */
+	bool cites;	    /* its body has a marker */
+	bool dated;
+	struct extent url, own_url; /* of its body; of its markers */
+};
+
+struct reader {
+	struct document *document;
+	struct sources *sources;
+	struct buf labels, text;
+	size_t section_level; /* of the title over the lines, or 0 */
+	size_t section_entries;
+	size_t position; /* in a list that has lost its numbers */
+	bool after_entry;
+	bool cited_since_list;
+	bool has_plain_markers;
+};
+
+static struct str string_of(const struct reader *reader, struct extent extent)
+{
+	return document_string(reader->document, extent);
+}
+
+static bool has_access_note(struct str text)
+{
+	for (const char *const *note = access_notes; *note; note++)
+		if (str_find(text, str_of(*note)) != NOT_FOUND)
+			return true;
+	return false;
+}
+
+/* A link outranks a URL, which a title may quote; that, an identifier. */
+static void read_body(const struct reader *reader, struct candidate *candidate)
+{
+	struct extent rest = candidate->body;
+	const struct token *best = NULL, *token;
+
+	while ((token = document_next_token(reader->document, &rest))) {
+		candidate->cites |=
+			token->kind == TOKEN_MARKER && !token->tentative;
+		if (token->kind == TOKEN_MARKER || extent_is_empty(token->url))
+			continue;
+
+		bool dated = rest.start - candidate->body.start <
+				     MAX_REFERENCE_BYTES &&
+			     has_access_note(document_text(
+				     reader->document,
+				     (struct extent){candidate->body.start,
+						     rest.start}));
+
+		if (!best || token->kind < best->kind || dated)
+			best = token;
+		candidate->dated |= dated;
+	}
+	if (best)
+		candidate->url = best->url;
+}
+
+static struct candidate candidate_at(struct reader *reader, size_t index,
+				     struct buf *labels)
+{
+	const struct document *document = reader->document;
+	const struct line *line = &document->lines.at[index];
+	struct str text =
+		str_slice(traced_str(&document->text), 0, line->text.end);
+	struct candidate candidate = {line->text};
+	size_t at = line->text.start;
+
+	while (str_at(text, at) == MARK &&
+	       document_token(document, at)->kind == TOKEN_MARKER) {
+		const struct token *token = document_token(document, at);
+
+		if (labels)
+			buf_add(labels, string_of(reader, token->labels));
+		candidate.marked = true;
+		candidate.own_url = token->url;
+		candidate.defines = str_at(text, at + 1) == ':';
+		at = phrase_skip(text, at + 1,
+				 candidate.defines ? ": \t" : ",. \t");
+		if (candidate.defines)
+			break;
+	}
+	candidate.body.start = at;
+	read_body(reader, &candidate);
+	return candidate;
+}
+
+/* The URL of a line that holds nothing else. */
+static struct extent lone_url(const struct reader *reader, size_t index)
+{
+	const struct document *document = reader->document;
+
+	if (index >= document->lines.len)
+		return (struct extent){0};
+
+	const struct line *line = &document->lines.at[index];
+	struct extent rest = line->text;
+	const struct token *token = document_next_token(document, &rest);
+
+	if (!token || token->kind == TOKEN_MARKER || line->ordinal ||
+	    (token->kind == TOKEN_LINK && !line->join) ||
+	    (line->opens_item && line->depth <= line[-1].depth) ||
+	    !works_only_cites(document_text(document, line->text)))
+		return (struct extent){0};
+	return token->url;
+}
+
+/* The number that leads "[3. Title](URL)", "3 Title" or a table's row. */
+static size_t inner_ordinal(const struct reader *reader, struct extent body)
+{
+	struct str text = document_text(reader->document, body);
+
+	if (str_at(text, 0) == MARK)
+		text = string_of(
+			reader,
+			document_token(reader->document, body.start)->words);
+
+	size_t start = str_at(text, 0) == '(' || str_at(text, 0) == '[';
+	size_t end = phrase_skip(text, start, "0123456789");
+	struct str rest = str_from(text, end);
+
+	if (end == start || end > start + 3 ||
+	    ascii_is_digit(str_at(rest, 1)) ||
+	    !(str_starts(rest, "、") || str_starts(rest, " \1") ||
+	      (rest.len && strchr(".)]\t", rest.ptr[0]))))
+		return 0;
+	return strtoul(text.ptr + start, NULL, 10);
+}
+
+static bool is_marked(struct reader *reader, size_t index)
+{
+	if (index >= reader->document->lines.len)
+		return false;
+
+	struct candidate candidate = candidate_at(reader, index, NULL);
+
+	return candidate.marked && !extent_is_empty(candidate.body) &&
+	       !candidate.cites &&
+	       reader->document->lines.at[index].kind != LINE_ROW;
+}
+
+/* "[3] Title URL" is an entry anywhere; "[3] showed that…" is not. */
+static bool is_marked_entry(struct reader *reader, size_t index,
+			    const struct candidate *candidate)
+{
+	struct str body = document_text(reader->document, candidate->body);
+	bool has_url = !extent_is_empty(candidate->url) ||
+		       !extent_is_empty(lone_url(reader, index + 1));
+
+	if (candidate->defines || reader->section_level || reader->after_entry)
+		return candidate->defines || has_url || reader->section_level ||
+		       !ascii_is_lower(str_at(body, 0));
+	if (reader->document->lines.at[index].kind == LINE_ROW &&
+	    extent_is_empty(candidate->url))
+		return false;
+	return has_url || (body.len && !ascii_is_lower(body.ptr[0]) &&
+			   !candidate->cites && is_marked(reader, index + 1));
+}
+
+static bool has_year(struct str text)
+{
+	for (struct str word; (word = phrase_next_word(&text)).len;)
+		if (phrase_is_year(word))
+			return true;
+	return false;
+}
+
+/* "Sources" can head prose, and the report can go on with no new heading. */
+static bool is_prose(const struct reader *reader, const struct line *line,
+		     const struct candidate *candidate)
+{
+	struct str text = document_text(reader->document, line->text);
+
+	if (!extent_is_empty(candidate->url))
+		return !line->depth && !line->ordinal && !candidate->dated &&
+		       !has_year(text) &&
+		       str_find(text, STR(" (\1")) != NOT_FOUND &&
+		       sentence_is_closed(text) &&
+		       phrase_count_words(text, PROSE_WORDS) == PROSE_WORDS;
+	return candidate->cites ||
+	       (!line->depth && !line->ordinal && sentence_is_closed(text) &&
+		!has_year(text) &&
+		phrase_count_words(text, PROSE_WORDS) == PROSE_WORDS);
+}
+
+/* Numbered works under no title are a source list if nothing else can be. */
+static bool is_untitled_entry(struct reader *reader, size_t index,
+			      const struct candidate *candidate)
+{
+	const struct document *document = reader->document;
+	const struct line *line = &document->lines.at[index];
+
+	if (candidate->dated)
+		return reader->after_entry || line->ordinal == 1 ||
+		       !line->depth;
+	if (!reader->has_plain_markers || candidate->cites ||
+	    (extent_is_empty(candidate->url) &&
+	     extent_is_empty(lone_url(reader, index + 1))))
+		return false;
+
+	size_t ordinal = line->ordinal ? line->ordinal
+				       : inner_ordinal(reader, candidate->body);
+
+	return ordinal &&
+	       (reader->after_entry ||
+		(ordinal == 1 &&
+		 !sentence_is_closed(document_text(document, line->text))));
+}
+
+static bool is_entry(struct reader *reader, size_t index,
+		     const struct candidate *candidate)
+{
+	const struct line *line = &reader->document->lines.at[index];
+
+	if (candidate->marked)
+		return is_marked_entry(reader, index, candidate);
+	if (reader->section_level)
+		return (line->kind != LINE_HEADING ||
+			line->level >= LEVEL_BOLD ||
+			!extent_is_empty(candidate->url)) &&
+		       !is_prose(reader, line, candidate);
+	return is_untitled_entry(reader, index, candidate);
+}
+
+static struct extent keep_reference(struct reader *reader, struct extent body)
+{
+	reader->text.len = 0;
+	body.end = MIN(body.end, body.start + MAX_REFERENCE_BYTES);
+	document_read(reader->document, body, &reader->text);
+
+	struct str text = buf_str(&reader->text);
+
+	text.len = phrase_skip_back(text, text.len, " ,:-\"");
+	text.len -= str_ends(text, "()") ? 2 : 0;
+	text = str_trim(str_from(text, phrase_skip(text, 0, " -")));
+	if (str_starts(text, "\"") &&
+	    str_find(str_from(text, 1), STR("\"")) == NOT_FOUND)
+		text = str_from(text, 1);
+	return document_keep(reader->document, text);
+}
+
+/* Returns how many lines the entry has. */
+static size_t add_entry(struct reader *reader, size_t index,
+			const struct candidate *candidate)
+{
+	struct document *document = reader->document;
+	struct sources *sources = reader->sources;
+	struct line *line = &document->lines.at[index];
+	struct extent below = lone_url(reader, index + 1);
+	struct source source = {candidate->url, candidate->body};
+	size_t ordinal = line->ordinal ? line->ordinal
+				       : inner_ordinal(reader, candidate->body);
+	size_t count = 1;
+
+	/* A list of bare URLs has one entry a line. */
+	if (!extent_is_empty(below) &&
+	    (candidate->marked || ordinal || extent_is_empty(source.url))) {
+		source.url = below;
+		count = 2;
+	}
+	while (count == 1 && extent_is_empty(source.url) &&
+	       index + count < document->lines.len && line[1].join &&
+	       !line[1].ordinal) {
+		struct candidate wrapped =
+			candidate_at(reader, index + 1, NULL);
+
+		if (wrapped.marked || !(candidate->marked || ordinal))
+			break;
+		source = (struct source){wrapped.url,
+					 {source.text.start, wrapped.body.end}};
+		count++;
+	}
+	if (extent_is_empty(source.url))
+		source.url = candidate->own_url;
+	reader->position += candidate->dated;
+	if (!candidate->marked && (ordinal || candidate->dated))
+		buf_printf(&reader->labels, "%zu\n",
+			   ordinal ? ordinal : reader->position);
+	if (reader->cited_since_list || !sources->list_count)
+		sources->list_count++;
+	reader->cited_since_list = false;
+	sources->dated |= candidate->dated;
+	source.text = keep_reference(reader, source.text);
+	sources_add(sources, document, source, buf_str(&reader->labels));
+	for (size_t i = 0; i < count; i++)
+		line[i].lists_sources = true;
+	return count;
+}
+
+/* Whether the line is a list's title. Any other heading may end the list. */
+static bool follow_sections(struct reader *reader, size_t index)
+{
+	const struct line *line = &reader->document->lines.at[index];
+
+	if (line->kind != LINE_ROW && (!line->opens_item || line->ordinal) &&
+	    works_is_list_title(document_text(reader->document, line->text))) {
+		size_t level =
+			line->kind == LINE_HEADING ? line->level : LEVEL_PLAIN;
+
+		if (!reader->section_level || level < reader->section_level)
+			reader->section_level = level;
+		reader->section_entries = reader->position = 0;
+		return true;
+	}
+	if ((line->kind == LINE_HEADING &&
+	     line->level <= reader->section_level &&
+	     line->level < LEVEL_PLAIN) ||
+	    (line->kind == LINE_RULE && reader->section_entries &&
+	     reader->section_level >= LEVEL_BOLD))
+		reader->section_level = 0;
+	return false;
+}
+
+static bool has_plain_markers(const struct document *document)
+{
+	for (size_t i = 0; i < document->tokens.len; i++)
+		if (document->tokens.at[i].kind == TOKEN_MARKER &&
+		    extent_is_empty(document->tokens.at[i].url))
+			return true;
+	return false;
+}
+
+/* Returns how many lines it took. */
+static size_t read_line(struct reader *reader, size_t index)
+{
+	struct line *line = &reader->document->lines.at[index];
+
+	line->source_list = reader->sources->list_count;
+	line->lists_sources = follow_sections(reader, index);
+	if (line->lists_sources || extent_is_empty(line->text))
+		return 1;
+	reader->labels.len = 0;
+
+	struct candidate candidate =
+		candidate_at(reader, index, &reader->labels);
+	bool entry = is_entry(reader, index, &candidate);
+
+	reader->after_entry = entry;
+	if (entry) {
+		reader->section_entries +=
+			candidate.marked || !extent_is_empty(candidate.url);
+		return add_entry(reader, index, &candidate);
+	}
+	reader->cited_since_list |= candidate.cites || candidate.marked;
+	if (line->kind == LINE_PROSE && !line->depth &&
+	    (reader->section_entries || candidate.cites))
+		reader->section_level = 0;
+	return 1;
+}
+
+void entries_read(struct document *document, struct sources *sources)
+{
+	struct reader reader = {document, sources,
+				.has_plain_markers =
+					has_plain_markers(document)};
+
+	for (size_t i = 0; i < document->lines.len;)
+		i += read_line(&reader, i);
+	buf_release(&reader.labels);
+	buf_release(&reader.text);
+}

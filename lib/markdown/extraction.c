@@ -1,0 +1,121 @@
+#include "markdown/extraction.h"
+
+#include "markdown/authors.h"
+#include "markdown/bounds.h"
+#include "markdown/claims.h"
+#include "markdown/digits.h"
+#include "markdown/entries.h"
+#include "markdown/fold.h"
+#include "markdown/layout.h"
+#include "markdown/tokens.h"
+#include "markdown/tree.h"
+
+static void read_lines(struct document *document)
+{
+	struct traced folded = {0}, markdown = {0};
+
+	fold_text(document->source, &folded);
+	tokens_take(document, &folded, &markdown);
+	traced_release(&folded);
+	tree_read(document, &markdown);
+	traced_release(&markdown);
+}
+
+/* A raised digit is a marker only where a list has that number. */
+static void settle_superscripts(struct document *document,
+				struct sources *sources)
+{
+	for (size_t i = 0; i < document->tokens.len; i++) {
+		struct token *token = &document->tokens.at[i];
+		struct str labels = document_string(document, token->labels);
+
+		if (token->tentative &&
+		    !sources_by_label(sources, 0, str_cut(&labels, '\n')))
+			token->labels = (struct extent){0};
+	}
+}
+
+/* Copies those of a claim's citations that end it. */
+static struct extent closing_citations(struct extraction *extraction,
+				       struct extent all)
+{
+	size_t start = extraction->citations.len;
+
+	for (size_t i = all.start; i < all.end; i++) {
+		struct citation citation = extraction->citations.at[i];
+
+		if (citation.closing)
+			vec_push(&extraction->citations, citation);
+	}
+	return (struct extent){start, extraction->citations.len};
+}
+
+static void attribute_backward(struct extraction *extraction)
+{
+	struct extent later = {0};
+
+	for (size_t i = extraction->claims.len; i--;) {
+		struct claim *claim = &extraction->claims.at[i];
+
+		if (!extent_is_empty(claim->citations)) {
+			later = closing_citations(extraction, claim->citations);
+		} else {
+			claim->citations = later;
+			claim->attribution = ATTRIBUTION_BACKWARD;
+		}
+		if (i && claim[-1].paragraph != claim->paragraph)
+			later = (struct extent){0};
+	}
+}
+
+/* Returns how many pairs there are at the most. */
+static size_t attribute_blocks(struct extraction *extraction)
+{
+	size_t pairs = 0;
+
+	for (size_t i = 0; i < extraction->claims.len; i++) {
+		struct claim *claim = &extraction->claims.at[i];
+
+		if (extent_is_empty(claim->citations)) {
+			claim->citations = claim->block;
+			claim->attribution = ATTRIBUTION_BLOCK;
+		}
+		pairs += claim->citations.end - claim->citations.start;
+	}
+	return pairs;
+}
+
+const char *extraction_run(struct extraction *extraction, struct str markdown,
+			   bool backward)
+{
+	struct document *document = &extraction->document;
+	struct sources *sources = &extraction->sources;
+
+	if (markdown.len > REPORT_MAX_BYTES)
+		return TOO_LARGE;
+	document->source = markdown;
+	read_lines(document);
+	if (document->refusal)
+		return document->refusal;
+	layout_refine(document);
+	entries_read(document, sources);
+	settle_superscripts(document, sources);
+	digits_mark(document, sources);
+	authors_mark(document, sources);
+	claims_collect(extraction);
+	if (backward)
+		attribute_backward(extraction);
+	if (attribute_blocks(extraction) > REPORT_MAX_PAIRS)
+		return TOO_MANY_PAIRS;
+	return document->refusal;
+}
+
+void extraction_release(struct extraction *extraction)
+{
+	document_release(&extraction->document);
+	sources_release(&extraction->sources);
+	intern_release(&extraction->urls);
+	vec_release(&extraction->citations);
+	vec_release(&extraction->contexts);
+	vec_release(&extraction->claims);
+}

@@ -1,0 +1,57 @@
+/* A report's claims and what they cite. See document.h for how. */
+#ifndef CITE_MARKDOWN_EXTRACTION_H
+#define CITE_MARKDOWN_EXTRACTION_H
+
+#include "markdown/sources.h"
+
+enum attribution {
+	ATTRIBUTION_DIRECT,
+	ATTRIBUTION_BACKWARD,
+	ATTRIBUTION_BLOCK,
+};
+
+/* Extents of text are of the document's strings, unless they say otherwise. */
+struct citation {
+	size_t url; /* among `urls`, or NOT_FOUND */
+	struct extent marker, reference;
+	bool closing; /* it ends its sentence */
+};
+
+/* One line of a claim's context. Claims share the lines above theirs. */
+struct context {
+	struct extent text;
+	size_t above; /* or NOT_FOUND */
+};
+
+/* A sentence, cited or not. */
+struct claim {
+	struct extent text;
+	struct extent source; /* of the report */
+	size_t context;	      /* its last line, or NOT_FOUND */
+	size_t paragraph;
+	struct extent citations; /* indices; a URL may repeat */
+	enum attribution attribution;
+	struct extent
+		block; /* the citations that it takes if it gets no others */
+};
+
+/* All zeroes is ready for use. */
+struct extraction {
+	struct document document;
+	struct sources sources;
+	struct intern urls;
+	VEC(struct citation) citations;
+	VEC(struct context) contexts;
+	VEC(struct claim) claims; /* in the report's order */
+};
+
+/*
+ * Reads `markdown`, which is valid UTF-8 and must outlive the extraction.
+ * Returns NULL, or the limit that it is past.
+ */
+const char *extraction_run(struct extraction *extraction, struct str markdown,
+			   bool backward);
+
+void extraction_release(struct extraction *extraction);
+
+#endif

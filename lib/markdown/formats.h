@@ -1,0 +1,16 @@
+/* Telling what kind of file a user has handed over. */
+#ifndef CITE_MARKDOWN_FORMATS_H
+#define CITE_MARKDOWN_FORMATS_H
+
+#include "core/str.h"
+
+/*
+ * Why a file that starts so is no report of ours, with the command that would
+ * make it one; NULL where it may be.
+ */
+const char *format_objection(struct str start);
+
+/* Whether a file of this name, which starts so, is JSON and not Markdown. */
+bool format_is_json(const char *name, struct str start);
+
+#endif

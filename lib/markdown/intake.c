@@ -1,0 +1,377 @@
+#include "markdown/intake.h"
+
+#include <errno.h>
+
+#include "core/file.h"
+#include "core/scan.h"
+#include "core/utf8.h"
+#include "markdown/bounds.h"
+#include "markdown/emit.h"
+#include "markdown/formats.h"
+#include "markdown/reply.h"
+#include "text/wordlist.h"
+
+#define MAX_META_BYTES 256
+/* JSON that is not one record a line has to be held whole. */
+#define MAX_JSON_MIB 1024
+
+static const char *const report_fields[] = {"article", "report", "output"};
+static const char our_types[] = "|pair|report|summary|agreement|";
+
+/* One report on its way through. */
+struct job {
+	const struct intake_settings *settings;
+	char *place; /* for messages */
+	struct report_identity identity;
+	struct buf meta;
+	struct extraction extraction;
+};
+
+/* `record` is the report's own, or NULL. `field` holds its text. */
+static void set_meta(struct job *job, const struct record *record,
+		     const char *field)
+{
+	struct record *meta = record_new();
+	const struct record *layers[] = {record, job->settings->meta};
+	struct buf scratch = {0};
+
+	for (size_t layer = !record; layer < COUNT(layers); layer++)
+		for (size_t i = 0; i < layers[layer]->members.len; i++) {
+			const struct member *member =
+				&layers[layer]->members.at[i];
+			jv_kind kind = scan_kind(member->value);
+			size_t size =
+				kind == JV_KIND_STRING
+					? scan_string(member->value, &scratch)
+						  .len
+					: member->value.len;
+			char *key = str_dup(scan_string(member->key, &scratch));
+
+			if (layer ||
+			    (kind != JV_KIND_ARRAY && kind != JV_KIND_OBJECT &&
+			     size < MAX_META_BYTES && strcmp(key, "id") != 0 &&
+			     strcmp(key, "error") != 0 &&
+			     strcmp(key, field) != 0))
+				record_set_raw(meta, key, member->value);
+			free(key);
+		}
+	record_format(meta, &job->meta);
+	job->identity.meta = str_trim(buf_str(&job->meta));
+	record_free(meta);
+	buf_release(&scratch);
+}
+
+static void fail(const struct job *job, struct str cause)
+{
+	diag_fail("%s: %.*s", job->place, STR_ARG(cause));
+	emit_failure(&job->identity, cause);
+}
+
+static void extract(struct job *job, struct str markdown)
+{
+	const char *refusal = extraction_run(&job->extraction, markdown,
+					     job->settings->backward);
+
+	if (refusal)
+		fail(job, str_of(refusal));
+	else
+		emit_extraction(&job->identity, &job->extraction);
+}
+
+static void job_release(struct job *job)
+{
+	free(job->place);
+	buf_release(&job->meta);
+	extraction_release(&job->extraction);
+}
+
+/* Where STORM's side file would be; the caller frees it. */
+static char *side_file_of(const char *path)
+{
+	const char *slash = strrchr(path, '/'),
+		   *name = slash ? slash + 1 : path;
+	const char *dot = strrchr(name, '.');
+
+	if (str_starts(str_of(name), "storm_gen_article"))
+		return xasprintf("%.*surl_to_info.json", (int)(name - path),
+				 path);
+	return xasprintf("%.*s.url_to_info.json",
+			 (int)(dot ? (size_t)(dot - path) : strlen(path)),
+			 path);
+}
+
+static void supply_sources(struct extraction *extraction,
+			   const struct record *side)
+{
+	struct buf url = {0}, title = {0};
+	struct intern described = {0};
+	VEC(struct str) titles = {0};
+
+	for (struct scan info = scan_begin(record_raw(side, "url_to_info"));
+	     scan_next(&info);)
+		if (intern_add(&described, info.key) == titles.len)
+			vec_push(&titles, scan_path(info.value, STR("title")));
+	for (struct scan index =
+		     scan_begin(record_raw(side, "url_to_unified_index"));
+	     scan_next(&index);) {
+		size_t known = intern_find(&described, index.key);
+
+		sources_supply(&extraction->sources, &extraction->document,
+			       index.value, scan_string(index.key, &url),
+			       known < titles.len
+				       ? scan_string(titles.at[known], &title)
+				       : STR(""));
+	}
+	buf_release(&url);
+	buf_release(&title);
+	intern_release(&described);
+	vec_release(&titles);
+}
+
+static void read_side_file(struct extraction *extraction, const char *report)
+{
+	char *path = side_file_of(report);
+	struct buf json = {0};
+
+	if (file_read(path, (size_t)INPUT_MAX_LINE_MIB << 20, &json)) {
+		struct record *side = record_parse(buf_str(&json), path, 1);
+
+		if (side) {
+			supply_sources(extraction, side);
+			record_free(side);
+		}
+	} else if (errno != ENOENT && errno != ENAMETOOLONG) {
+		diag_fail("%s: cannot read: %s", path, strerror(errno));
+	}
+	buf_release(&json);
+	free(path);
+}
+
+static size_t count_lines(struct str text)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < text.len; i++)
+		count += text.ptr[i] == '\n';
+	return count;
+}
+
+static void read_markdown(struct input *input,
+			  const struct intake_settings *settings)
+{
+	struct str text = input_peek(input, REPORT_MAX_BYTES + 1);
+	struct job job = {
+		settings, xasprintf("%s", input->name), {str_of(input->name)}};
+	const char *objection = format_objection(text);
+	size_t valid = utf8_valid_prefix(text);
+
+	set_meta(&job, NULL, "");
+	if (objection || text.len > REPORT_MAX_BYTES) {
+		fail(&job, str_of(objection ? objection : TOO_LARGE));
+	} else if (valid < text.len) {
+		char *cause =
+			xasprintf("line %zu is not UTF-8; convert it with "
+				  "'iconv -f WINDOWS-1252 -t UTF-8 FILE', or "
+				  "name its encoding there",
+				  count_lines(str_slice(text, 0, valid)) + 1);
+
+		fail(&job, str_of(cause));
+		free(cause);
+	} else {
+		if (strcmp(input->name, "-") != 0)
+			read_side_file(&job.extraction, input->name);
+		extract(&job, text);
+	}
+	job_release(&job);
+}
+
+/* The first field that holds text, or else the first that is there at all. */
+static const char *report_field_of(const struct record *record,
+				   const struct intake_settings *settings)
+{
+	const char *present = NULL;
+
+	if (settings->field)
+		return settings->field;
+	for (size_t i = 0; i < COUNT(report_fields); i++) {
+		jv_kind kind = record_kind(record, report_fields[i]);
+
+		if (kind == JV_KIND_STRING)
+			return report_fields[i];
+		if (!present && kind != JV_KIND_INVALID)
+			present = report_fields[i];
+	}
+	return present ? present : report_fields[0];
+}
+
+static void fail_without_text(const struct job *job, struct record *record,
+			      const char *field)
+{
+	struct str given = record_string(record, "error");
+	char *cause;
+
+	if (!given.len)
+		given = record_string(record, "error.message");
+	if (given.len)
+		cause = str_dup(given);
+	else if (record_kind(record, field) != JV_KIND_INVALID)
+		cause = xasprintf("'%s' is not a string", field);
+	else if (job->settings->field)
+		cause = xasprintf("no field '%s'", field);
+	else
+		cause = xasprintf("no report under 'article', 'report' or "
+				  "'output'; name its field with --field");
+	fail(job, str_of(cause));
+	free(cause);
+}
+
+static bool is_ours(struct record *record, const char *field)
+{
+	if (record_has(record, "type"))
+		return wordlist_has(our_types, record_string(record, "type")) &&
+		       (record_has(record, "report_key") ||
+			record_kind(record, "article") != JV_KIND_STRING);
+	return record_has(record, "claim") ||
+	       (record_has(record, "url") &&
+		record_kind(record, field) == JV_KIND_INVALID);
+}
+
+static void read_record(struct record *record,
+			const struct intake_settings *settings)
+{
+	const char *field = report_field_of(record, settings);
+	struct job job = {settings,
+			  xasprintf("%s:%zu", record->file, record->line)};
+	struct str text = record_string(record, field);
+	struct buf whole = {0}, markdown = {0};
+
+	job.identity.name = record_kind(record, "id") == JV_KIND_NUMBER
+				    ? record_raw(record, "id")
+				    : record_string(record, "id");
+	if (!job.identity.name.len)
+		job.identity.name = str_of(job.place);
+	set_meta(&job, record, field);
+	if (!text.ptr)
+		record_format(record, &whole);
+	if (is_ours(record, field))
+		record_write(record);
+	else if (text.ptr)
+		extract(&job, str_from(text, str_starts(text, UTF8_BOM)
+						     ? strlen(UTF8_BOM)
+						     : 0));
+	else if ((reply_to_markdown(record_raw(record, field), &markdown) ||
+		  reply_to_markdown(buf_str(&whole), &markdown)) &&
+		 (markdown.len || !record_has(record, "error")))
+		extract(&job, buf_str(&markdown));
+	else
+		fail_without_text(&job, record, field);
+	job_release(&job);
+	buf_release(&whole);
+	buf_release(&markdown);
+}
+
+static void read_object(struct str text, const char *file, size_t line,
+			const struct intake_settings *settings)
+{
+	struct record *record = record_parse(text, file, line);
+
+	if (record) {
+		read_record(record, settings);
+		record_free(record);
+	}
+}
+
+/* The length of the object or array at the start of `text`; 0 if it is broken.
+ */
+static size_t value_length(struct str text)
+{
+	struct scan scan = scan_begin(text);
+
+	while (scan_next(&scan))
+		;
+	return scan.error ? 0 : scan.at;
+}
+
+/* Arrays of records, and records that span lines. */
+static void read_values(struct input *input,
+			const struct intake_settings *settings)
+{
+	struct str text = input_peek(input, ((size_t)MAX_JSON_MIB << 20) + 1);
+	size_t line = 1, counted = 0;
+
+	if (text.len > (size_t)MAX_JSON_MIB << 20) {
+		diag_fail("%s: " PAST_LIMIT(
+				  MAX_JSON_MIB,
+				  "MiB of JSON") "; give one record a line, as "
+						 "'jq -c .[]' does",
+			  input->name);
+		return;
+	}
+	for (struct str rest = str_trim(text); rest.len;) {
+		bool is_array = rest.ptr[0] == '[';
+		struct scan scan = scan_begin(rest);
+
+		while (scan_next(&scan)) {
+			if (!is_array)
+				continue;
+			line += count_lines(
+				str_slice(text, counted,
+					  (size_t)(scan.value.ptr - text.ptr)));
+			counted = (size_t)(scan.value.ptr - text.ptr);
+			read_object(scan.value, input->name, line, settings);
+		}
+
+		size_t start = (size_t)(rest.ptr - text.ptr),
+		       at = start + (scan.error ? scan.at : 0);
+
+		if (at > counted) {
+			line += count_lines(str_slice(text, counted, at));
+			counted = at;
+		}
+		if (scan.error) {
+			diag_fail("%s:%zu: invalid JSON: %s; the rest of the "
+				  "file is lost",
+				  input->name, line, scan.error);
+			return;
+		}
+		if (!is_array)
+			read_object(str_slice(rest, 0, scan.at), input->name,
+				    line, settings);
+		rest = str_trim(str_from(rest, scan.at));
+	}
+}
+
+static bool is_one_record_a_line(struct input *input)
+{
+	struct str first = str_trim(input_peek_line(input));
+
+	if (str_starts(first, "{") && value_length(first))
+		return true;
+
+	/* If the first is damaged, the next tells. */
+	struct str ahead = str_trim(input_peek(input, REPORT_MAX_BYTES));
+	bool is_array = str_starts(ahead, "[");
+	bool is_open = str_is(str_trim(str_cut(&ahead, '\n')), "{");
+
+	return !is_array && !is_open &&
+	       (!ahead.len || str_starts(ahead, "{") ||
+		!str_starts(str_trim(ahead), "\""));
+}
+
+void intake_file(struct input *input, const struct intake_settings *settings)
+{
+	struct str line;
+
+	/* Only JSON is streamed, so nothing else minds waiting for more. */
+	if (!format_is_json(input->name, input_peek_line(input)) &&
+	    !format_is_json(input->name,
+			    input_peek(input, REPORT_MAX_BYTES + 1)))
+		read_markdown(input, settings);
+	else if (!is_one_record_a_line(input))
+		read_values(input, settings);
+	else
+		while (input_line(input, &line))
+			if (str_trim(line).len)
+				read_object(line, input->name, input->line,
+					    settings);
+}

@@ -1,0 +1,181 @@
+#include "markdown/layout.h"
+
+#include <utf8proc.h>
+
+#include "core/utf8.h"
+#include "markdown/phrase.h"
+#include "text/sentences.h"
+#include "text/wordlist.h"
+
+/* Text that a program has wrapped keeps between these widths. */
+#define MIN_WRAP_BYTES 45
+#define MAX_WRAP_BYTES 120
+#define MAX_TITLE_BYTES 160
+#define MAX_PLAIN_TITLE_WORDS 14
+
+static const char bullets[] = "|•|◦|▪|▫|‣|●|○|■|·|・|⁃|";
+
+static struct str text_of(const struct document *document,
+			  const struct line *line)
+{
+	return document_text(document, line->text);
+}
+
+static void trim(const struct document *document, struct extent *text)
+{
+	struct str all = str_slice(traced_str(&document->text), 0, text->end);
+
+	text->start = phrase_skip(all, text->start, " \3");
+	while (text->end > text->start &&
+	       strchr(" \t\3", all.ptr[text->end - 1]))
+		text->end--;
+}
+
+/* "• ", "3. " or "3) " that cmark did not take for a list. */
+static void take_item_prefix(const struct document *document, struct line *line)
+{
+	struct str text = text_of(document, line);
+	size_t end = 0, digits = phrase_skip(text, 0, "0123456789");
+
+	if (!text.len)
+		return;
+	if (text.ptr[0] & 0x80 && utf8_next(text, &end) &&
+	    wordlist_has(bullets, str_slice(text, 0, end))) {
+		line->depth++;
+	} else if (digits && digits < 5 && digits + 1 < text.len &&
+		   strchr(".)", text.ptr[digits]) &&
+		   strchr(" \t\1", text.ptr[digits + 1]) && !line->ordinal &&
+		   !phrase_is_year(str_slice(text, 0, digits))) {
+		line->ordinal = strtoul(text.ptr, NULL, 10);
+		end = digits + 1;
+	} else {
+		return;
+	}
+	line->opens_item = line->depth > 0;
+	line->join = JOIN_NONE;
+	line->text.start += phrase_skip(text, end, " \t");
+}
+
+static bool is_open(struct str text)
+{
+	return !sentence_is_closed(text) && !memchr(text.ptr, MARK, text.len);
+}
+
+static bool starts_lower(struct str text)
+{
+	return utf8proc_islower(phrase_character_at(text, 0));
+}
+
+static bool is_wrapped(const struct line *line)
+{
+	size_t width = line->text.end - line->text.start;
+
+	return width >= MIN_WRAP_BYTES && width <= MAX_WRAP_BYTES;
+}
+
+/* The level of a line of prose that serves as a heading, or 0. */
+static size_t level_of(const struct document *document, size_t index)
+{
+	const struct line *line = &document->lines.at[index];
+	const struct line *next =
+		index + 1 < document->lines.len ? line + 1 : NULL;
+	struct str text = text_of(document, line);
+
+	if (!next || line->opens_item || !text.len ||
+	    text.len > MAX_TITLE_BYTES || !is_open(text) ||
+	    (next->join && starts_lower(text_of(document, next))))
+		return 0;
+	if (document_is_emphasised(document, line->text))
+		return line->depth ? 0 : LEVEL_BOLD;
+	if (next->kind != LINE_PROSE || str_ends(text, ":") ||
+	    str_ends(text, "：") || starts_lower(text) ||
+	    (line->depth && line->join == JOIN_NONE) ||
+	    (next->join && is_wrapped(line) &&
+	     next->text.end - next->text.start <= MAX_WRAP_BYTES) ||
+	    phrase_count_words(text, MAX_PLAIN_TITLE_WORDS) ==
+		    MAX_PLAIN_TITLE_WORDS)
+		return 0;
+	return next->text.end - next->text.start > MAX_WRAP_BYTES || !index
+		       ? LEVEL_PLAIN
+		       : 0;
+}
+
+static void refine_kind(struct document *document, size_t index)
+{
+	struct line *line = &document->lines.at[index];
+	struct str text = text_of(document, line);
+
+	/* A rule right under a paragraph makes a heading of it for cmark. */
+	if (line->kind == LINE_HEADING &&
+	    (line->join || (index + 1 < document->lines.len && line[1].join) ||
+	     (text.len > MAX_TITLE_BYTES && !is_open(text))))
+		line->kind = LINE_PROSE;
+	if (line->kind != LINE_PROSE)
+		return;
+	if (text.len && memchr(text.ptr, CELL, text.len)) {
+		line->kind = LINE_ROW;
+		line->join = index && line[-1].kind == LINE_ROW ? JOIN_HARD
+								: JOIN_NONE;
+	} else if ((line->level = level_of(document, index))) {
+		line->kind = LINE_HEADING;
+	}
+}
+
+void layout_refine(struct document *document)
+{
+	for (size_t i = 0; i < document->lines.len; i++) {
+		struct line *line = &document->lines.at[i];
+
+		trim(document, &line->text);
+		if (line->kind == LINE_PROSE)
+			take_item_prefix(document, line);
+	}
+	for (size_t i = 0; i < document->lines.len; i++)
+		refine_kind(document, i);
+}
+
+static bool continues(const struct document *document, const struct line *next)
+{
+	const struct line *line = next - 1;
+	struct str text = text_of(document, line),
+		   sequel = text_of(document, next);
+	struct str words =
+		str_slice(text, 0, phrase_skip_back(text, text.len, "\1 "));
+
+	if (!next->join || next->kind != LINE_PROSE || next->lists_sources ||
+	    !text.len || !sequel.len)
+		return false;
+	if (starts_lower(sequel) && !sentence_is_closed(words))
+		return true;
+	if (next->join == JOIN_HARD || text.len > MAX_WRAP_BYTES ||
+	    sequel.len > MAX_WRAP_BYTES ||
+	    (sequel.len == 1 && sequel.ptr[0] == MARK))
+		return false;
+
+	/* A label in bold opens a line of its own. */
+	struct extent label = {next->text.start,
+			       next->text.start + phrase_find(sequel, 0, ":")};
+
+	if (label.end < next->text.end &&
+	    document_is_emphasised(document, label))
+		return false;
+
+	/* A long link can fill a line that has few words. */
+	size_t written = traced_offset(&document->text, next->text.end) -
+			 traced_offset(&document->text, line->text.end);
+
+	return sentence_is_closed(words) || is_wrapped(line) ||
+	       (written > MAX_WRAP_BYTES && !line->ordinal) ||
+	       phrase_is_function_word(phrase_word_before(text, text.len));
+}
+
+size_t layout_paragraph_end(const struct document *document, size_t first)
+{
+	size_t end = first + 1;
+
+	while (document->lines.at[first].kind == LINE_PROSE &&
+	       end < document->lines.len &&
+	       continues(document, &document->lines.at[end]))
+		end++;
+	return end;
+}

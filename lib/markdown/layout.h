@@ -1,0 +1,17 @@
+/* The structure that plain text has only to the eye. */
+#ifndef CITE_MARKDOWN_LAYOUT_H
+#define CITE_MARKDOWN_LAYOUT_H
+
+#include "markdown/document.h"
+
+/* Finds typed bullets and numbers, rows of tabs, and unmarked headings. */
+void layout_refine(struct document *document);
+
+/*
+ * Where the paragraph ends that starts with line `first`: the index after its
+ * last line. Wrapped lines are one paragraph, but many exports put a whole
+ * paragraph on each line, with no blank one between.
+ */
+size_t layout_paragraph_end(const struct document *document, size_t first);
+
+#endif

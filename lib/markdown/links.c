@@ -1,0 +1,307 @@
+#include "markdown/links.h"
+
+#include <ctype.h>
+
+#include "core/utf8.h"
+#include "text/sentences.h"
+
+#define MAX_BRACKET_DEPTH 4
+
+bool link_is_address(struct str text)
+{
+	return str_starts_nocase(text, "https://") ||
+	       str_starts_nocase(text, "http://") ||
+	       str_starts_nocase(text, "ftp://") || str_starts(text, "www.");
+}
+
+/* Where a destination must have ended: at the line's end or the next link. */
+static size_t destination_bound(struct str text, size_t at)
+{
+	while (at < text.len && text.ptr[at] != '\n' &&
+	       (text.ptr[at] != ']' || str_at(text, at + 1) != '('))
+		at++;
+	return at;
+}
+
+/* The ")" that balances, or else the first. */
+static size_t closing_parenthesis(struct str text, size_t at)
+{
+	size_t depth = 1, first = NOT_FOUND;
+
+	for (; at < text.len; at++) {
+		at += text.ptr[at] == '\\';
+		depth += str_at(text, at) == '(';
+		if (str_at(text, at) != ')')
+			continue;
+		if (!--depth)
+			return at;
+		first = MIN(first, at);
+	}
+	return first;
+}
+
+/*
+ * ChatGPT's "([Title](URL#:~:text=words))" quotes the page, whose parentheses
+ * need not balance. The pair that closes link and citation is the surer sign.
+ */
+static size_t closing_of_quotation(struct str text, size_t start, size_t close)
+{
+	if (str_at(text, close + 1) && strchr("),;", text.ptr[close + 1]))
+		return close;
+
+	struct str rest = str_from(text, start);
+	size_t pair = str_find(rest, STR("))"));
+
+	if (pair == NOT_FOUND ||
+	    str_find(str_slice(rest, 0, pair), STR("#:~:")) == NOT_FOUND)
+		return close;
+	while (str_at(rest, pair + 2) == ')')
+		pair++;
+	return start + pair;
+}
+
+/* Leaves out the space, the angle brackets and the title around a URL. */
+static struct extent bare_destination(struct str text, struct extent part)
+{
+	while (part.start < part.end && strchr(" <", text.ptr[part.start]))
+		part.start++;
+
+	struct str url = extent_in(text, part);
+	size_t space = str_find(url, STR(" "));
+
+	if (space != NOT_FOUND) {
+		size_t title = str_find(url, STR(" \""));
+
+		if (str_find(url, STR("#:~:")) > space &&
+		    (strchr("\"'(", str_at(url, space + 1)) ||
+		     strchr(",;>", url.ptr[space - 1])))
+			url.len = space - !!strchr(",;", url.ptr[space - 1]);
+		else if (title != NOT_FOUND && str_ends(url, "\"") &&
+			 (title == space || str_at(url, title - 1) == '>'))
+			url.len = title;
+	}
+	while (url.len && strchr(" >", url.ptr[url.len - 1]))
+		url.len--;
+	return (struct extent){part.start, part.start + url.len};
+}
+
+/* `at` is just inside the "(". */
+static bool read_destination(struct str text, size_t at, bool in_parentheses,
+			     struct link *link)
+{
+	size_t bound = destination_bound(text, at);
+	bool doubled = str_at(text, at) == '[' && str_at(text, bound) == ']' &&
+		       link_is_address(str_from(text, at + 1));
+
+	/* "[Title]([URL](URL))" */
+	if (doubled) {
+		at = bound + 2;
+		bound = destination_bound(text, at);
+	}
+	text = str_slice(text, 0, bound);
+
+	size_t close = closing_parenthesis(text, at);
+
+	if (close == NOT_FOUND)
+		return false;
+	if (in_parentheses)
+		close = closing_of_quotation(text, at, close);
+	link->destination = bare_destination(text, (struct extent){at, close});
+	link->end = close + 1 + (doubled && str_at(text, close + 1) == ')');
+	return true;
+}
+
+/* Exports escape any bracket or none, so escaped ones count like the rest. */
+bool link_read(struct str text, size_t at, struct link *link)
+{
+	bool escaped = text.ptr[at] == '\\';
+	bool in_parentheses = str_at(text, at - 1) == '(';
+	size_t depth = 1, plain_depth = !escaped, start = at + 1 + escaped;
+
+	*link = (struct link){0};
+	for (at = start; at < text.len && text.ptr[at] != '\n'; at++) {
+		char c = text.ptr[at];
+
+		if (c != '[' && c != ']')
+			continue;
+
+		bool plain = text.ptr[at - 1] != '\\';
+
+		if (c == '[') {
+			plain_depth += plain;
+			if (link->end || ++depth > MAX_BRACKET_DEPTH)
+				break;
+			continue;
+		}
+		depth -= depth > 0;
+		plain_depth -= plain && plain_depth;
+
+		struct link found = {{start, at - !plain}, .end = at + 1};
+
+		if (str_at(text, at + 1) == '(' &&
+		    !(depth && (plain_depth || escaped)))
+			found.has_destination = read_destination(
+				text, at + 2, in_parentheses, &found);
+		if (found.has_destination || (!depth && !link->end))
+			*link = found;
+		/* After "[a\]" a link's text may still go on. */
+		if (found.has_destination || (!depth && (plain || escaped)))
+			break;
+	}
+	return link->end > 0;
+}
+
+static bool ends_url(struct str text, size_t at)
+{
+	size_t next = at, previous = at;
+	int32_t c = utf8_next(text, &next);
+
+	if (c < 0x80)
+		return c <= ' ' || strchr("<>\"`|", c) ||
+		       (c == '[' && str_at(text, next) != ']') ||
+		       (c == ']' && text.ptr[at - 1] != '[') ||
+		       (strchr(",;", c) &&
+			link_is_address(str_from(text, next)));
+	if ((c >= 0x2014 && c <= 0x303f) || (c >= 0xe000 && c <= 0xffef))
+		return true;
+
+	/* Chinese may follow with no space, but may be a part of the path too.
+	 */
+	int32_t before = utf8_previous(text, &previous);
+
+	return script_is_unspaced(c) && ascii_is_alnum(before) &&
+	       utf8_count(str_slice(text, at - MIN(at, 24), at)) == MIN(at, 24);
+}
+
+/* Up to the space or punctuation that belongs to the sentence instead. */
+static size_t unspaced_length(struct str text)
+{
+	size_t at = 1, depth = 0;
+
+	for (; at < text.len; at++) {
+		char c = text.ptr[at];
+
+		if (ascii_is_alnum(c) || utf8_is_continuation(c))
+			continue;
+		if (ends_url(text, at) || (c == ')' && !depth--))
+			break;
+		if (c == '(' && link_is_address(str_from(text, at + 1)))
+			break;
+		depth += c == '(';
+	}
+	while (at && strchr(".,;:!?*'\\(", text.ptr[at - 1]))
+		at--;
+	return at;
+}
+
+size_t link_url_length(struct str text)
+{
+	if (!link_is_address(text))
+		return 0;
+
+	struct str url = str_slice(text, 0, unspaced_length(text));
+	size_t slash = str_find(url, STR("/"));
+
+	/* "www.example.org" with no path is a name, not a page. */
+	return slash != NOT_FOUND && slash + 2 < url.len ? url.len : 0;
+}
+
+static bool is_escape(struct str text, size_t at)
+{
+	return text.ptr[at] == '\\' &&
+	       ispunct((unsigned char)str_at(text, at + 1));
+}
+
+/* Appends `written` unescaped, without those of its bytes that are `syntax`. */
+static void add_unescaped(struct buf *out, struct str written,
+			  const char *syntax)
+{
+	char *to = buf_reserve(out, written.len);
+
+	for (size_t at = 0; at < written.len; at++) {
+		char c = written.ptr[at];
+
+		if (is_escape(written, at))
+			c = written.ptr[++at];
+		else if (c == syntax[0] || c == syntax[1])
+			continue;
+		*to++ = c;
+		if (c == '&' && str_starts(str_from(written, at), "&amp;"))
+			at += strlen("amp;");
+	}
+	out->len = (size_t)(to - out->ptr);
+}
+
+void link_add_url(struct buf *out, struct str written)
+{
+	if (str_starts(written, "www."))
+		buf_puts(out, "https://");
+	add_unescaped(out, written, "\r\n");
+}
+
+void link_add_words(struct buf *out, struct str written)
+{
+	add_unescaped(out, str_trim(written), "*`");
+}
+
+/*
+ * In a shape, '9' stands for digits, 'a' for letters and dashes, and '*' for
+ * the rest of the word.
+ */
+static const struct {
+	const char *name, *shape, *resolver;
+	size_t min_length;
+} identifiers[] = {
+	{"doi", "10.9/*", "https://doi.org/", 9},
+	{"doi.org/", "10.9/*", "https://doi.org/", 9},
+	{"arxiv", "9.9v9", "https://arxiv.org/abs/", 11},
+	{"arxiv", "9.9", "https://arxiv.org/abs/", 9},
+	{"arxiv", "a/9", "https://arxiv.org/abs/", 10},
+	{"arxiv", "a.a/9", "https://arxiv.org/abs/", 10},
+	{"arxiv.org/abs/", "9.9*", "https://arxiv.org/abs/", 9},
+	{"pmid", "9", "https://pubmed.ncbi.nlm.nih.gov/", 4},
+	{"pmcid", "PMC9", "https://pmc.ncbi.nlm.nih.gov/articles/", 7},
+};
+
+static size_t shape_length(struct str text, const char *shape)
+{
+	size_t at = 0;
+
+	for (; *shape; shape++) {
+		size_t start = at;
+
+		if (*shape == '*')
+			return at < text.len ? unspaced_length(text) : at;
+		while (*shape == '9' && ascii_is_digit(str_at(text, at)))
+			at++;
+		while (*shape == 'a' && (ascii_is_alpha(str_at(text, at)) ||
+					 str_at(text, at) == '-'))
+			at++;
+		if (at == start && str_at(text, at++) != *shape)
+			return 0;
+	}
+	return at;
+}
+
+size_t link_identifier(struct str text, struct buf *url)
+{
+	for (size_t i = 0; i < COUNT(identifiers); i++) {
+		size_t at = strlen(identifiers[i].name);
+
+		if (!str_starts_nocase(text, identifiers[i].name))
+			continue;
+		at += str_starts(str_from(text, at), "：") ? strlen("：") : 0;
+		at += str_at(text, at) == ':';
+		at += str_at(text, at) == ' ';
+
+		size_t length =
+			shape_length(str_from(text, at), identifiers[i].shape);
+
+		if (length >= identifiers[i].min_length) {
+			buf_puts(url, identifiers[i].resolver);
+			link_add_url(url, str_slice(text, at, at + length));
+			return at + length;
+		}
+	}
+	return 0;
+}

@@ -1,0 +1,33 @@
+/* Where links, bare URLs and identifiers end, also when they are malformed. */
+#ifndef CITE_MARKDOWN_LINKS_H
+#define CITE_MARKDOWN_LINKS_H
+
+#include "markdown/traced.h"
+
+/* A pair of brackets, and the "(destination)" that may follow. */
+struct link {
+	struct extent inside, destination;
+	size_t end;
+	bool has_destination;
+};
+
+/* Reads the brackets that open at `at`, with "[" or "\[". */
+bool link_read(struct str text, size_t at, struct link *link);
+
+/* Whether `text` starts as an address on the web does. */
+bool link_is_address(struct str text);
+
+/* The length of the bare URL at the start of `text`, or 0. */
+size_t link_url_length(struct str text);
+
+/* Appends a URL without its Markdown escapes. */
+void link_add_url(struct buf *out, struct str written);
+
+/* Appends a link's text without its Markdown. */
+void link_add_words(struct buf *out, struct str written);
+
+/* The length of a leading "doi:…", "arXiv:…" or the like, or 0; adds its URL.
+ */
+size_t link_identifier(struct str text, struct buf *url);
+
+#endif

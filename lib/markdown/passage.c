@@ -1,0 +1,356 @@
+#include "markdown/passage.h"
+
+#include <utf8proc.h>
+
+#include "core/utf8.h"
+#include "markdown/phrase.h"
+#include "markdown/works.h"
+#include "text/sentences.h"
+#include "text/wordlist.h"
+
+#define MAX_POINTER_WORDS 4
+#define MIN_CLAUSE_WORDS 3
+
+/* Link texts that only say that there is a link. */
+static const char empty_words[] =
+	"|source|sources|link|ref|reference|citation|pdf|url|来源|链接|";
+
+/* These mean nothing once the marker that follows them is gone. */
+static const char *const attributions[] = {
+	"according to",
+	"as shown in",
+	"as noted in",
+	"as reported in",
+	"as reported by",
+	"as described in",
+	"as discussed in",
+	"as detailed in",
+	"as stated in",
+	"as seen in",
+	"see also",
+	"see",
+	NULL,
+};
+
+struct lifter {
+	struct passage *passage;
+	const struct document *document;
+	struct str text; /* the document's, up to the end of the part */
+	size_t start;	 /* of the part */
+	size_t copied;
+};
+
+/* Tokens side by side, and what goes with them. */
+struct run {
+	struct extent marks, whole;
+	bool enclosed; /* in parentheses of its own */
+	bool worded;   /* it has a link with words, or an identifier */
+	bool has_url;  /* it has a bare one */
+};
+
+static struct str written(const struct lifter *lifter)
+{
+	return traced_str(&lifter->passage->text);
+}
+
+static void trim_written(struct lifter *lifter, const char *bytes)
+{
+	struct str text = written(lifter);
+
+	lifter->passage->text.len = phrase_skip_back(text, text.len, bytes);
+}
+
+static void put(struct lifter *lifter, struct str text, size_t origin)
+{
+	traced_add(&lifter->passage->text, text, origin);
+}
+
+/* Copies up to `end`, with single spaces, and without asterisks left over. */
+static void copy_words(struct lifter *lifter, size_t end)
+{
+	const struct traced *from = &lifter->document->text;
+	struct traced *out = &lifter->passage->text;
+
+	for (size_t at = lifter->copied; at < end;) {
+		size_t start = at;
+		char last = out->len ? out->ptr[out->len - 1] : ' ';
+
+		for (char c; at < end; last = c, at++) {
+			c = from->ptr[at];
+			if ((unsigned char)c < ' ' || c == '*' ||
+			    (c == ' ' && (unsigned char)last <= ' '))
+				break;
+		}
+		traced_copy(out, from, (struct extent){start, at}, 0);
+		if (at == end)
+			break;
+		if (from->ptr[at] == '*') {
+			start = at;
+			at = phrase_skip(str_slice(lifter->text, 0, end), at,
+					 "*");
+			if (at - start == 1 ||
+			    from->origin[start] & ORIGIN_CODE)
+				traced_copy(out, from,
+					    (struct extent){start, at}, 0);
+		} else if (from->ptr[at++] == CELL && last != ' ') {
+			put(lifter, STR(" "), traced_offset(from, at - 1));
+		}
+	}
+	lifter->copied = MAX(lifter->copied, end);
+}
+
+/* Passes what may stand between two citations. */
+static size_t skip_separators(struct str text, size_t at)
+{
+	for (;;) {
+		at = phrase_skip(text, at, " ,;*\2");
+
+		size_t next = at;
+		int32_t c = at < text.len ? utf8_next(text, &next) : 0;
+
+		if (c != U'，' && c != U'；' && c != U'、')
+			return at;
+		at = next;
+	}
+}
+
+/* Moves back over "see also" or "Source:", and the space around it. */
+static size_t skip_pointers_back(const struct lifter *lifter, size_t at)
+{
+	struct str text = str_slice(lifter->text, lifter->copied, at);
+
+	at = phrase_skip_back(text, text.len, " *");
+	for (size_t count = 0; count < MAX_POINTER_WORDS; count++) {
+		size_t end = phrase_skip_back(text, at, " :.,*");
+
+		end -= str_ends(str_slice(text, 0, end), "：") ? strlen("：")
+							       : 0;
+
+		struct str word = phrase_word_before(text, end);
+
+		if (!works_is_pointer(word))
+			break;
+		at = phrase_skip_back(text, end - word.len, " *");
+	}
+	return lifter->copied + at;
+}
+
+static struct run run_at(const struct lifter *lifter, size_t mark)
+{
+	struct str text = lifter->text;
+	struct run run = {{mark, mark}};
+	size_t before = skip_pointers_back(lifter, mark);
+	bool opened =
+		before > lifter->copied && strchr("([", text.ptr[before - 1]);
+
+	for (size_t at = mark; str_at(text, at) == MARK;) {
+		const struct token *token =
+			document_token(lifter->document, at);
+		bool worded = token->kind == TOKEN_IDENTIFIER ||
+			      (token->kind == TOKEN_LINK &&
+			       !wordlist_has(empty_words,
+					     document_string(lifter->document,
+							     token->words)));
+
+		if (at > mark && !opened && worded != run.worded)
+			break;
+		run.worded |= worded;
+		run.has_url |= token->kind == TOKEN_URL;
+		run.marks.end = phrase_skip(text, at + 1, "\2");
+		at = skip_separators(text, run.marks.end);
+		if ((opened || !worded) &&
+		    str_starts(str_from(text, at), "and \1"))
+			at += strlen("and ");
+	}
+	run.whole = run.marks;
+
+	size_t after = phrase_skip(text, run.marks.end, " ,;.*");
+
+	if (opened && (after == text.len || strchr(")]", text.ptr[after]))) {
+		run.enclosed = true;
+		run.whole =
+			(struct extent){before - 1, MIN(after + 1, text.len)};
+	} else if (before < mark &&
+		   str_at(text, phrase_skip_back(text, mark, " *") - 1) ==
+			   ':' &&
+		   (before == lifter->start ||
+		    sentence_is_closed(
+			    str_slice(text, lifter->start, before)))) {
+		/* "It floats. Source: [NASA](URL)." */
+		run.enclosed = true;
+		run.whole.start = before;
+		run.whole.end += str_at(text, run.whole.end) == '.';
+	}
+	return run;
+}
+
+/* Whether the sentence would lose a subject or an object with these links. */
+static bool is_grammar(const struct lifter *lifter, const struct run *run)
+{
+	struct str before = str_trim(written(lifter));
+	size_t next = phrase_skip(lifter->text, run->marks.end, " ");
+	struct str after = str_from(lifter->text, next);
+	struct str word = phrase_word_before(before, before.len);
+	const struct token *token =
+		document_token(lifter->document, run->marks.start);
+	struct str words = document_string(lifter->document, token->words);
+	bool ends_clause = !after.len || strchr(".)\1", after.ptr[0]) ||
+			   str_starts(after, "。");
+
+	if (run->enclosed || (!run->worded && !run->has_url))
+		return false;
+	if (!run->worded)
+		return phrase_is_function_word(word) && !works_is_pointer(word)
+			       ? true
+			       : str_is(word, "at");
+	if (!before.len)
+		return true;
+	if (sentence_is_closed(before))
+		return !ends_clause && !sentence_opens(after);
+	if (str_at(after, 0) == ')' && strchr(",;", before.ptr[before.len - 1]))
+		return false;
+	return !ends_clause || phrase_is_function_word(word) ||
+	       strchr(",:\"(-", before.ptr[before.len - 1]) ||
+	       str_ends(before, "：") ||
+	       phrase_count_words(
+		       str_from(before, before.len - MIN(before.len, 80)),
+		       MIN_CLAUSE_WORDS) < MIN_CLAUSE_WORDS ||
+	       (token->kind == TOKEN_LINK && ascii_is_lower(str_at(words, 0)) &&
+		phrase_find(words, 0, ".") == words.len);
+}
+
+static void keep_run(struct lifter *lifter, const struct run *run)
+{
+	struct extent rest = run->marks;
+	const struct token *token;
+
+	while ((token = document_next_token(lifter->document, &rest))) {
+		copy_words(lifter, rest.start - 1);
+		put(lifter, document_string(lifter->document, token->words),
+		    token->source.start);
+		lifter->copied = rest.start;
+		vec_push(&lifter->passage->sites,
+			 (struct site){token, written(lifter).len});
+	}
+}
+
+/* Drops "according to" and its comma, where the marker was its object. */
+static void drop_attribution(struct lifter *lifter, size_t *next)
+{
+	struct str text = written(lifter);
+
+	if (*next < lifter->text.len &&
+	    !strchr(",.;)", lifter->text.ptr[*next]))
+		return;
+	for (const char *const *phrase = attributions; *phrase; phrase++) {
+		size_t start = text.len - strlen(*phrase);
+
+		if (start > text.len ||
+		    !str_is_nocase(str_from(text, start), *phrase) ||
+		    ascii_is_alpha(str_at(text, start - 1)))
+			continue;
+
+		size_t lead = phrase_skip_back(text, start, " ");
+
+		if (lead && strchr(",;", text.ptr[lead - 1]))
+			lifter->passage->text.len = lead - 1;
+		return;
+	}
+}
+
+/* A marker after a full stop says more surely than any rule that it is one. */
+static bool ends_sentence(const struct lifter *lifter, const struct run *run,
+			  struct str after)
+{
+	struct str before = written(lifter);
+	struct str word =
+		phrase_word_before(before, before.len - (before.len > 0));
+	bool lower = utf8proc_islower(phrase_character_at(after, 0));
+
+	if (!before.len || strchr(",;:.)\"'(\1", after.ptr[0]))
+		return false;
+	if (!sentence_is_closed(before))
+		return !run->enclosed &&
+		       phrase_word_before(before, before.len).len &&
+		       (sentence_opens(after) ||
+			(run->has_url && phrase_is_capitalised(after)));
+	if (lower || ascii_is_digit(after.ptr[0]))
+		return before.ptr[before.len - 1] == '.' && word.len > 3;
+	return phrase_word_at(after, 0).len && !str_is(word, "g");
+}
+
+static void drop_run(struct lifter *lifter, const struct run *run)
+{
+	struct extent rest = run->marks;
+	size_t next = phrase_skip(lifter->text, run->whole.end, " ");
+	bool spaced = str_ends(written(lifter), " ") || next > run->whole.end;
+	const struct token *token;
+
+	trim_written(lifter, " ");
+	if (!run->enclosed)
+		drop_attribution(lifter, &next);
+
+	struct str after = str_from(lifter->text, next);
+
+	if (!after.len || strchr(".)", after.ptr[0]))
+		trim_written(lifter, ",; ");
+	if (str_at(after, 0) == '.' && sentence_is_closed(written(lifter)) &&
+	    str_ends(written(lifter), "."))
+		after = str_from(
+			lifter->text,
+			next = phrase_skip(lifter->text, next + 1, " "));
+	while ((token = document_next_token(lifter->document, &rest)))
+		vec_push(&lifter->passage->sites,
+			 (struct site){token, written(lifter).len});
+	lifter->copied = next;
+
+	struct str before = written(lifter);
+	int32_t left = phrase_character_before(before, before.len),
+		right = phrase_character_at(after, 0);
+	size_t origin =
+		lifter->passage->sites.at[lifter->passage->sites.len - 1]
+			.token->source.end -
+		1;
+
+	if (!before.len || !after.len || left == '\n')
+		return;
+	if (ends_sentence(lifter, run, after))
+		put(lifter, STR("\n"), origin);
+	else if (!strchr(",;:.)?!", after.ptr[0]) && left != '(' &&
+		 !(script_is_unspaced(right) &&
+		   (script_is_unspaced(left) ||
+		    !phrase_word_at(after, 0).len)) &&
+		 (spaced || (phrase_word_at(after, 0).len && left < 0x80 &&
+			     right < 0x80)))
+		put(lifter, STR(" "), origin);
+}
+
+void passage_read(struct passage *passage, const struct document *document,
+		  struct extent part)
+{
+	struct lifter lifter = {
+		passage, document,
+		str_slice(traced_str(&document->text), 0, part.end), part.start,
+		part.start};
+
+	passage->text.len = passage->sites.len = 0;
+	for (struct extent rest = part; document_next_token(document, &rest);
+	     rest.start = lifter.copied) {
+		struct run run = run_at(&lifter, rest.start - 1);
+
+		copy_words(&lifter, run.whole.start);
+		if (is_grammar(&lifter, &run))
+			keep_run(&lifter, &run);
+		else
+			drop_run(&lifter, &run);
+	}
+	copy_words(&lifter, part.end);
+	passage_split(passage);
+}
+
+void passage_release(struct passage *passage)
+{
+	traced_release(&passage->text);
+	vec_release(&passage->sites);
+	vec_release(&passage->sentences);
+}

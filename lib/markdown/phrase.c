@@ -1,0 +1,150 @@
+#include "markdown/phrase.h"
+
+#include <utf8proc.h>
+
+#include "core/utf8.h"
+#include "text/sentences.h"
+#include "text/wordlist.h"
+
+/* Looking back stops here, so that no text makes it quadratic. */
+#define MAX_WORD_BYTES 48
+
+static const char function_words[] =
+	"|a|an|the|of|in|on|at|to|by|for|from|with|via|per|as|and|or|nor|but|is"
+	"|are|was|were|be|been|has|have|had|like|than|into|under|over|about"
+	"|between|through|within|including|include|includes|its|their|this|that"
+	"|these|our|your|see|use|using|uses|visit|called|named|vs|versus|up|do"
+	"|根据|据|在|的|和|与|及|如|是|为|见|于|从|由|了|用|";
+
+static const char numbered_things[] =
+	"|table|figure|fig|step|stage|phase|tier|level|layer|section|chapter"
+	"|part|page|line|item|option|type|class|grade|group|version|article|act"
+	"|rule|case|example|appendix|equation|scope|series|round|number|no|day"
+	"|week|year|age|aged|index|rank|size|scenario|category|generation|gen"
+	"|question|task|title|volume|vol|issue|top|january|february|march|april"
+	"|may|june|july|august|september|october|november|december|第|图|表|";
+
+int32_t phrase_character_at(struct str text, size_t at)
+{
+	return at < text.len ? utf8_next(text, &at) : 0;
+}
+
+int32_t phrase_character_before(struct str text, size_t at)
+{
+	return at ? utf8_previous(text, &at) : 0;
+}
+
+size_t phrase_skip(struct str text, size_t at, const char *bytes)
+{
+	while (at < text.len && strchr(bytes, text.ptr[at]))
+		at++;
+	return at;
+}
+
+size_t phrase_skip_back(struct str text, size_t at, const char *bytes)
+{
+	while (at && strchr(bytes, text.ptr[at - 1]))
+		at--;
+	return at;
+}
+
+size_t phrase_find(struct str text, size_t at, const char *bytes)
+{
+	while (at < text.len && !strchr(bytes, text.ptr[at]))
+		at++;
+	return at;
+}
+
+static bool is_letter(int32_t c)
+{
+	if (c < 0x80)
+		return ascii_is_alnum(c);
+
+	utf8proc_category_t category = utf8proc_category(c);
+
+	return category >= UTF8PROC_CATEGORY_LU &&
+	       category <= UTF8PROC_CATEGORY_ND;
+}
+
+struct str phrase_word_at(struct str text, size_t at)
+{
+	size_t end = at;
+
+	for (size_t next = at; next < text.len; end = next) {
+		int32_t c = utf8_next(text, &next);
+
+		if (!is_letter(c))
+			break;
+		if (script_is_unspaced(c))
+			return str_slice(text, at, end == at ? next : end);
+	}
+	return str_slice(text, at, end);
+}
+
+struct str phrase_word_before(struct str text, size_t at)
+{
+	size_t start = at;
+
+	for (size_t next = at; next && at - next < MAX_WORD_BYTES;
+	     start = next) {
+		int32_t c = utf8_previous(text, &next);
+
+		if (!is_letter(c))
+			break;
+		if (script_is_unspaced(c))
+			return str_slice(text, start == at ? next : start, at);
+	}
+	return str_slice(text, start, at);
+}
+
+struct str phrase_next_word(struct str *rest)
+{
+	for (size_t at = 0; at < rest->len; utf8_next(*rest, &at)) {
+		struct str word = phrase_word_at(*rest, at);
+
+		if (word.len) {
+			*rest = str_from(*rest, at + word.len);
+			return word;
+		}
+	}
+	*rest = str_from(*rest, rest->len);
+	return *rest;
+}
+
+size_t phrase_count_words(struct str text, size_t limit)
+{
+	size_t halves = 0;
+
+	for (struct str word;
+	     halves < 2 * limit && (word = phrase_next_word(&text)).len;)
+		halves += script_is_unspaced(phrase_character_at(word, 0)) ? 1
+									   : 2;
+	return MIN((halves + 1) / 2, limit);
+}
+
+bool phrase_is_capitalised(struct str word)
+{
+	return utf8proc_isupper(phrase_character_at(word, 0));
+}
+
+bool phrase_is_function_word(struct str word)
+{
+	return wordlist_has(function_words, word);
+}
+
+bool phrase_is_numbered_thing(struct str word)
+{
+	return wordlist_has(numbered_things, word) ||
+	       (str_ends(word, "s") &&
+		wordlist_has(numbered_things,
+			     str_slice(word, 0, word.len - 1)));
+}
+
+bool phrase_is_year(struct str word)
+{
+	return (str_starts(word, "19") || str_starts(word, "20")) &&
+	       ascii_is_digit(str_at(word, 2)) &&
+	       ascii_is_digit(str_at(word, 3)) &&
+	       (word.len == 4 ||
+		(word.len == 5 && ascii_is_lower(word.ptr[4])));
+}

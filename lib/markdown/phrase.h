@@ -1,0 +1,42 @@
+/* Looking at the words beside a place in the text. */
+#ifndef CITE_MARKDOWN_PHRASE_H
+#define CITE_MARKDOWN_PHRASE_H
+
+#include "core/str.h"
+
+/* These give 0 past either end. */
+int32_t phrase_character_at(struct str text, size_t at);
+int32_t phrase_character_before(struct str text, size_t at);
+
+/* Moves over any of the ASCII `bytes`, forwards or backwards. */
+size_t phrase_skip(struct str text, size_t at, const char *bytes);
+size_t phrase_skip_back(struct str text, size_t at, const char *bytes);
+
+/* The first of the ASCII `bytes` from `at` on, or the length of the text. */
+size_t phrase_find(struct str text, size_t at, const char *bytes);
+
+/*
+ * The letters and digits that start, or end, at `at`. A character of Chinese
+ * or Japanese is a word of its own.
+ */
+struct str phrase_word_at(struct str text, size_t at);
+struct str phrase_word_before(struct str text, size_t at);
+
+/* The first word of `rest`, which is moved past it; empty after the last. */
+struct str phrase_next_word(struct str *rest);
+
+/* Counts up to `limit`. Two characters of Chinese count as one word. */
+size_t phrase_count_words(struct str text, size_t limit);
+
+bool phrase_is_capitalised(struct str word);
+
+/* Whether it is an article, preposition or the like, which needs a sequel. */
+bool phrase_is_function_word(struct str word);
+
+/* Whether a number after this word names something, as in "Table 2". */
+bool phrase_is_numbered_thing(struct str word);
+
+/* From 1900 to 2099, perhaps with a letter: "2024", "2024b". */
+bool phrase_is_year(struct str word);
+
+#endif

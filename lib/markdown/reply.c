@@ -1,0 +1,391 @@
+#include "markdown/reply.h"
+
+#include "core/intern.h"
+#include "core/scan.h"
+#include "core/utf8.h"
+#include "markdown/phrase.h"
+#include "markdown/sources.h"
+#include "text/sentences.h"
+
+/* A footnote's mark, to go at a byte of the answer. */
+struct note {
+	size_t at, number;
+};
+
+struct answer {
+	struct buf text;
+	size_t part; /* where the latest part of it starts */
+	VEC(struct note) notes;
+	struct intern urls;
+	struct buf footnotes, numbered; /* the two lists of sources */
+	struct buf url, title, scratch;
+	bool recognised;
+};
+
+#define EACH(item, array)                                                      \
+	for (struct scan item = scan_begin(array);                             \
+	     scan_kind((item).text) == JV_KIND_ARRAY && scan_next(&(item));)
+
+static struct str member(struct str object, const char *path)
+{
+	return scan_path(object, str_of(path));
+}
+
+static bool member_is(struct str object, const char *path, const char *word)
+{
+	return scan_key_is(scan_kind(member(object, path)) == JV_KIND_STRING
+				   ? member(object, path)
+				   : STR("\"\""),
+			   str_of(word));
+}
+
+static size_t index_at(struct str object, const char *path, size_t otherwise)
+{
+	double number;
+
+	return scan_number(member(object, path), &number) && number >= 0 &&
+			       number < 1e9
+		       ? (size_t)number
+		       : otherwise;
+}
+
+static struct str item_at(struct str array, size_t index)
+{
+	EACH(item, array)
+	if (!index--)
+		return item.value;
+	return (struct str){0};
+}
+
+static struct str url_of(struct answer *answer, struct str source)
+{
+	static const char *const paths[] = {"url", "uri", "source"};
+
+	for (size_t i = 0; i < COUNT(paths); i++)
+		if (scan_kind(member(source, paths[i])) == JV_KIND_STRING)
+			return scan_string(member(source, paths[i]),
+					   &answer->url);
+	return scan_string(source, &answer->url);
+}
+
+/* The rest of an entry. A page's title and address must stay text. */
+static void add_entry(struct answer *answer, struct buf *list,
+		      struct str source)
+{
+	struct str title = scan_string(member(source, "title"), &answer->title);
+	struct str url = url_of(answer, source);
+
+	for (size_t i = 0; i < title.len; i++) {
+		if (strchr("\\`*_[]<>&$", title.ptr[i]) && title.ptr[i])
+			buf_putc(list, '\\');
+		buf_putc(list, (char)((unsigned char)title.ptr[i] < ' '
+					      ? ' '
+					      : title.ptr[i]));
+	}
+	buf_puts(list, title.len ? " [link](" : "[link](");
+	for (size_t i = 0; i < url.len; i++) {
+		unsigned char c = (unsigned char)url.ptr[i];
+
+		if (c <= ' ' || strchr("<>\\", c))
+			buf_printf(list, "%%%02X", c);
+		else
+			buf_printf(list, "%s%c", strchr("()", c) ? "\\" : "",
+				   c);
+	}
+	buf_puts(list, ")\n\n");
+}
+
+/* The number of the source's footnote, or 0 if it has no URL. */
+static size_t add_footnote(struct answer *answer, struct str source)
+{
+	struct str url = url_of(answer, source);
+	size_t known = intern_count(&answer->urls);
+
+	if (!url.len)
+		return 0;
+
+	size_t number = intern_add(&answer->urls, url) + 1;
+
+	if (number > known) {
+		buf_printf(&answer->footnotes, "[^s%zu]: ", number);
+		add_entry(answer, &answer->footnotes, source);
+	}
+	return number;
+}
+
+/* Marks each sentence in bytes [start, end) of the answer. */
+static void cite_span(struct answer *answer, size_t start, size_t end,
+		      struct str source)
+{
+	struct str text = str_slice(buf_str(&answer->text), 0, end);
+	size_t number = add_footnote(answer, source), count = answer->notes.len;
+
+	while (number && start < text.len) {
+		struct str rest = str_slice(
+			text, start,
+			start + sentence_length(str_from(text, start)));
+		size_t at =
+			start + phrase_skip_back(rest, rest.len, " \t\r\n|");
+
+		start += rest.len;
+		if (!str_starts(rest, "#") && phrase_next_word(&rest).len)
+			vec_push(&answer->notes, (struct note){at, number});
+	}
+	if (number && answer->notes.len == count)
+		vec_push(&answer->notes, (struct note){text.len, number});
+}
+
+static void add_part(struct answer *answer, struct str raw)
+{
+	answer->part = answer->text.len;
+	buf_add(&answer->text, scan_string(raw, &answer->scratch));
+}
+
+static void end_paragraph(struct answer *answer)
+{
+	if (answer->text.len && !str_ends(buf_str(&answer->text), "\n\n"))
+		buf_puts(&answer->text, "\n\n");
+}
+
+static size_t offset_in_part(const struct answer *answer, size_t index,
+			     bool in_bytes)
+{
+	struct str part = str_from(buf_str(&answer->text), answer->part);
+
+	if (!in_bytes)
+		return answer->part + utf8_head(part, index).len;
+	while (utf8_is_continuation(str_at(part, index)))
+		index++;
+	return answer->part + MIN(index, part.len);
+}
+
+/* OpenAI's span covers a link that is in the text; Google's, the claim. */
+static void read_annotations(struct answer *answer, struct str annotations,
+			     bool in_bytes)
+{
+	EACH(item, annotations)
+	{
+		struct str nested = member(item.value, "url_citation");
+		struct str source = nested.len ? nested : item.value;
+		size_t end = index_at(source, "end_index", 0);
+		struct str part =
+			str_from(buf_str(&answer->text), answer->part);
+
+		if (!end ||
+		    (!in_bytes &&
+		     str_find(part, sources_page(url_of(answer, source))) !=
+			     NOT_FOUND)) {
+			if (!end)
+				add_footnote(answer, source);
+			continue;
+		}
+		cite_span(answer,
+			  offset_in_part(answer,
+					 index_at(source, "start_index", 0),
+					 in_bytes),
+			  offset_in_part(answer, end, in_bytes), source);
+	}
+}
+
+/* The parts of a message, in any provider's spelling. */
+static void read_content(struct answer *answer, struct str content,
+			 bool in_bytes)
+{
+	EACH(part, content)
+	{
+		if (!member_is(part.value, "type", "text") &&
+		    !member_is(part.value, "type", "output_text")) {
+			end_paragraph(answer);
+			continue;
+		}
+		answer->recognised = true;
+		add_part(answer, member(part.value, "text"));
+		read_annotations(answer, member(part.value, "annotations"),
+				 in_bytes);
+		EACH(citation, member(part.value, "citations"))
+		cite_span(answer, answer->part, answer->text.len,
+			  citation.value);
+	}
+	end_paragraph(answer);
+}
+
+/* Sources that the text's own "[n]" count into. */
+static void read_numbered(struct answer *answer, struct str sources)
+{
+	size_t position = 0;
+
+	EACH(source, sources)
+	{
+		position++;
+		if (!url_of(answer, source.value).len)
+			continue;
+		buf_printf(&answer->numbered, "[%zu] ",
+			   index_at(source.value, "id", position));
+		add_entry(answer, &answer->numbered, source.value);
+	}
+}
+
+static void read_response(struct answer *answer, struct str items,
+			  bool in_bytes)
+{
+	EACH(item, items)
+	{
+		answer->recognised |= member(item.value, "type").len > 0;
+		if (member_is(item.value, "type", "search_results"))
+			read_numbered(answer, member(item.value, "results"));
+		else if ((member_is(item.value, "type", "message") ||
+			  member_is(item.value, "type", "model_output")) &&
+			 !member_is(item.value, "phase", "commentary"))
+			read_content(answer, member(item.value, "content"),
+				     in_bytes);
+	}
+}
+
+static void read_completion(struct answer *answer, struct str reply)
+{
+	struct str message =
+		member(item_at(member(reply, "choices"), 0), "message");
+	struct str results = member(reply, "search_results");
+
+	if (!message.len)
+		return;
+	answer->recognised = true;
+	add_part(answer, member(message, "content"));
+	read_annotations(answer, member(message, "annotations"), false);
+	read_content(answer, member(message, "content"), false);
+	read_numbered(answer, member(reply, "citations"));
+	if (!answer->numbered.len)
+		read_numbered(answer, results);
+}
+
+/* A segment's offsets are within a part that it may not name; its text is sure.
+ */
+static void read_support(struct answer *answer, struct str support,
+			 struct str chunks)
+{
+	struct str text = buf_str(&answer->text);
+	struct str quoted =
+		scan_string(member(support, "segment.text"), &answer->scratch);
+	size_t start = index_at(support, "segment.startIndex",
+				index_at(support, "segment.start_index", 0));
+	size_t end = index_at(support, "segment.endIndex",
+			      index_at(support, "segment.end_index", 0));
+	struct str indices = member(support, "groundingChunkIndices");
+
+	if (quoted.len && !str_equal(str_slice(text, start, end), quoted)) {
+		size_t later = str_find(str_from(text, start), quoted);
+
+		start = later != NOT_FOUND ? start + later
+					   : str_find(text, quoted);
+		if (start == NOT_FOUND)
+			return;
+		end = start + quoted.len;
+	}
+	EACH(index,
+	     indices.len ? indices : member(support, "grounding_chunk_indices"))
+	{
+		double number;
+
+		if (scan_number(index.value, &number) && number >= 0 &&
+		    number < 1e9)
+			cite_span(
+				answer, offset_in_part(answer, start, true),
+				offset_in_part(answer, end, true),
+				member(item_at(chunks, (size_t)number), "web"));
+	}
+}
+
+/* The REST API writes its names in one case, and the Python library in another.
+ */
+static struct str either(struct str object, const char *camel,
+			 const char *snake)
+{
+	struct str value = member(object, camel);
+
+	return value.len ? value : member(object, snake);
+}
+
+static void read_grounded(struct answer *answer, struct str candidate)
+{
+	struct str grounding =
+		either(candidate, "groundingMetadata", "grounding_metadata");
+	struct str chunks =
+		either(grounding, "groundingChunks", "grounding_chunks");
+
+	answer->recognised |= candidate.len > 0;
+	EACH(part, member(candidate, "content.parts"))
+	if (scan_kind(member(part.value, "thought")) != JV_KIND_TRUE)
+		add_part(answer, member(part.value, "text"));
+	answer->part = 0;
+	EACH(support,
+	     either(grounding, "groundingSupports", "grounding_supports"))
+	read_support(answer, support.value, chunks);
+	EACH(chunk, chunks)
+	add_footnote(answer, member(chunk.value, "web"));
+}
+
+static int compare_notes(const void *left, const void *right)
+{
+	const struct note *a = left, *b = right;
+
+	if (a->at != b->at)
+		return a->at < b->at ? -1 : 1;
+	return (a->number > b->number) - (a->number < b->number);
+}
+
+static void write_answer(struct answer *answer, struct buf *out)
+{
+	struct str text = buf_str(&answer->text);
+	size_t copied = 0;
+
+	if (answer->notes.len)
+		qsort(answer->notes.at, answer->notes.len, sizeof(struct note),
+		      compare_notes);
+	text.len = phrase_skip_back(text, text.len, "\n");
+	for (size_t i = 0; i < answer->notes.len; i++) {
+		const struct note *note = &answer->notes.at[i];
+
+		buf_add(out, str_slice(text, copied, note->at));
+		copied = note->at;
+		if (!i || compare_notes(note - 1, note))
+			buf_printf(out, "[^s%zu]", note->number);
+	}
+	buf_add(out, str_from(text, copied));
+	if (text.len && answer->footnotes.len + answer->numbered.len) {
+		buf_puts(out, "\n\n## Sources\n\n");
+		buf_add(out, buf_str(&answer->numbered));
+		buf_add(out, buf_str(&answer->footnotes));
+		out->len--;
+	}
+}
+
+bool reply_to_markdown(struct str reply, struct buf *markdown)
+{
+	struct answer answer = {0};
+	struct scan check = scan_begin(reply = str_trim(reply));
+
+	while (scan_next(&check))
+		;
+	if (check.error)
+		return false;
+	read_response(&answer, member(reply, "output"), false);
+	read_response(&answer, member(reply, "steps"), true);
+	read_content(&answer, member(reply, "outputs"), true);
+	read_content(&answer, member(reply, "content"), false);
+	answer.recognised |=
+		scan_kind(member(reply, "content")) == JV_KIND_ARRAY;
+	read_completion(&answer, reply);
+	read_grounded(&answer, item_at(member(reply, "candidates"), 0));
+	if (answer.recognised)
+		write_answer(&answer, markdown);
+
+	buf_release(&answer.text);
+	vec_release(&answer.notes);
+	intern_release(&answer.urls);
+	buf_release(&answer.footnotes);
+	buf_release(&answer.numbered);
+	buf_release(&answer.url);
+	buf_release(&answer.title);
+	buf_release(&answer.scratch);
+	return answer.recognised;
+}

@@ -1,0 +1,80 @@
+#include "markdown/scanner.h"
+
+#include "core/utf8.h"
+#include "markdown/links.h"
+#include "markdown/markers.h"
+#include "markdown/tokens.h"
+
+static size_t offset_of(const struct scanner *scanner, size_t at)
+{
+	return at < scanner->text.len ? traced_offset(scanner->folded, at)
+				      : scanner->document->source.len;
+}
+
+size_t scanner_replace(struct scanner *scanner, size_t start, size_t end,
+		       struct str with)
+{
+	traced_copy(scanner->out, scanner->folded,
+		    (struct extent){scanner->copied, start}, 0);
+	traced_add(scanner->out, with, offset_of(scanner, start));
+	return scanner->copied = end;
+}
+
+size_t scanner_add_token(struct scanner *scanner, size_t start, size_t end,
+			 struct token token)
+{
+	struct document *document = scanner->document;
+	size_t last = offset_of(scanner, end - 1);
+
+	do
+		last++;
+	while (utf8_is_continuation(str_at(document->source, last)));
+	token.source = (struct extent){offset_of(scanner, start), last};
+	scanner->scratch.len = 0;
+	buf_puts(&scanner->scratch, TOKEN_OPEN);
+	buf_add_number(&scanner->scratch, document->tokens.len);
+	buf_puts(&scanner->scratch, TOKEN_CLOSE);
+	vec_push(&document->tokens, token);
+	return scanner_replace(scanner, start, end, buf_str(&scanner->scratch));
+}
+
+struct extent scanner_keep_words(struct scanner *scanner, size_t start,
+				 size_t end)
+{
+	size_t kept = scanner->document->strings.len;
+
+	link_add_words(&scanner->document->strings,
+		       str_slice(scanner->text, start, end));
+	return document_since(scanner->document, kept);
+}
+
+/* From the report itself: a curly quote in a URL must stay one. */
+struct extent scanner_keep_url(struct scanner *scanner, struct extent part)
+{
+	struct document *document = scanner->document;
+	struct str written =
+		str_slice(document->source, offset_of(scanner, part.start),
+			  offset_of(scanner, part.end));
+	size_t kept = document->strings.len;
+
+	if (link_is_address(extent_in(scanner->text, part))) {
+		/* Not the invisible characters that folding dropped after it.
+		 */
+		if (ascii_is_alnum(scanner->text.ptr[part.end - 1]) ||
+		    scanner->text.ptr[part.end - 1] == '/')
+			written.len = offset_of(scanner, part.end - 1) + 1 -
+				      offset_of(scanner, part.start);
+		link_add_url(&document->strings, written);
+	} else {
+		link_identifier(written, &document->strings);
+	}
+	return document_since(document, kept);
+}
+
+struct extent scanner_keep_labels(struct scanner *scanner, struct str inside)
+{
+	size_t kept = scanner->document->strings.len;
+
+	marker_labels(inside, &scanner->document->strings);
+	return document_since(scanner->document, kept);
+}

@@ -1,0 +1,34 @@
+/*
+ * What the rules that find tokens share. A rule returns where scanning goes
+ * on, or 0 where it does not apply. Offsets are into the folded text.
+ */
+#ifndef CITE_MARKDOWN_SCANNER_H
+#define CITE_MARKDOWN_SCANNER_H
+
+#include "markdown/document.h"
+
+struct scanner {
+	struct document *document;
+	const struct traced *folded;
+	struct str text; /* of `folded` */
+	struct traced *out;
+	size_t copied;	       /* how much of the text has been dealt with */
+	struct intern defined; /* the labels of "[label]: URL" lines */
+	uint32_t unclosed;     /* for tag_read() */
+	struct buf scratch;
+};
+
+/* These copy the text up to `start`, put something for the rest, return `end`.
+ */
+size_t scanner_replace(struct scanner *scanner, size_t start, size_t end,
+		       struct str with);
+size_t scanner_add_token(struct scanner *scanner, size_t start, size_t end,
+			 struct token token);
+
+/* These add to the document's strings; nothing for what is no URL or marker. */
+struct extent scanner_keep_words(struct scanner *scanner, size_t start,
+				 size_t end);
+struct extent scanner_keep_url(struct scanner *scanner, struct extent part);
+struct extent scanner_keep_labels(struct scanner *scanner, struct str inside);
+
+#endif

@@ -1,0 +1,145 @@
+#include "markdown/sources.h"
+
+/* The list of a side file, which outranks the report's own. */
+#define SUPPLIED SIZE_MAX
+
+struct str sources_page(struct str url)
+{
+	struct str page = str_cut(&url, '#');
+	size_t tracker = str_find(page, STR("utm_source="));
+
+	return tracker && tracker != NOT_FOUND ? str_slice(page, 0, tracker - 1)
+					       : page;
+}
+
+static const struct source *find(const struct sources *sources,
+				 const struct source_index *index,
+				 struct str key)
+{
+	size_t number = intern_find(&index->keys, key);
+
+	return number == NOT_FOUND ? NULL
+				   : &sources->all.at[index->values.at[number]];
+}
+
+/* Keeps the first with a URL. Returns the source that the key had, or NULL. */
+static const struct source *file_under(struct sources *sources,
+				       struct source_index *index,
+				       struct str key, size_t source)
+{
+	size_t number = intern_add(&index->keys, key);
+
+	if (number == index->values.len) {
+		vec_push(&index->values, source);
+		return NULL;
+	}
+
+	const struct source *earlier =
+		&sources->all.at[index->values.at[number]];
+
+	if (extent_is_empty(earlier->url))
+		index->values.at[number] = source;
+	return earlier;
+}
+
+static struct str key_of(struct sources *sources, size_t list, struct str label)
+{
+	sources->key.len = 0;
+	buf_add(&sources->key, (struct str){(const char *)&list, sizeof(list)});
+	buf_add(&sources->key, label);
+	return buf_str(&sources->key);
+}
+
+static void add_to_list(struct sources *sources,
+			const struct document *document, struct source source,
+			struct str labels, size_t list)
+{
+	struct str page = sources_page(document_string(document, source.url));
+	size_t number = sources->all.len;
+
+	vec_push(&sources->all, source);
+	if (page.len)
+		file_under(sources, &sources->by_page, page, number);
+	while (labels.len) {
+		struct str label = str_cut(&labels, '\n');
+		bool repeated =
+			file_under(sources, &sources->by_list_and_label,
+				   key_of(sources, list, label), number);
+		const struct source *earlier =
+			file_under(sources, &sources->by_label, label, number);
+
+		sources->numbered |= page.len > 0;
+		if (repeated || !earlier || !page.len ||
+		    extent_is_empty(earlier->url))
+			continue;
+		if (str_equal(sources_page(
+				      document_string(document, earlier->url)),
+			      page))
+			sources->agreements++;
+		else
+			sources->conflicts++;
+	}
+}
+
+void sources_add(struct sources *sources, const struct document *document,
+		 struct source source, struct str labels)
+{
+	add_to_list(sources, document, source, labels, sources->list_count - 1);
+}
+
+void sources_add_url(struct sources *sources, struct document *document,
+		     struct str url, struct extent text)
+{
+	sources_add(sources, document,
+		    (struct source){document_keep(document, url), text},
+		    STR(""));
+}
+
+void sources_supply(struct sources *sources, struct document *document,
+		    struct str label, struct str url, struct str title)
+{
+	struct source source = {.url = document_keep(document, url)};
+
+	source.text = document_keep(document, title);
+	add_to_list(sources, document, source, label, SUPPLIED);
+}
+
+const struct source *sources_by_label(struct sources *sources, size_t list,
+				      struct str label)
+{
+	const struct source_index *index = &sources->by_list_and_label;
+	const struct source *source =
+		find(sources, index, key_of(sources, SUPPLIED, label));
+
+	if (!source)
+		source =
+			find(sources, index,
+			     key_of(sources, MIN(list, sources->list_count - 1),
+				    label));
+	if ((source && !extent_is_empty(source->url)) ||
+	    sources->conflicts > sources->agreements)
+		return source;
+	return find(sources, &sources->by_label, label);
+}
+
+const struct source *sources_by_url(const struct sources *sources,
+				    struct str url)
+{
+	return find(sources, &sources->by_page, sources_page(url));
+}
+
+static void release_index(struct source_index *index)
+{
+	intern_release(&index->keys);
+	vec_release(&index->values);
+}
+
+void sources_release(struct sources *sources)
+{
+	vec_release(&sources->all);
+	release_index(&sources->by_list_and_label);
+	release_index(&sources->by_label);
+	release_index(&sources->by_page);
+	release_index(&sources->by_author);
+	buf_release(&sources->key);
+}

@@ -1,0 +1,54 @@
+/* A report's lists of sources, and where its markers lead. */
+#ifndef CITE_MARKDOWN_SOURCES_H
+#define CITE_MARKDOWN_SOURCES_H
+
+#include "markdown/document.h"
+
+/* Extents of the document's strings. Either may be empty. */
+struct source {
+	struct extent url, text;
+};
+
+/* A map from strings to sources. */
+struct source_index {
+	struct intern keys;
+	VEC(size_t) values;
+};
+
+struct sources {
+	VEC(struct source) all;
+	struct source_index by_list_and_label, by_label, by_page, by_author;
+	size_t list_count;
+	size_t agreements, conflicts; /* between lists, about a label */
+	bool numbered;		      /* some entry with a URL has a label */
+	bool dated;		      /* entries say when they were accessed */
+	struct buf key;
+};
+
+/* Gives the label its meaning everywhere. For a side file, so called first. */
+void sources_supply(struct sources *sources, struct document *document,
+		    struct str label, struct str url, struct str title);
+
+/* Adds an entry of the list that is being read. `labels` may be empty. */
+void sources_add(struct sources *sources, const struct document *document,
+		 struct source source, struct str labels);
+
+/* Adds a work that the text names. `url` must not lie in the strings. */
+void sources_add_url(struct sources *sources, struct document *document,
+		     struct str url, struct extent text);
+
+/*
+ * These return NULL where there is none. A marker means the entry of the next
+ * list, or of any other as long as the lists do not number their own.
+ */
+const struct source *sources_by_label(struct sources *sources, size_t list,
+				      struct str label);
+const struct source *sources_by_url(const struct sources *sources,
+				    struct str url);
+
+/* A URL without its fragment and its trackers. */
+struct str sources_page(struct str url);
+
+void sources_release(struct sources *sources);
+
+#endif

@@ -1,0 +1,90 @@
+/* Cutting a passage into sentences, and giving each its citations. */
+#include "markdown/passage.h"
+
+#include "core/utf8.h"
+#include "markdown/phrase.h"
+#include "text/sentences.h"
+
+#define MAX_LABEL_WORDS 3
+
+static bool has_words(struct str text)
+{
+	return phrase_next_word(&text).len > 0;
+}
+
+/* "**Costs.** They fell" starts with a heading, not with a claim. */
+static bool is_label(const struct passage *passage, struct extent text)
+{
+	struct str words = extent_in(traced_str(&passage->text), text);
+	size_t last = phrase_skip_back(words, words.len, ".:");
+
+	return last &&
+	       passage->text.origin[text.start] &
+		       passage->text.origin[text.start + last - 1] &
+		       ORIGIN_EMPHASIS &&
+	       phrase_count_words(words, MAX_LABEL_WORDS + 1) <=
+		       MAX_LABEL_WORDS;
+}
+
+/* A marker belongs to the sentence on its left, so also one at `end`. */
+static void take_sites(struct passage *passage, struct sentence *sentence,
+		       size_t end)
+{
+	struct str text =
+		str_slice(traced_str(&passage->text), 0, sentence->text.end);
+	size_t last_word = text.len;
+
+	while (last_word > sentence->text.start &&
+	       !phrase_word_before(text, last_word).len)
+		utf8_previous(text, &last_word);
+	for (; sentence->sites.end < passage->sites.len &&
+	       passage->sites.at[sentence->sites.end].at <= end;
+	     sentence->sites.end++) {
+		struct site *site = &passage->sites.at[sentence->sites.end];
+
+		site->closing = site->at >= last_word;
+		sentence->source.start =
+			MIN(sentence->source.start, site->token->source.start);
+		sentence->source.end =
+			MAX(sentence->source.end, site->token->source.end);
+	}
+}
+
+void passage_split(struct passage *passage)
+{
+	struct str text = traced_str(&passage->text);
+	size_t sites = 0;
+
+	passage->sentences.len = 0;
+	for (size_t start = 0, end; start < text.len; start = end) {
+		end = start + sentence_length(str_from(text, start));
+
+		struct str words = str_trim(str_slice(text, start, end));
+
+		if (!has_words(words))
+			continue;
+
+		size_t first = (size_t)(words.ptr - text.ptr),
+		       last = first + words.len - 1;
+		struct sentence sentence = {
+			.text = {first, last + 1},
+			.source = {traced_offset(&passage->text, first),
+				   traced_offset(&passage->text, last) + 1},
+			.sites = {sites, sites},
+		};
+
+		/* What follows may be a stray bracket, with markers after it.
+		 */
+		while (end < text.len &&
+		       !has_words(str_slice(
+			       text, end,
+			       end + sentence_length(str_from(text, end)))))
+			end += sentence_length(str_from(text, end));
+		take_sites(passage, &sentence, end);
+		sentence.is_label = !start && end < text.len &&
+				    sentence.sites.end == sites &&
+				    is_label(passage, sentence.text);
+		sites = sentence.sites.end;
+		vec_push(&passage->sentences, sentence);
+	}
+}

@@ -1,0 +1,26 @@
+/* Text that points at a source and says nothing about the world. */
+#ifndef CITE_MARKDOWN_WORKS_H
+#define CITE_MARKDOWN_WORKS_H
+
+#include "markdown/document.h"
+
+/* Whether it is a heading such as "References" or "参考文献：". */
+bool works_is_list_title(struct str text);
+
+/* Whether it is the header of a table's column of citations. */
+bool works_is_source_column(struct str header);
+
+/* Whether it only introduces citations, as "see" and "Source" do. */
+bool works_is_pointer(struct str word);
+
+/* Whether it has tokens and no words but pointers: "(Source: [3][4])". */
+bool works_only_cites(struct str text);
+
+/* Whether that part of the text has a title, with perhaps authors and a date.
+ */
+bool works_is_title(const struct document *document, struct extent part);
+
+/* Whether it is such a title with a link, URL or identifier, and no more. */
+bool works_names_one(const struct document *document, struct extent part);
+
+#endif
