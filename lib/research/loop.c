@@ -1,0 +1,219 @@
+/* The draft's progress is the history, saved after each of the model's turns.
+ */
+#include "llm/chat.h"
+#include "research/history.h"
+#include "research/methods.h"
+#include "research/toolbox.h"
+
+#define NOT_RUN "{\"error\": \"not run: there are no tool calls left\"}"
+
+struct loop {
+	struct draft *draft;
+	enum llm_protocol protocol;
+	jv tools;
+	long context;  /* in our estimate; it falls when the server complains */
+	long overhead; /* the tokens of the prompt and the tools */
+	bool insisted, bridged;
+};
+
+static void note_result(struct draft *draft, const struct tool_call *call)
+{
+	draft_note_call(draft, &(struct call_note){
+				       .tool = call->name,
+				       .query = call->query,
+				       .url = call->url,
+				       .error = buf_str(&call->error),
+				       .is_fault = call->outcome == TOOL_FAULT,
+			       });
+	for (struct str urls = buf_str(&call->urls); urls.len;)
+		draft_see(draft, str_cut(&urls, '\n'));
+	draft_see_in(draft, buf_str(&call->prose));
+}
+
+static struct tool_call call_of(jv asked)
+{
+	return (struct tool_call){
+		.name = json_string_at(asked, "name"),
+		.query = str_trim(json_string_at(asked, "input.query")),
+		.url = str_trim(json_string_at(asked, "input.url")),
+		.focus = json_string_at(asked, "input.focus"),
+	};
+}
+
+/* Every call gets an answer, as both protocols demand; not all are made. */
+static void answer_calls(struct draft *draft)
+{
+	jv asked = history_calls_of(json_last(draft->progress));
+	size_t made = MIN(json_length(asked), (size_t)draft_calls_left(draft));
+	struct tool_call *calls = xcalloc(made, sizeof(*calls));
+
+	for (size_t i = 0; i < made; i++)
+		calls[i] = call_of(json_item(asked, i));
+	toolbox_run(draft->research->toolbox, calls, made);
+	for (size_t i = 0; i < json_length(asked); i++) {
+		struct str id = json_string_at(json_item(asked, i), "id");
+
+		if (i >= made) {
+			history_add_result(&draft->progress, id, STR(NOT_RUN),
+					   true);
+			continue;
+		}
+		note_result(draft, &calls[i]);
+		history_add_result(&draft->progress, id,
+				   buf_str(&calls[i].text),
+				   calls[i].outcome != TOOL_DONE);
+		tool_call_release(&calls[i]);
+	}
+	if (json_length(asked) && !draft_calls_left(draft))
+		json_append(&draft->progress,
+			    llm_message("user", STR(HISTORY_TIME_TO_WRITE)));
+	free(calls);
+	jv_free(asked);
+}
+
+static long reply_tokens(const struct loop *loop)
+{
+	return MIN(research_reply_tokens(loop->draft->research),
+		   loop->context / 4);
+}
+
+static long request_tokens(const struct loop *loop)
+{
+	return loop->overhead + history_tokens(loop->draft->progress) +
+	       reply_tokens(loop);
+}
+
+static bool make_room(struct loop *loop)
+{
+	if (request_tokens(loop) <= loop->context)
+		return true;
+	loop->draft->shortened = true;
+	return history_shorten(&loop->draft->progress,
+			       loop->context - loop->overhead -
+				       reply_tokens(loop));
+}
+
+static jv tool_members(const struct loop *loop)
+{
+	bool is_openai = loop->protocol == LLM_OPENAI;
+	jv members = jv_object();
+
+	/* Ollama ignores tool_choice, so to insist is to take the tools away.
+	 */
+	if (!loop->draft->research->depth || (loop->insisted && is_openai))
+		return members;
+	json_set(&members, "tools", jv_copy(loop->tools));
+	if (!draft_calls_left(loop->draft))
+		json_set(&members, "tool_choice",
+			 jv_parse(is_openai ? "\"none\""
+					    : "{\"type\":\"none\"}"));
+	return members;
+}
+
+/* llama.cpp says that the context is full only by ending the answer early. */
+static bool filled_context(struct loop *loop)
+{
+	struct llm_usage used = loop->draft->reply.usage;
+	long context = used.input_tokens + used.output_tokens;
+	long sent = request_tokens(loop) - reply_tokens(loop);
+
+	if (loop->draft->reply.outcome != LLM_CUT_OFF || used.estimated ||
+	    used.output_tokens >= MIN(reply_tokens(loop) / 2, context / 8) ||
+	    json_length(loop->draft->progress) == 1)
+		return false;
+	loop->context = MIN(sent, loop->context * 3 / 4);
+	return true;
+}
+
+/* Mistral's models take no message of the user's straight after a result. */
+static bool bridge_roles(struct loop *loop)
+{
+	jv *history = &loop->draft->progress;
+	size_t last = json_length(*history) - 1;
+
+	if (loop->bridged || !last || draft_calls_left(loop->draft) ||
+	    !draft_was_told(loop->draft, "role"))
+		return false;
+	json_append(history, jv_copy(json_item(*history, last)));
+	*history = jv_array_set(*history, (int)last,
+				llm_message("assistant", STR("Noted.")));
+	return loop->bridged = true;
+}
+
+static void take_turn(struct loop *loop)
+{
+	struct draft *draft = loop->draft;
+	struct str text = buf_str(&draft->reply.text);
+	jv turn = history_turn_in(draft->reply.body, loop->protocol,
+				  (size_t)draft->usage.calls);
+	jv calls = history_calls_of(turn);
+
+	if (!jv_is_valid(turn)) {
+		draft_fail(draft, "%s answered with no message",
+			   llm_provider(draft->research->llm)->host);
+	} else if (json_length(calls) && draft_calls_left(draft)) {
+		json_append(&draft->progress, jv_copy(turn));
+		draft_save(draft);
+	} else if (json_length(calls) && !loop->insisted) {
+		loop->insisted = true;
+	} else if (draft->reply.outcome == LLM_CUT_OFF) {
+		draft_finish(draft, without_broken_link(text), ENDING_CUT_OFF);
+	} else {
+		draft_finish(draft, text, ENDING_COMPLETE);
+	}
+	jv_free(calls);
+	jv_free(turn);
+}
+
+static void step(struct loop *loop)
+{
+	struct draft *draft = loop->draft;
+	struct toolbox *toolbox = draft->research->toolbox;
+
+	if (!toolbox_broken(toolbox))
+		answer_calls(draft);
+	if (toolbox_broken(toolbox)) {
+		draft_fail(draft, "%s", toolbox_broken(toolbox));
+		draft->error_is_told = true;
+		return;
+	}
+	if (!make_room(loop)) {
+		draft_fail(draft,
+			   "the prompt, the question and one round of calls "
+			   "do not fit the model's context");
+		return;
+	}
+	draft_ask(draft, history_messages(draft->progress, loop->protocol),
+		  tool_members(loop), reply_tokens(loop));
+
+	enum llm_outcome outcome = draft->reply.outcome;
+
+	if (outcome == LLM_TOO_LONG)
+		loop->context = request_tokens(loop) * 3 / 4;
+	else if (filled_context(loop) || bridge_roles(loop))
+		return;
+	else if (outcome == LLM_OK || outcome == LLM_CUT_OFF)
+		take_turn(loop);
+	else
+		draft_end_with_reply(draft);
+}
+
+void loop_write(struct draft *draft)
+{
+	const struct research *research = draft->research;
+	struct loop loop = {
+		.draft = draft,
+		.protocol = research_protocol(research),
+		.tools = toolbox_definitions(research_protocol(research)),
+		.context = research->context,
+	};
+
+	loop.overhead = llm_estimate_tokens(buf_str(&research->prompt)) +
+			history_tokens(loop.tools);
+	if (!jv_is_valid(draft->progress))
+		draft->progress =
+			JV_ARRAY(llm_message("user", draft->question));
+	while (!draft_is_over(draft))
+		step(&loop);
+	jv_free(loop.tools);
+}

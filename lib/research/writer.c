@@ -1,0 +1,174 @@
+#include "research/writer.h"
+
+#include <unistd.h>
+
+#include "core/embed.h"
+#include "fetch/options.h"
+#include "llm/wording.h"
+#include "research/methods.h"
+#include "research/toolbox.h"
+
+#define CACHE_SECTION "reports"
+#define CLAIM_PAUSE_US 100000
+
+EMBED(built_in_prompt, "lib/research/prompt.txt")
+
+static void load_prompt(struct research *research, const char *path)
+{
+	struct str slot = STR("{depth}"), rest;
+	struct buf text = {0};
+
+	wording_load(&text, "prompt", path, built_in_prompt());
+	rest = buf_str(&text);
+	research->prompt_hash = digest_of(rest);
+	for (size_t at; (at = str_find(rest, slot)) != NOT_FOUND;
+	     rest = str_from(rest, at + slot.len))
+		buf_printf(&research->prompt, "%.*s%ld",
+			   STR_ARG(str_slice(rest, 0, at)), research->depth);
+	buf_add(&research->prompt, rest);
+	buf_release(&text);
+}
+
+void research_open(struct research *research, const char *prompt_path)
+{
+	load_prompt(research, prompt_path);
+	research->llm = llm_open(research->model, &llm_settings);
+	if (!research->llm)
+		diag_usage("unknown model '%s': expected openai:MODEL or "
+			   "anthropic:MODEL",
+			   research->model);
+	if (research->searxng)
+		research->toolbox = toolbox_open(research->searxng,
+						 (size_t)research->page_chars);
+	research->cache = cache_open(fetch_options.cache, CACHE_SECTION);
+}
+
+void research_close(struct research *research)
+{
+	cache_close(research->cache);
+	if (research->toolbox)
+		toolbox_close(research->toolbox);
+	llm_close(research->llm);
+	buf_release(&research->prompt);
+}
+
+static void set_conditions(const struct research *research,
+			   struct record *record)
+{
+	record_set_string(record, "model", str_of(research->model));
+	record_set(record, "depth", jv_number((double)research->depth));
+	record_set_string(record, "search",
+			  research->searxng ? STR("searxng") : STR("native"));
+	record_set_string(record, "prompt_hash",
+			  digest_short(&research->prompt_hash));
+	if (research->effort)
+		record_set_string(record, "effort", str_of(research->effort));
+	if (research->trial)
+		record_set(record, "trial", jv_number((double)research->trial));
+}
+
+static void write_report(struct draft *draft)
+{
+	if (draft->research->searxng)
+		loop_write(draft);
+	else if (research_protocol(draft->research) == LLM_OPENAI)
+		openai_write(draft);
+	else
+		anthropic_write(draft);
+}
+
+/* Waits for any other thread or process that is writing the same report. */
+static void obtain(struct draft *draft)
+{
+	struct cache *own_handle =
+		cache_open(fetch_options.cache, CACHE_SECTION);
+
+	while (!cache_claim(own_handle, &draft->key))
+		usleep(CLAIM_PAUSE_US);
+	draft_load(draft);
+	if (!draft_is_over(draft))
+		write_report(draft);
+	cache_close(own_handle);
+}
+
+static void set_result(struct record *question, const struct draft *draft)
+{
+	static const char *const outdated[] = {
+		"effort", "trial", "ending", "shortened", "error", "urls_seen"};
+	jv result = draft_result(draft);
+
+	for (size_t i = 0; i < COUNT(outdated); i++)
+		record_delete(question, outdated[i]);
+	set_conditions(draft->research, question);
+	jv_object_foreach(result, key, value) {
+		record_set(question, jv_string_value(key), value);
+		jv_free(key);
+	}
+	jv_free(result);
+}
+
+void research_answer(const struct research *research, struct record *question)
+{
+	struct draft draft;
+
+	draft_init(&draft, research, record_string(question, "prompt"));
+	obtain(&draft);
+	set_result(question, &draft);
+	if (draft.error.len && !draft.error_is_told)
+		record_fail(question, "%s", buf_cstr(&draft.error));
+	if (record_number(question, "tool_calls", 0) > (double)research->depth)
+		diag_note("%s:%zu: the provider made more calls than --depth "
+			  "allows",
+			  question->file, question->line);
+	draft_release(&draft);
+}
+
+void research_plan(const struct research *research, struct record *question,
+		   struct plan *plan)
+{
+	bool takes_one_call =
+		!research->searxng && research_protocol(research) == LLM_OPENAI;
+	struct draft draft;
+
+	draft_init(&draft, research, record_string(question, "prompt"));
+	draft_load(&draft);
+	plan->questions++;
+	if (draft_is_over(&draft)) {
+		plan->finished++;
+	} else {
+		long left = draft_calls_left(&draft);
+
+		/* A job that was started needs no call unless it has expired.
+		 */
+		plan->min_calls +=
+			!takes_one_call || !jv_is_valid(draft.progress);
+		plan->max_calls +=
+			takes_one_call ? 1 : left + RESEARCH_SPARE_TURNS;
+		plan->max_tool_calls += left;
+	}
+	draft_release(&draft);
+}
+
+void research_write_plan(const struct research *research,
+			 const struct plan *plan)
+{
+	const struct {
+		const char *name;
+		long count;
+	} counts[] = {
+		{"questions", plan->questions},
+		{"finished", plan->finished},
+		{"min_calls", plan->min_calls},
+		{"max_calls", plan->max_calls},
+		{"max_tool_calls", plan->max_tool_calls},
+	};
+	struct record *record = record_new();
+
+	record_set_string(record, "type", STR("plan"));
+	set_conditions(research, record);
+	for (size_t i = 0; i < COUNT(counts); i++)
+		record_set(record, counts[i].name,
+			   jv_number((double)counts[i].count));
+	record_write(record);
+	record_free(record);
+}
