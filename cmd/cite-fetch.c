@@ -1,4 +1,5 @@
 /* Adds `source`: what the cited URL leads to, and its text for this claim. */
+#include "core/json.h"
 #include "fetch/fields.h"
 #include "fetch/filter.h"
 
@@ -41,18 +42,31 @@ static bool has_text(struct record *pair)
 	return record_string(pair, "source.text").len;
 }
 
-static bool wants_source(struct record *pair)
+static bool wants_source(struct record *pair, const struct fetcher *fetcher)
 {
 	if (!record_expect(pair, "source", JV_KIND_OBJECT) ||
-	    !record_expect(pair, "claim", JV_KIND_STRING))
+	    !record_expect(pair, "claim", JV_KIND_STRING) ||
+	    (has_text(pair) && !record_has(pair, "url")))
 		return false;
 	struct str source = record_raw(pair, "source");
-	bool is_users_own =
-		fields_state(source) == STATE_UNKNOWN && has_text(pair);
+	enum link_state state = fields_state(source);
 
-	if (has_text(pair) && !record_has(pair, "url"))
-		return false;
-	return force || !(is_users_own || fields_are_final(source));
+	if (force)
+		return true;
+	/* Text with no state is the user's own. */
+	if (state == STATE_UNKNOWN)
+		return !has_text(pair);
+	/* People supply a page because a wall kept it, or part of it, from us.
+	 */
+	return !fields_are_final(source) ||
+	       ((!has_text(pair) || record_has(pair, "source.partial")) &&
+		fetcher_is_supplied(fetcher, record_string(pair, "url")));
+}
+
+static bool is_unchanged(const struct record *pair, struct str source)
+{
+	return record_has(pair, "source") &&
+	       jv_equal(record_get(pair, "source"), json_parse(source));
 }
 
 /* A second try must not trade the text that a record has for none. */
@@ -79,7 +93,7 @@ static bool take_source(struct record *pair, struct source *source)
 
 	fields_source(&raw, source, selection == SELECT_BEST ? &query : NULL,
 		      (size_t)max_chars, paper ? "paper" : NULL);
-	if (force || !str_equal(buf_str(&raw), record_raw(pair, "source"))) {
+	if (force || !is_unchanged(pair, buf_str(&raw))) {
 		record_set_raw(pair, "source", buf_str(&raw));
 		for (size_t i = 0; i < COUNT(outdated); i++)
 			record_delete(pair, outdated[i]);

@@ -21,8 +21,9 @@ static const struct program program = {
 	"retrieving the URL.",
 	options, fetch_filter_libraries};
 
-static bool wants_source(struct record *pair)
+static bool wants_source(struct record *pair, const struct fetcher *fetcher)
 {
+	(void)fetcher;
 	if (!record_expect(pair, "source", JV_KIND_OBJECT) ||
 	    (!force && fields_are_final(record_raw(pair, "link"))))
 		return false;
@@ -35,8 +36,7 @@ static bool wants_source(struct record *pair)
 	    lacks_archive)
 		return true;
 	fields_set_link(pair, source, paper ? "paper" : NULL);
-	if (state == STATE_NO_NETWORK || state == STATE_NOT_CACHED)
-		diag_raise(STATUS_INCOMPLETE);
+	fetch_filter_count(state, record_string(pair, "source.detail"));
 	return false;
 }
 

@@ -17,7 +17,7 @@
 
 struct archive {
 	struct http *http;
-	struct cache *cache;
+	struct store store;
 	struct pool *pool;
 	char *base;
 
@@ -41,7 +41,7 @@ struct archive *archive_open(struct http *http)
 
 	base.len -= str_ends(base, "/");
 	archive->http = http;
-	archive->cache = cache_open(fetch_options.cache, "archive");
+	store_init(&archive->store, "archive");
 	archive->pool = pool_new(LOOKUPS_AT_ONCE);
 	archive->base = str_dup(base);
 	pthread_mutex_init(&archive->lock, NULL);
@@ -51,7 +51,7 @@ struct archive *archive_open(struct http *http)
 void archive_close(struct archive *archive)
 {
 	pool_free(archive->pool);
-	cache_close(archive->cache);
+	store_release(&archive->store);
 	pthread_mutex_destroy(&archive->lock);
 	free(archive->base);
 	free(archive);
@@ -214,7 +214,7 @@ static struct source *look_up(struct search *search)
 	jv_free(rows);
 	http_reply_free(reply);
 	copy->via = VIA_ARCHIVE;
-	copy->fetched_at = time(NULL);
+	copy->fetched_at = source_clock();
 	return copy;
 }
 
@@ -222,14 +222,14 @@ static void find(void *argument)
 {
 	struct search *search = argument;
 	struct archive *archive = search->archive;
-	struct source *copy = store_get(archive->cache, search->url);
+	struct source *copy = store_get(&archive->store, search->url);
 
 	if (!copy && !archive->http)
 		copy = source_new(STATE_NOT_CACHED,
 				  "the look-up is not in the cache");
 	if (!copy) {
 		copy = look_up(search);
-		store_put(archive->cache, search->url, copy);
+		store_put(&archive->store, search->url, copy);
 	}
 	search->done(search->context, copy);
 	free(search->url);

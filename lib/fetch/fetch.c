@@ -238,6 +238,15 @@ void fetcher_get(struct fetcher *fetcher, struct str url, fetch_done *done,
 	free(key);
 }
 
+bool fetcher_is_supplied(const struct fetcher *fetcher, struct str url)
+{
+	char *key = url_key(url);
+	bool found = supplied_has(fetcher->supplied, key);
+
+	free(key);
+	return found;
+}
+
 void fetcher_name_pending(struct fetcher *fetcher)
 {
 	const struct entry *entry;

@@ -25,6 +25,9 @@ void fetcher_close(struct fetcher *fetcher);
 void fetcher_get(struct fetcher *fetcher, struct str url, fetch_done *done,
 		 void *context);
 
+/* Whether --sources has a page for `url`. */
+bool fetcher_is_supplied(const struct fetcher *fetcher, struct str url);
+
 /* Names the URLs that have been waited for longest, on standard error. */
 void fetcher_name_pending(struct fetcher *fetcher);
 

@@ -107,7 +107,7 @@ void fields_source(struct buf *out, struct source *source,
 	excerpt_choose(&excerpt, content, query, max_chars);
 	add_excerpt(out, &excerpt);
 	excerpt_release(&excerpt);
-	add_time(out, "fetched_at", source->fetched_at);
+	add_time(out, "fetched_at", (time_t)source->fetched_at);
 	add_string(out, "protocol", protocol);
 	buf_putc(out, '}');
 }

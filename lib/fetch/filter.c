@@ -18,18 +18,23 @@ static struct unfinished {
 	const char *what;
 	atomic_size_t pairs;
 	char *cause;
-} no_network = {"without a network"}, not_cached = {"without their page"},
+} no_network = {"without a network"}, not_cached = {"without a page"},
   no_archive = {"without an answer from the archive"};
 
 static sem_t status_wanted;
 static atomic_bool stopping;
 
-static void count(struct unfinished *kind, const struct page *page)
+static void count(struct unfinished *kind, struct str cause)
 {
 	if (kind->pairs++ == 0)
-		kind->cause = str_dup(
-			str_of(page->detail ? page->detail
-					    : state_meaning(page->state)));
+		kind->cause = str_dup(cause);
+}
+
+void fetch_filter_count(enum link_state state, struct str detail)
+{
+	if (state == STATE_NO_NETWORK || state == STATE_NOT_CACHED)
+		count(state == STATE_NO_NETWORK ? &no_network : &not_cached,
+		      detail.len ? detail : str_of(state_meaning(state)));
 }
 
 static void report(struct unfinished *kind)
@@ -46,19 +51,18 @@ static void on_source(void *context, struct source *source)
 	const struct source *copy = source->archived;
 
 	if (running->take_source(context, source)) {
-		if (source->page.state == STATE_NO_NETWORK)
-			count(&no_network, &source->page);
-		if (source->page.state == STATE_NOT_CACHED)
-			count(&not_cached, &source->page);
+		fetch_filter_count(source->page.state,
+				   str_of(source->page.detail));
 		if (copy && !copy->captured && !source_is_lasting(copy))
-			count(&no_archive, &copy->page);
+			count(&no_archive, str_of(copy->page.detail));
 	}
 	stream_finish(stream, context);
 }
 
 static void take(struct fetcher *fetcher, struct record *record)
 {
-	if (!record_is(record, "pair") || !running->wants_source(record) ||
+	if (!record_is(record, "pair") ||
+	    !running->wants_source(record, fetcher) ||
 	    !record_expect(record, "url", JV_KIND_STRING)) {
 		stream_finish(stream, record);
 		return;

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "core/intern.h"
 #include "fetch/excerpt.h"
 
 struct source *source_new(enum link_state state, const char *format, ...)
@@ -19,6 +20,22 @@ struct source *source_new(enum link_state state, const char *format, ...)
 	return source;
 }
 
+void source_read(struct source *source, const struct page_response *response)
+{
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	static struct intern named;
+
+	page_read(response, &source->page);
+	if (!source->page.our_fault)
+		return;
+	pthread_mutex_lock(&lock);
+	size_t known = intern_count(&named);
+
+	if (intern_add(&named, str_of(source->page.detail)) == known)
+		diag_fail("%s", source->page.detail);
+	pthread_mutex_unlock(&lock);
+}
+
 struct source *source_of_reply(const struct http_reply *reply,
 			       struct page_response response)
 {
@@ -33,7 +50,7 @@ struct source *source_of_reply(const struct http_reply *reply,
 	for (size_t i = 0; i < reply->hops.len; i++)
 		vec_push(&source->redirects,
 			 str_dup(str_of(reply->hops.at[i])));
-	source->fetched_at = time(NULL);
+	source->fetched_at = source_clock();
 	source->is_private = reply->is_private;
 	if (answered) {
 		response.url = str_of(reply->url);
@@ -41,7 +58,7 @@ struct source *source_of_reply(const struct http_reply *reply,
 		response.headers = buf_str(&reply->headers);
 		response.body = buf_str(&reply->body);
 		response.cut = reply->cut;
-		page_read(&response, &source->page);
+		source_read(source, &response);
 	}
 	return source;
 }
@@ -90,6 +107,14 @@ void source_add_full_text(struct source *source, const struct source *work)
 	buf_add(&page->text, buf_str(&work->page.text));
 	page->partial = partial;
 	source->has_full_text = true;
+}
+
+double source_clock(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 const char *via_name(enum via via)

@@ -23,7 +23,7 @@ struct source {
 	int status; /* 0 where no server gave one */
 	char *final_url;
 	VEC(char *) redirects; /* the URLs that led to it */
-	time_t fetched_at;     /* 0 where it was not */
+	double fetched_at;     /* by source_clock(); 0 where it was not */
 	bool is_private;       /* the address policy might have refused it */
 	bool has_full_text;    /* that of page.full_text_url ends the text */
 
@@ -43,6 +43,9 @@ struct source {
 struct source *source_new(enum link_state state, const char *format, ...)
 	PRINTF(2);
 
+/* Reads a page. A failure of our own is named, once for each cause. */
+void source_read(struct source *source, const struct page_response *response);
+
 /* Reads a reply, failed or not. `response` need only hold what it lacks. */
 struct source *source_of_reply(const struct http_reply *reply,
 			       struct page_response response);
@@ -55,6 +58,9 @@ bool source_is_lasting(const struct source *source);
 
 /* Appends the text of the work whose abstract `source` is, if it has one. */
 void source_add_full_text(struct source *source, const struct source *work);
+
+/* Seconds since 1970. */
+double source_clock(void);
 
 /* NULL for VIA_NOTHING. */
 const char *via_name(enum via via);

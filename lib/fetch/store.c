@@ -21,6 +21,31 @@ static const struct {
 	{"captured", offsetof(struct source, captured)},
 };
 
+void store_init(struct store *store, const char *section)
+{
+	store->cache = cache_open(fetch_options.cache, section);
+	store->opened = source_clock();
+}
+
+void store_release(struct store *store)
+{
+	cache_close(store->cache);
+}
+
+bool store_claim(const struct store *store, const char *url)
+{
+	struct digest key = digest_of(str_of(url));
+
+	return cache_claim(store->cache, &key);
+}
+
+void store_unclaim(const struct store *store, const char *url)
+{
+	struct digest key = digest_of(str_of(url));
+
+	cache_unclaim(store->cache, &key);
+}
+
 static char **string_of(const struct source *source, size_t row)
 {
 	return (char **)((const char *)source + strings[row].offset);
@@ -44,7 +69,7 @@ static jv describe(const char *url, const struct source *source)
 	json_set(&head, "state", jv_string(state_name(page->state)));
 	json_set(&head, "status", jv_number(source->status));
 	json_set(&head, "via", json_of_str(str_of(via_name(source->via))));
-	json_set(&head, "time", jv_number((double)source->fetched_at));
+	json_set(&head, "time", jv_number(source->fetched_at));
 	json_set(&head, "private", jv_bool(source->is_private));
 	json_set(&head, "max_bytes",
 		 jv_number((double)fetch_options.max_bytes));
@@ -65,7 +90,7 @@ static jv describe(const char *url, const struct source *source)
 	return head;
 }
 
-void store_put(struct cache *cache, const char *url,
+void store_put(const struct store *store, const char *url,
 	       const struct source *source)
 {
 	if (!source_is_lasting(source))
@@ -76,15 +101,14 @@ void store_put(struct cache *cache, const char *url,
 	json_dump(&entry, describe(url, source));
 	buf_putc(&entry, '\n');
 	buf_add(&entry, buf_str(&source->page.text));
-	cache_put(cache, &key, buf_str(&entry));
+	cache_put(store->cache, &key, buf_str(&entry));
 	buf_release(&entry);
 }
 
-static bool is_fresh(jv head, enum link_state state)
+static bool is_fresh(const struct store *store, jv head, enum link_state state)
 {
 	double days =
-		difftime(time(NULL), (time_t)json_number_at(head, "time", 0)) /
-		DAY_SECONDS;
+		(store->opened - json_number_at(head, "time", 0)) / DAY_SECONDS;
 	bool was_cut = str_is(json_string_at(head, "partial"), "byte_cap") ||
 		       state == STATE_NO_TEXT;
 
@@ -123,7 +147,7 @@ static struct source *read_entry(jv head, enum link_state state,
 	struct source *source = source_new(state, NULL);
 
 	source->status = (int)json_number_at(head, "status", 0);
-	source->fetched_at = (time_t)json_number_at(head, "time", 0);
+	source->fetched_at = json_number_at(head, "time", 0);
 	source->is_private = json_true_at(head, "private");
 	for (enum via via = VIA_HTTP; via < VIA_COUNT; via++)
 		if (str_is(json_string_at(head, "via"), via_name(via)))
@@ -141,20 +165,20 @@ static struct source *read_entry(jv head, enum link_state state,
 	return source;
 }
 
-struct source *store_get(struct cache *cache, const char *url)
+struct source *store_get(const struct store *store, const char *url)
 {
 	struct digest key = digest_of(str_of(url));
 	struct source *source = NULL;
 	struct buf entry = {0};
 
-	if (cache_get(cache, &key, &entry)) {
+	if (cache_get(store->cache, &key, &entry)) {
 		struct str text = buf_str(&entry);
 		jv head = json_parse(str_cut(&text, '\n'));
 		enum link_state state =
 			state_from_name(json_string_at(head, "state"));
 
 		if (state != STATE_UNKNOWN &&
-		    (fetch_options.offline || is_fresh(head, state)))
+		    (fetch_options.offline || is_fresh(store, head, state)))
 			source = read_entry(head, state, text);
 		jv_free(head);
 	}

@@ -156,7 +156,7 @@ static struct source *read_page(const struct row *row, const char *url,
 		.seconds = fetch_options.timeout,
 	};
 
-	page_read(&response, page);
+	source_read(source, &response);
 	source->via = VIA_SOURCES;
 	source->status = row->status;
 	if (page->state == STATE_OK && !row->status)
@@ -173,6 +173,11 @@ static struct source *name_unreadable(const struct row *row)
 	record_fail(row->record, "%s", source->page.detail);
 	source->via = VIA_SOURCES;
 	return source;
+}
+
+bool supplied_has(const struct supplied *supplied, const char *key)
+{
+	return intern_find(&supplied->keys, str_of(key)) != NOT_FOUND;
 }
 
 struct source *supplied_get(const struct supplied *supplied, const char *key)

@@ -13,6 +13,8 @@ struct supplied;
 struct supplied *supplied_open(const char *const *files, size_t count);
 void supplied_close(struct supplied *supplied);
 
+bool supplied_has(const struct supplied *supplied, const char *key);
+
 /* Reads the page for a url_key(), or gives NULL. Any thread may call it. */
 struct source *supplied_get(const struct supplied *supplied, const char *key);
 

@@ -6,7 +6,6 @@
 #include "core/clock.h"
 #include "fetch/options.h"
 #include "fetch/render.h"
-#include "fetch/store.h"
 #include "net/url.h"
 
 #define ACCEPT "text/html,application/xhtml+xml,application/pdf,*/*;q=0.8"
@@ -18,7 +17,7 @@
 struct visit {
 	struct visitor *visitor;
 	char *url;
-	struct digest key;
+
 	visit_done *done;
 	void *context;
 
@@ -35,11 +34,12 @@ void visitor_init(struct visitor *visitor, struct pool *workers,
 	*visitor = (struct visitor){
 		.workers = workers,
 		.http = http,
-		.cache = cache_open(fetch_options.cache, "pages"),
+
 		.browser = browser_new(),
 		.tabs = pool_new(MIN(pool_cores() + 1, MAX_TABS)),
 		.waiting = pool_new(1),
 	};
+	store_init(&visitor->store, "pages");
 }
 
 void visitor_release(struct visitor *visitor)
@@ -47,7 +47,7 @@ void visitor_release(struct visitor *visitor)
 	pool_free(visitor->waiting);
 	pool_free(visitor->tabs);
 	browser_free(visitor->browser);
-	cache_close(visitor->cache);
+	store_release(&visitor->store);
 }
 
 static void finish(struct visit *visit, struct source *source)
@@ -56,7 +56,7 @@ static void finish(struct visit *visit, struct source *source)
 	void *context = visit->context;
 
 	if (visit->claimed)
-		cache_unclaim(visit->visitor->cache, &visit->key);
+		store_unclaim(&visit->visitor->store, visit->url);
 	http_reply_free(visit->reply);
 	free(visit->url);
 	free(visit);
@@ -65,7 +65,7 @@ static void finish(struct visit *visit, struct source *source)
 
 static void keep_and_finish(struct visit *visit)
 {
-	store_put(visit->visitor->cache, visit->url, visit->source);
+	store_put(&visit->visitor->store, visit->url, visit->source);
 	finish(visit, visit->source);
 }
 
@@ -189,7 +189,7 @@ static void read_reply(void *argument)
 
 static struct source *recall(const struct visit *visit)
 {
-	struct source *source = store_get(visit->visitor->cache, visit->url);
+	struct source *source = store_get(&visit->visitor->store, visit->url);
 
 	if (!source)
 		return NULL;
@@ -225,7 +225,7 @@ static void begin(void *argument)
 		source = source_new(STATE_NOT_CACHED, NULL);
 	if (!source) {
 		visit->claimed =
-			cache_claim(visit->visitor->cache, &visit->key);
+			store_claim(&visit->visitor->store, visit->url);
 		/* Its last holder may have finished since we looked. */
 		source = visit->claimed ? recall(visit) : NULL;
 	}
@@ -260,7 +260,6 @@ void visit_start(struct visitor *visitor, const char *url, visit_done *done,
 	*visit = (struct visit){
 		.visitor = visitor,
 		.url = str_dup(str_of(url)),
-		.key = digest_of(str_of(url)),
 		.done = done,
 		.context = context,
 		.began = clock_seconds(),

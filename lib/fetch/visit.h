@@ -2,14 +2,13 @@
 #ifndef CITE_FETCH_VISIT_H
 #define CITE_FETCH_VISIT_H
 
-#include "core/cache.h"
 #include "core/pool.h"
-#include "fetch/source.h"
+#include "fetch/store.h"
 
 struct visitor {
 	struct pool *workers; /* the caller's */
 	struct http *http;    /* the caller's; NULL when offline */
-	struct cache *cache;
+	struct store store;
 	struct browser *browser;
 	struct pool *tabs, *waiting;
 };

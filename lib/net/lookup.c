@@ -40,9 +40,9 @@ struct lookup *lookup_start(const char *host, CURLM *to_wake)
 	struct address address;
 
 	lookup->began = clock_seconds();
-	lookup->literal = lookup->done = address_of_host(host, &address);
-	lookup->holders = lookup->literal ? 1 : 2;
-	if (lookup->literal) {
+	lookup->done = address_of_host(host, &address);
+	lookup->holders = lookup->done ? 1 : 2;
+	if (lookup->done) {
 		add_address(lookup, address);
 	} else {
 		lookup->host = str_dup(str_of(host));

@@ -15,7 +15,7 @@ struct lookup {
 	int error; /* as from getaddrinfo(3) */
 	VEC(struct address) addresses;
 	size_t public_count;
-	bool literal; /* the host was an address already */
+
 	double began;
 
 	char *host;

@@ -62,7 +62,7 @@ static bool admit(struct job *job, const struct lookup *lookup)
 	return false;
 }
 
-/* Has libcurl use the addresses that we found, and not look again. */
+/* Has libcurl use the addresses that we found. An IPv6 literal needs none. */
 static void pin_addresses(struct job *job, const struct lookup *lookup)
 {
 	struct buf entry = {0};
@@ -173,7 +173,7 @@ bool transfer_begin(struct job *job, const struct lookup *lookup,
 	curl_easy_setopt(easy, CURLOPT_HEADERDATA, job);
 	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive_body);
 	curl_easy_setopt(easy, CURLOPT_WRITEDATA, job);
-	if (!job->proxy && !lookup->literal)
+	if (!job->proxy && !strchr(job->url.host, ':'))
 		pin_addresses(job, lookup);
 	set_trust(easy);
 	set_message(job);
