@@ -5,7 +5,7 @@
 #include "core/clock.h"
 #include "core/json.h"
 #include "fetch/options.h"
-#include "fetch/store.h"
+#include "fetch/shelf.h"
 #include "net/url.h"
 
 #define WAYBACK "https://web.archive.org"
@@ -17,7 +17,7 @@
 
 struct archive {
 	struct http *http;
-	struct store store;
+	struct shelf shelf;
 	struct pool *pool;
 	char *base;
 
@@ -41,7 +41,7 @@ struct archive *archive_open(struct http *http)
 
 	base.len -= str_ends(base, "/");
 	archive->http = http;
-	store_init(&archive->store, "archive");
+	shelf_init(&archive->shelf, "archive");
 	archive->pool = pool_new(LOOKUPS_AT_ONCE);
 	archive->base = str_dup(base);
 	pthread_mutex_init(&archive->lock, NULL);
@@ -51,7 +51,7 @@ struct archive *archive_open(struct http *http)
 void archive_close(struct archive *archive)
 {
 	pool_free(archive->pool);
-	store_release(&archive->store);
+	shelf_release(&archive->shelf);
 	pthread_mutex_destroy(&archive->lock);
 	free(archive->base);
 	free(archive);
@@ -222,14 +222,14 @@ static void find(void *argument)
 {
 	struct search *search = argument;
 	struct archive *archive = search->archive;
-	struct source *copy = store_get(&archive->store, search->url);
+	struct source *copy = shelf_get(&archive->shelf, search->url);
 
 	if (!copy && !archive->http)
 		copy = source_new(STATE_NOT_CACHED,
 				  "the look-up is not in the cache");
 	if (!copy) {
 		copy = look_up(search);
-		store_put(&archive->store, search->url, copy);
+		shelf_put(&archive->shelf, search->url, copy);
 	}
 	search->done(search->context, copy);
 	free(search->url);

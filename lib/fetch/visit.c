@@ -39,7 +39,7 @@ void visitor_init(struct visitor *visitor, struct pool *workers,
 		.tabs = pool_new(MIN(pool_cores() + 1, MAX_TABS)),
 		.waiting = pool_new(1),
 	};
-	store_init(&visitor->store, "pages");
+	shelf_init(&visitor->shelf, "pages");
 }
 
 void visitor_release(struct visitor *visitor)
@@ -47,7 +47,7 @@ void visitor_release(struct visitor *visitor)
 	pool_free(visitor->waiting);
 	pool_free(visitor->tabs);
 	browser_free(visitor->browser);
-	store_release(&visitor->store);
+	shelf_release(&visitor->shelf);
 }
 
 static void finish(struct visit *visit, struct source *source)
@@ -56,7 +56,7 @@ static void finish(struct visit *visit, struct source *source)
 	void *context = visit->context;
 
 	if (visit->claimed)
-		store_unclaim(&visit->visitor->store, visit->url);
+		shelf_unclaim(&visit->visitor->shelf, visit->url);
 	http_reply_free(visit->reply);
 	free(visit->url);
 	free(visit);
@@ -65,7 +65,7 @@ static void finish(struct visit *visit, struct source *source)
 
 static void keep_and_finish(struct visit *visit)
 {
-	store_put(&visit->visitor->store, visit->url, visit->source);
+	shelf_put(&visit->visitor->shelf, visit->url, visit->source);
 	finish(visit, visit->source);
 }
 
@@ -189,7 +189,7 @@ static void read_reply(void *argument)
 
 static struct source *recall(const struct visit *visit)
 {
-	struct source *source = store_get(&visit->visitor->store, visit->url);
+	struct source *source = shelf_get(&visit->visitor->shelf, visit->url);
 
 	if (!source)
 		return NULL;
@@ -225,7 +225,7 @@ static void begin(void *argument)
 		source = source_new(STATE_NOT_CACHED, NULL);
 	if (!source) {
 		visit->claimed =
-			store_claim(&visit->visitor->store, visit->url);
+			shelf_claim(&visit->visitor->shelf, visit->url);
 		/* Its last holder may have finished since we looked. */
 		source = visit->claimed ? recall(visit) : NULL;
 	}

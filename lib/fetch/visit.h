@@ -3,12 +3,12 @@
 #define CITE_FETCH_VISIT_H
 
 #include "core/pool.h"
-#include "fetch/store.h"
+#include "fetch/shelf.h"
 
 struct visitor {
 	struct pool *workers; /* the caller's */
 	struct http *http;    /* the caller's; NULL when offline */
-	struct store store;
+	struct shelf shelf;
 	struct browser *browser;
 	struct pool *tabs, *waiting;
 };

@@ -1,4 +1,4 @@
-#include "fetch/store.h"
+#include "fetch/shelf.h"
 
 #include "core/json.h"
 #include "fetch/options.h"
@@ -21,29 +21,29 @@ static const struct {
 	{"captured", offsetof(struct source, captured)},
 };
 
-void store_init(struct store *store, const char *section)
+void shelf_init(struct shelf *shelf, const char *section)
 {
-	store->cache = cache_open(fetch_options.cache, section);
-	store->opened = source_clock();
+	shelf->cache = cache_open(fetch_options.cache, section);
+	shelf->opened = source_clock();
 }
 
-void store_release(struct store *store)
+void shelf_release(struct shelf *shelf)
 {
-	cache_close(store->cache);
+	cache_close(shelf->cache);
 }
 
-bool store_claim(const struct store *store, const char *url)
+bool shelf_claim(const struct shelf *shelf, const char *url)
 {
 	struct digest key = digest_of(str_of(url));
 
-	return cache_claim(store->cache, &key);
+	return cache_claim(shelf->cache, &key);
 }
 
-void store_unclaim(const struct store *store, const char *url)
+void shelf_unclaim(const struct shelf *shelf, const char *url)
 {
 	struct digest key = digest_of(str_of(url));
 
-	cache_unclaim(store->cache, &key);
+	cache_unclaim(shelf->cache, &key);
 }
 
 static char **string_of(const struct source *source, size_t row)
@@ -90,7 +90,7 @@ static jv describe(const char *url, const struct source *source)
 	return head;
 }
 
-void store_put(const struct store *store, const char *url,
+void shelf_put(const struct shelf *shelf, const char *url,
 	       const struct source *source)
 {
 	if (!source_is_lasting(source))
@@ -101,14 +101,14 @@ void store_put(const struct store *store, const char *url,
 	json_dump(&entry, describe(url, source));
 	buf_putc(&entry, '\n');
 	buf_add(&entry, buf_str(&source->page.text));
-	cache_put(store->cache, &key, buf_str(&entry));
+	cache_put(shelf->cache, &key, buf_str(&entry));
 	buf_release(&entry);
 }
 
-static bool is_fresh(const struct store *store, jv head, enum link_state state)
+static bool is_fresh(const struct shelf *shelf, jv head, enum link_state state)
 {
 	double days =
-		(store->opened - json_number_at(head, "time", 0)) / DAY_SECONDS;
+		(shelf->opened - json_number_at(head, "time", 0)) / DAY_SECONDS;
 	bool was_cut = str_is(json_string_at(head, "partial"), "byte_cap") ||
 		       state == STATE_NO_TEXT;
 
@@ -165,20 +165,20 @@ static struct source *read_entry(jv head, enum link_state state,
 	return source;
 }
 
-struct source *store_get(const struct store *store, const char *url)
+struct source *shelf_get(const struct shelf *shelf, const char *url)
 {
 	struct digest key = digest_of(str_of(url));
 	struct source *source = NULL;
 	struct buf entry = {0};
 
-	if (cache_get(store->cache, &key, &entry)) {
+	if (cache_get(shelf->cache, &key, &entry)) {
 		struct str text = buf_str(&entry);
 		jv head = json_parse(str_cut(&text, '\n'));
 		enum link_state state =
 			state_from_name(json_string_at(head, "state"));
 
 		if (state != STATE_UNKNOWN &&
-		    (fetch_options.offline || is_fresh(store, head, state)))
+		    (fetch_options.offline || is_fresh(shelf, head, state)))
 			source = read_entry(head, state, text);
 		jv_free(head);
 	}
