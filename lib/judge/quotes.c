@@ -9,7 +9,8 @@
 	 UTF8PROC_IGNORE)
 #define LONGEST_DECOMPOSITION 18
 #define MINUS_SIGN 0x2212
-/* From here on come the scripts that put no spaces between words. */
+#define IDEOGRAPHIC_STOP 0x3002
+/* Thai and its neighbours, and then the ideographs, put no spaces in. */
 #define FIRST_UNSPACED 0x0e00
 #define FIRST_SPACED_AGAIN 0x1e00
 #define FIRST_IDEOGRAPHIC 0x2e80
@@ -28,13 +29,17 @@ static bool is_letter(int32_t c)
 	return kind >= UTF8PROC_CATEGORY_LU && kind <= UTF8PROC_CATEGORY_MC;
 }
 
+/* Quotation marks, Markdown's emphasis, spaces and invisible characters. */
 static bool is_ignored(int32_t c)
 {
+	static const int32_t marks[] = {'"',  '\'',  '`',   '*',   U'ʼ', U'‚',
+					U'„', U'「', U'」', U'『', U'』'};
 	utf8proc_category_t kind = utf8proc_category(c);
 
-	return c == '"' || c == '\'' || c == '`' || c == '*' || c == 0x02bc ||
-	       c == 0x201a || c == 0x201e || (c >= 0x300c && c <= 0x300f) ||
-	       kind == UTF8PROC_CATEGORY_PI || kind == UTF8PROC_CATEGORY_PF ||
+	for (size_t i = 0; i < COUNT(marks); i++)
+		if (c == marks[i])
+			return true;
+	return kind == UTF8PROC_CATEGORY_PI || kind == UTF8PROC_CATEGORY_PF ||
 	       (kind >= UTF8PROC_CATEGORY_ZS && kind <= UTF8PROC_CATEGORY_CF);
 }
 
@@ -59,11 +64,23 @@ static bool is_sign_or_range(struct str text, size_t start, size_t end)
 
 static void add_folded(struct quotable *out, int32_t c, size_t origin)
 {
-	if (is_ignored(c))
-		return;
-	utf8_put(&out->folded, c == 0x3002 ? '.' : c);
+	utf8_put(&out->folded, c);
 	while (out->origins.len < out->folded.len)
 		vec_push(&out->origins, (uint32_t)origin);
+}
+
+static void add_decomposed(struct quotable *out, int32_t c, size_t origin)
+{
+	int32_t parts[LONGEST_DECOMPOSITION];
+	utf8proc_ssize_t count =
+		utf8proc_decompose_char(c, parts, COUNT(parts), FOLDING, NULL);
+
+	for (int i = 0; i < count && i < LONGEST_DECOMPOSITION; i++)
+		if (!is_ignored(parts[i]))
+			add_folded(out,
+				   parts[i] == IDEOGRAPHIC_STOP ? '.'
+								: parts[i],
+				   origin);
 }
 
 void quotable_init(struct quotable *quotable, struct str text)
@@ -72,19 +89,15 @@ void quotable_init(struct quotable *quotable, struct str text)
 	for (size_t at = 0; at < text.len;) {
 		size_t origin = at;
 		int32_t c = utf8_next(text, &at);
-		int32_t parts[LONGEST_DECOMPOSITION];
 
-		if (is_dash(c)) {
-			if (is_sign_or_range(text, origin, at))
-				add_folded(quotable, '-', origin);
+		if (ascii_is_space(c))
 			continue;
-		}
-
-		utf8proc_ssize_t count = utf8proc_decompose_char(
-			c, parts, COUNT(parts), FOLDING, NULL);
-
-		for (int i = 0; i < count && i < LONGEST_DECOMPOSITION; i++)
-			add_folded(quotable, parts[i], origin);
+		if (ascii_is_alnum(c))
+			add_folded(quotable, ascii_lower((char)c), origin);
+		else if (!is_dash(c))
+			add_decomposed(quotable, c, origin);
+		else if (is_sign_or_range(text, origin, at))
+			add_folded(quotable, '-', origin);
 	}
 }
 
