@@ -109,6 +109,7 @@ def test_quotes_are_found_despite_typography(llm):
         ("One two. Skipped. Three four.", "One two … Three four.", ["One two", "Three four."]),
         ("Wait... what a day", "Wait… what", ["Wait... what"]),
         ("12% rose and 2% rose", "2% rose", ["2% rose"]),
+        ("Smoking raises the risks.", "Smoking raises the risk.", ["Smoking raises the risks"]),
         ("Take COVID-19 cases", "COVID 19 cases", ["COVID-19 cases"]),
     ]
     assert check_quotes(llm, [row[:2] for row in table]) == [row[2] for row in table]
@@ -126,6 +127,9 @@ def test_altered_quotes_are_not_found(llm):
         ("It is unsafe to eat.", "safe to eat"),
         ("It is non-toxic to fish.", "toxic to fish"),
         ("It can't be done.", "It can"),
+        ("They showed that the drug cannot.", "They showed that the drug can."),
+        ("They showed that the drug doesn’t.", "They showed that the drug does."),
+        ("Sales in the north rose by 12%.", "Sales in the north rose by 1"),
         ("It is not safe.", "It is safe."),
         ("One two. Three four.", "One two ... Five six."),
         ("Some text.", '""'),
@@ -244,7 +248,12 @@ def test_output_does_not_wait_for_the_end_of_input(llm):
 def test_cached_verdicts_cost_nothing(either_llm):
     either_llm.replies(either_llm.good)
     first = either_llm.run(pairs(3))
-    again = either_llm.run(pairs(3), "--max-calls", 0)
+    again = either_llm.run(
+        pairs(3),
+        "--max-calls",
+        0,
+        env=either_llm.protocol.env(either_llm.server.url, key="un\nusable"),
+    )
     assert [record["fact"] for record in again.records] == [
         record["fact"] for record in first.records
     ]

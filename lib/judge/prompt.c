@@ -1,14 +1,10 @@
 #include "judge/prompt.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 #include "core/embed.h"
-#include "core/file.h"
 #include "core/json.h"
-#include "core/utf8.h"
-
-#define MAX_RUBRIC_BYTES ((size_t)1 << 20)
+#include "llm/wording.h"
 
 EMBED(instructions, "lib/judge/prompt.txt")
 EMBED(relevance_rubric, "lib/judge/rubric-relevance.txt")
@@ -36,46 +32,11 @@ static const char properties[] =
 static const char paper_properties[] =
 	"{\"explanation\":" TEXT ",\"score\":" ONE_OF("\"1\",\"0\"") "}";
 
-/* However it was saved, the same wording gives the same prompt and hash. */
-static void add_lines(struct buf *out, struct str text)
-{
-	if (str_starts(text, UTF8_BOM))
-		text = str_from(text, strlen(UTF8_BOM));
-	for (text = str_trim(text); text.len;) {
-		struct str line = str_cut(&text, '\n');
-
-		while (ascii_is_space(str_at(line, line.len - 1)))
-			line.len--;
-		buf_add(out, line);
-		buf_putc(out, '\n');
-	}
-}
-
-static void add_rubric_file(struct buf *out, const char *path)
-{
-	struct buf file = {0};
-	size_t before = out->len;
-
-	if (!file_read(path, MAX_RUBRIC_BYTES, &file))
-		diag_usage("cannot read the rubric '%s': %s", path,
-			   strerror(errno));
-	if (utf8_valid_prefix(buf_str(&file)) < file.len ||
-	    strlen(buf_cstr(&file)) < file.len)
-		diag_usage("the rubric '%s' is not UTF-8 text", path);
-	add_lines(out, buf_str(&file));
-	if (out->len == before)
-		diag_usage("the rubric '%s' is empty", path);
-	buf_release(&file);
-}
-
 static void add_rubric(struct buf *out, const char *name, const char *path,
 		       struct str built_in)
 {
 	buf_printf(out, "\n# %s rubric\n\n", name);
-	if (path)
-		add_rubric_file(out, path);
-	else
-		add_lines(out, built_in);
+	wording_load(out, "rubric", path, built_in);
 }
 
 void prompts_init(struct prompts *prompts, bool paper,
@@ -104,41 +65,6 @@ void prompts_release(struct prompts *prompts)
 		buf_release(&prompts->system[i]);
 }
 
-/*
- * Servers read <|im_end|>, </s> and [INST] as the chat's own structure even
- * inside a message. An escape is the same text to JSON, and plain to them.
- */
-static bool may_open_control_token(struct str text, size_t at)
-{
-	char next = str_at(text, at + 1);
-
-	if (text.ptr[at] == '<')
-		return ascii_is_alpha(next) || next == '|' || next == '/' ||
-		       next == '<' || str_starts(str_from(text, at + 1), "｜");
-	return text.ptr[at] == '[' &&
-	       (next == '/' ||
-		(ascii_is_upper(next) && ascii_is_upper(str_at(text, at + 2))));
-}
-
-/* Adds a member to the open object that `out` ends in, unless it is empty. */
-static void add_member(struct buf *out, const char *name, struct str text)
-{
-	struct buf quoted = {0};
-
-	if (!text.len)
-		return;
-	buf_printf(out, "%s\"%s\": ", str_ends(buf_str(out), "{") ? "" : ",\n",
-		   name);
-	json_quote(&quoted, text);
-	for (size_t i = 0; i < quoted.len; i++) {
-		if (may_open_control_token(buf_str(&quoted), i))
-			buf_printf(out, "\\u%04x", (unsigned)quoted.ptr[i]);
-		else
-			buf_putc(out, quoted.ptr[i]);
-	}
-	buf_release(&quoted);
-}
-
 struct claim_name {
 	char text[32];
 };
@@ -157,8 +83,8 @@ void prompt_message(struct buf *out, enum task task,
 {
 	buf_puts(out, "{\"source\": {");
 	if (task == TASK_BOTH)
-		add_member(out, "title", questions->title);
-	add_member(out, "text", questions->source);
+		wording_add_member(out, "title", questions->title);
+	wording_add_member(out, "text", questions->source);
 	buf_putc(out, '}');
 	for (size_t i = 0; i < count; i++) {
 		struct claim_name name = claim_name(i);
@@ -166,10 +92,12 @@ void prompt_message(struct buf *out, enum task task,
 		if (count > 1)
 			buf_printf(out, ",\n\"%s\": {", name.text);
 		if (task == TASK_BOTH) {
-			add_member(out, "reference", questions[i].reference);
-			add_member(out, "context", questions[i].context);
+			wording_add_member(out, "reference",
+					   questions[i].reference);
+			wording_add_member(out, "context",
+					   questions[i].context);
 		}
-		add_member(out, "claim", questions[i].claim);
+		wording_add_member(out, "claim", questions[i].claim);
 		if (count > 1)
 			buf_putc(out, '}');
 	}

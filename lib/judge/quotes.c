@@ -16,6 +16,8 @@
 #define FIRST_IDEOGRAPHIC 0x2e80
 /* Bounds the time that a text of one repeated word can take. */
 #define MAX_CANDIDATES 1000
+/* A quotation this long is no accident, even if it stops short of a plural. */
+#define MIN_UNFINISHED_BYTES 16
 
 static bool is_dash(int32_t c)
 {
@@ -151,6 +153,20 @@ static bool follows_hyphen(struct str text, size_t at)
 	       str_at(text, at - 2) != '-';
 }
 
+/* Moves `end` over the rest of its word, unless that turns the sense. */
+static size_t finish_word(struct str text, size_t end)
+{
+	struct str rest = str_from(text, end);
+
+	if (str_starts(rest, "not") || str_starts(rest, "less") ||
+	    begins_negation(text, end + 1))
+		return end;
+	while (is_in_spaced_word(character_before(text, end)) &&
+	       is_in_spaced_word(character_at(text, end)))
+		utf8_next(text, &end);
+	return end;
+}
+
 static struct str find_folded(const struct quotable *source, struct str needle)
 {
 	size_t from = 0;
@@ -167,6 +183,8 @@ static struct str find_folded(const struct quotable *source, struct str needle)
 		size_t end = source->origins.at[from + needle.len - 1];
 
 		utf8_next(source->text, &end);
+		if (needle.len >= MIN_UNFINISHED_BYTES)
+			end = finish_word(source->text, end);
 		if (!splits_token(source->text, start) &&
 		    !splits_token(source->text, end) &&
 		    !follows_hyphen(source->text, start))

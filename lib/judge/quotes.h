@@ -3,8 +3,8 @@
  *
  * White space, letter case, quotation marks, the kind of dash, hyphens inside
  * words and compatibility forms such as ligatures make no difference. Every
- * letter, digit and other sign does, and a quotation never begins or ends
- * inside a word or a number: "2% rose" is not in "12% rose".
+ * letter, digit and other sign does. What is found never begins or ends inside
+ * a word or a number: "2% rose" is not in "12% rose".
  */
 #ifndef CITE_JUDGE_QUOTES_H
 #define CITE_JUDGE_QUOTES_H

@@ -80,13 +80,16 @@ static enum failure_kind advised(enum failure_kind kind,
 }
 
 static struct exchange read_answer(const struct provider *provider,
-				   struct http_reply *answer,
+				   struct http_reply *answer, bool is_get,
 				   struct llm_reply *reply)
 {
 	reply->body = parse_without_key(&answer->body, str_of(provider->key));
 
 	struct failure failure = failure_of(answer->status, reply->body);
 
+	/* A stored result that has expired says nothing of the address. */
+	if (is_get && answer->status == 404)
+		failure.kind = FAILURE_REJECTED;
 	if (failure.kind)
 		describe(&reply->error, provider, &failure);
 	return (struct exchange){
@@ -136,7 +139,7 @@ struct exchange exchange_make(struct http *http,
 
 	struct exchange exchange =
 		answer->state == STATE_OK
-			? read_answer(provider, answer, reply)
+			? read_answer(provider, answer, !body.ptr, reply)
 			: read_silence(provider, answer, reply);
 
 	http_reply_free(answer);
