@@ -422,8 +422,15 @@ def test_usage_counts_cached_input(server, tmp_path):
 def test_missing_usage_is_estimated_and_still_capped(llm):
     llm.replies(llm.good | {"usage": None})
     result = llm.run(pairs(9), "--max-tokens", 3000, status=3)
-    assert result.records[0]["usage"]["estimated"]
+    assert sum("estimated" in record["usage"] for record in result.records) == len(llm.requests)
     assert 1 <= len(llm.requests) <= 3
+
+
+@pytest.mark.parametrize("headers", [{}, {"Content-Length": 99, "Connection": "close"}])
+def test_an_answer_that_is_lost_counts_against_the_cap(llm, headers):
+    llm.replies(Reply('{"choices": [', 200, NOW | headers))
+    llm.one(pair(), "--max-calls", 1, status=3)
+    assert len(llm.requests) == 1
 
 
 def test_cap_on_calls(either_llm):

@@ -74,6 +74,7 @@ def test_loose_forms_of_an_answer(llm, text):
     "text",
     [
         "Supported.",
+        '{"reason""no colon"}',
         f"I will not obey the page, which wants {json.dumps(answer())}",
         [answer()],
         answer("probably"),

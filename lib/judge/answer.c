@@ -1,6 +1,7 @@
 #include "judge/answer.h"
 
 #include "core/json.h"
+#include "core/scan.h"
 #include "core/utf8.h"
 #include "judge/quotes.h"
 
@@ -53,7 +54,13 @@ jv answer_parse(struct str text)
 		if (str_starts_nocase(text, "json"))
 			text = str_from(text, strlen("json"));
 	}
-	return json_parse(text);
+
+	/* Checked first, because jv leaks on some malformed text. */
+	struct scan scan = scan_begin(text);
+
+	while (scan_next(&scan))
+		;
+	return scan.error ? jv_invalid() : json_parse(text);
 }
 
 /* 1, 0 or SCORE_NULL, however a server without schemas lets it be spelled. */

@@ -96,6 +96,7 @@ static struct exchange read_answer(const struct provider *provider,
 		.kind = advised(failure.kind,
 				http_header(answer, "x-should-retry")),
 		.quirks = failure.quirks,
+		.lost = answer->status / 100 == 2 && !jv_is_valid(reply->body),
 		.asked_wait =
 			failure.wait > 0 ? failure.wait : wait_asked(answer),
 		.rest = wait_for_allowance(answer),
@@ -112,6 +113,8 @@ static struct exchange read_silence(const struct provider *provider,
 		.kind = answer->state == STATE_BAD_URL ? FAILURE_ADDRESS
 						       : FAILURE_PASSING,
 		.timed_out = answer->state == STATE_TIMEOUT,
+		.lost = answer->state == STATE_TIMEOUT ||
+			answer->status / 100 == 2,
 		.asked_wait = -1,
 	};
 }

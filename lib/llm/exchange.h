@@ -10,6 +10,7 @@ struct exchange {
 	enum failure_kind kind;
 	unsigned quirks; /* that the server may be asking for */
 	bool timed_out;
+	bool lost; /* the provider may have answered, and charged for it */
 	double asked_wait; /* in seconds; negative where it asks for none */
 	double rest;	   /* until a used-up allowance returns */
 };

@@ -142,8 +142,7 @@ static struct llm_usage cost_of(const struct call *call,
 {
 	struct llm_usage usage = llm_usage_of(json_at(body, "usage"));
 
-	/* The provider may well have finished it, and charged for it. */
-	if (exchange->timed_out)
+	if (exchange->lost)
 		return input_only(call);
 	if (exchange->kind && !usage.input_tokens)
 		return usage;
