@@ -1,6 +1,8 @@
 #!/bin/bash
 # Pipes the filters together; see cite-audit(1).
 set -u -o pipefail
+# A reader that stops early, as head does, must not cost the page or the records.
+trap '' PIPE
 
 bin=$(dirname -- "$(readlink -f -- "$0")")
 
@@ -14,6 +16,7 @@ help() {
 		  --baseline FILE           earlier records, to tell which findings are new
 		  --brief                   one line for each finding
 		  --cache DIR               where pages and verdicts are kept
+		  --cascade                 ask the LLM only where the embedded model is unsure
 		  --fail-over COUNT=N       exit 1 above this count, as in dead=0
 		  --fail-under RATE=VALUE   exit 1 below this rate, as in verified=0.6
 		  --help                    show this help
@@ -21,6 +24,8 @@ help() {
 		  --judge JUDGE             local[:MODEL], openai:MODEL or anthropic:MODEL
 		  --labels FILE             let these labels overrule the judge
 		  --level LEVEL             list only the findings down to this level
+		  --max-calls N             make at most this many calls to an LLM
+		  --max-tokens N            stop calling it after this many tokens
 		  --offline                 fetch no page: use the cache and --sources
 		  --records FILE            also keep the judged records
 		  --sources FILE            pages to use in place of fetching them
@@ -46,6 +51,7 @@ while (($#)); do
 	-h | --help) help || exit 3; exit ;;
 	--version) "$bin/cite-report" --version | sed 's/^cite-report/cite-audit/'; exit ;;
 	--allow-private | --archive | --offline) net+=("$option"); continue ;;
+	--cascade) judge+=("$option"); continue ;;
 	--brief) text+=("$option"); continue ;;
 	--) files+=("$@"); break ;;
 	--*=*) value=${option#*=} option=${option%%=*} ;;
@@ -55,7 +61,7 @@ while (($#)); do
 	case $option in
 	--cache) net+=("$option=$value") judge+=("$option=$value") ;;
 	--sources) fetch+=("$option=$value") ;;
-	--judge) judge+=("$option=$value") ;;
+	--judge | --max-calls | --max-tokens) judge+=("$option=$value") ;;
 	--baseline | --labels)
 		# Several programs read it, and a pipe can be read only once.
 		if [[ -p $value ]]; then
@@ -108,7 +114,7 @@ note "${PIPESTATUS[@]}"
 [[ -s $work/records ]] || exit $((status ? 3 : 0))
 
 "$bin/cite-report" "${review[@]}" "${text[@]}" "$work/records" || note 3
-echo
+echo 2>/dev/null
 "$bin/cite-summarize" --format table "${review[@]}" "${gates[@]}" "$work/records" || note $?
 if [[ $html ]]; then
 	"$bin/cite-report" --format html "${review[@]}" "$work/records" >"$html" || note 3

@@ -324,3 +324,11 @@ def test_a_long_page_reaches_every_sentence(show):
         page.js("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
         (top,) = page.each(".selected", "e.getBoundingClientRect().top")
         assert 50 < top < 750
+
+
+def test_a_report_past_the_limits_is_refused_and_its_sentences_kept():
+    *pairs, whole = mixed()
+    whole["markdown"] = "|a" * 4000 + "\n" + "|-" * 4000 + "\n" + "x\n" * 4000
+    result = run("cite-report", "--format", "html", stdin=[*pairs, whole], status=3)
+    assert "r.md: not shown whole: more than the limit of" in result.stderr
+    assert "It was 330 metres tall." in result.text

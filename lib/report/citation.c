@@ -36,8 +36,8 @@ static void add_state(struct buf *out, struct record *record,
 			      record_number(record, "source.status", 0));
 
 	buf_add(out, detail.len ? detail : str_of(state_meaning(state)));
-	if (status >= 400 && str_find(detail, STR("HTTP")) == NOT_FOUND)
-		buf_printf(out, " (HTTP %.0f)", status);
+	if (!detail.len && status >= 400)
+		buf_printf(out, " (status %.0f)", status);
 }
 
 static void add_reason(struct buf *out, struct record *record,

@@ -9,6 +9,7 @@
 
 #include "core/digest.h"
 #include "core/utf8.h"
+#include "markdown/bounds.h"
 #include "report/links.h"
 
 /* Punctuation, so that emphasis next to a mark still opens and closes. */
@@ -298,11 +299,12 @@ static cmark_node *parse(struct str text)
 	return root;
 }
 
-void document_render(struct buf *out, struct str markdown,
-		     const struct audit_sentence *sentences, size_t count)
+const char *document_render(struct buf *out, struct str markdown,
+			    const struct audit_sentence *sentences,
+			    size_t count)
 {
-	if (!markdown.len)
-		return;
+	if (markdown.len > REPORT_MAX_BYTES)
+		return TOO_LARGE;
 
 	struct renderer renderer = {out};
 	struct digest digest = digest_of(markdown);
@@ -312,9 +314,14 @@ void document_render(struct buf *out, struct str markdown,
 		 digest.hex);
 	add_marked(&marked, markdown, renderer.mark, sentences, count);
 
-	cmark_node *root = parse(buf_str(&marked));
+	const char *refusal = bounds_check(buf_str(&marked));
 
-	render(&renderer, root);
-	cmark_node_free(root);
+	if (marked.len && !refusal) {
+		cmark_node *root = parse(buf_str(&marked));
+
+		render(&renderer, root);
+		cmark_node_free(root);
+	}
 	buf_release(&marked);
+	return refusal;
 }

@@ -10,9 +10,11 @@
 
 /*
  * Appends `markdown`, with sentences[N] inside <span data-sentence="N">. One
- * that cannot be placed there is left for the page to list apart.
+ * that cannot be placed there is left for the page to list apart. Returns NULL,
+ * or else the limit that the report is past, having appended nothing.
  */
-void document_render(struct buf *out, struct str markdown,
-		     const struct audit_sentence *sentences, size_t count);
+const char *document_render(struct buf *out, struct str markdown,
+			    const struct audit_sentence *sentences,
+			    size_t count);
 
 #endif

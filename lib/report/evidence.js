@@ -79,7 +79,7 @@ function jointCard(joint) {
 /** `state` has `blind`, the `current` citation's index, and the handlers `onFocus` and `onLabel`. */
 function evidenceOf(sentence, state) {
   const {citations, joint} = sentence;
-  const pieces = !state.blind && citations[state.current]?.claim;
+  const pieces = !state.blind && sentence.level !== 'supported' && citations[state.current]?.claim;
   const jointMatters = joint && !state.blind && !citations.some((c) => c.level === 'supported');
   return [
     !state.blind && headline(sentence),

@@ -192,8 +192,14 @@ static void write_view(const struct audit *audit, struct audit_part view,
 		sentences = jv_array_append(
 			sentences,
 			sentence_json(audit, &view.sentences[i], blind));
-	document_render(&html, view.reports[0]->markdown, view.sentences,
-			view.sentence_count);
+
+	const struct audit_report *report = view.reports[0];
+	const char *refusal = document_render(
+		&html, report->markdown, view.sentences, view.sentence_count);
+
+	if (refusal)
+		diag_fail("%.*s: not shown whole: %s", STR_ARG(report->name),
+			  refusal);
 	json_set(&value, "sentences", sentences);
 	json_set(&value, "document", json_of_str(buf_str(&html)));
 	write_data("class=\"view-data\"", value);

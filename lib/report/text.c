@@ -130,13 +130,12 @@ static void write_citation(struct terminal *terminal,
 			   const struct citation *citation)
 {
 	terminal_begin(terminal, "  - ", "    ");
-	terminal_put(terminal, FAINT, citation_name(citation));
-	put_between(terminal, PLAIN, " ", citation->opinion.reason, "");
+	terminal_put(terminal, PLAIN, citation->opinion.reason);
 	for (size_t i = 0; i < citation->notes.len; i++)
 		put_between(terminal, PLAIN, " (", citation->notes.at[i], ")");
+	put_between(terminal, FAINT, " <", citation_name(citation), ">");
 	terminal_end(terminal);
-	if (citation->opinion.evidence.len &&
-	    citation->finding.kind != KIND_OFF_TOPIC)
+	if (citation->opinion.evidence.len)
 		write_quote(terminal, &citation->opinion);
 }
 

@@ -1,0 +1,130 @@
+"""cite-audit, and the example that `make audit` runs."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+from support import BUILD, ROOT, environment, ndjson, program, run
+
+EXAMPLE = ROOT / "examples" / "first-audit"
+
+
+@pytest.fixture
+def audit(tmp_path):
+    def ran(*args, **options):
+        return run("cite-audit", "--cache", tmp_path / "cache", *args, cwd=tmp_path, **options)
+
+    return ran
+
+
+@pytest.fixture
+def dead_link(tmp_path, server):
+    """A report that needs no model, and the arguments that audit it."""
+    (tmp_path / "-my report.md").write_text(f"Ice floats on [water]({server.url}/gone).\n")
+    return ["--allow-private", "--", "-my report.md"]
+
+
+def test_the_example_has_each_kind_of_fault(audit, tmp_path):
+    sources = ["--offline", "--sources", EXAMPLE / "sources.jsonl"]
+    shown = audit(*sources, "--brief", "--html=page.html", EXAMPLE / "report.md").text
+    findings, _, rates = shown.replace(f"{EXAMPLE}/", "").partition("\n\n")
+    assert [": ".join(line.split(": ")[:3]) for line in findings.splitlines()] == [
+        "Checked 8 of 12 sentences: 4 wrong, 1 unchecked, 1 uncited, 4 supported",
+        "report.md:17: wrong: the source says otherwise",
+        "report.md:20: wrong: the source is about something else",
+        "report.md:17: wrong: the source does not say this",
+        "report.md:21: wrong: dead link",
+        "report.md:20: unchecked: the site blocks us",
+        "report.md:12: uncited: a figure with no source",
+    ]
+    assert "Link works" in rates
+    assert "its sources say this between them" in (tmp_path / "page.html").read_text()
+
+
+def test_gates_labels_and_baselines_are_handed_on(audit, dead_link, tmp_path):
+    missed = audit("--records", "kept", "--fail-over", "dead=0", *dead_link, status=1)
+    assert "-my report.md:1: wrong: dead link\n" in missed.text
+    audit("--baseline", "kept", "--records", "kept", "--fail-over", "new=0", *dead_link)
+    audit("--fail-under", "link_works=0.5", *dead_link, status=1)
+    pair = json.loads((tmp_path / "kept").read_text().splitlines()[0])
+    (tmp_path / "labels").write_bytes(ndjson([{"id": pair["id"], "human": {"fact": 1}}]))
+    assert "wrong" not in audit("--labels", "labels", "--fail-over", "dead=0", *dead_link).text
+
+
+def test_unfinished_work_outranks_a_gate_and_is_still_shown(audit, dead_link):
+    result = audit("--offline", "--fail-under", "verified=1", *dead_link, status=3)
+    assert ":1: unchecked: " in result.text
+
+
+def test_a_lost_file_or_output_fails(audit, dead_link):
+    assert "missing.md" in audit("missing.md", status=3).stderr
+    assert "dead link" in audit(*dead_link, "missing.md", status=3).text
+    audit("--html", "/dev/full", *dead_link, status=3)
+    audit("--records", "/dev/full", *dead_link, status=3)
+    with open("/dev/full", "wb") as full:
+        audit(*dead_link, stdout=full, status=3)
+
+
+def test_a_closed_pipe_costs_neither_page_nor_records(audit, dead_link, tmp_path):
+    closed, writer = os.pipe()
+    os.close(closed)
+    audit("--html", "page", "--records", "kept", *dead_link, stdout=writer, status=3)
+    os.close(writer)
+    assert all("Ice floats" in (tmp_path / name).read_text() for name in ("page", "kept"))
+
+
+def test_labels_may_come_from_a_pipe(audit, dead_link, tmp_path):
+    audit("--records", "kept", *dead_link)
+    pair = json.loads((tmp_path / "kept").read_text().splitlines()[0])
+    labels = [{"id": pair["id"], "human": {"fact": 1}}]
+    result = audit("--labels", "/dev/stdin", "--fail-over", "dead=0", *dead_link, stdin=labels)
+    assert "1 supported" in result.text
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        (["--colour"], "unknown option '--colour'"),
+        (["--html="], "missing argument for --html"),
+        (["--html", "notes.md"], "will not overwrite the report 'notes.md'"),
+        (["--fail-under", "luck=1"], "luck"),
+        (["--level", "bad"], "invalid --level"),
+        (["--judge", "oracle"], "oracle"),
+    ],
+)
+def test_wrong_usage_is_named_before_any_work(audit, dead_link, server, args, said):
+    result = audit(*args, *dead_link, status=2)
+    assert said in result.stderr
+    assert (result.text, server.requests) == ("", [])
+
+
+def test_it_finds_its_programs_beside_itself(tmp_path):
+    (tmp_path / "link").symlink_to(program("cite-audit"))
+    done = subprocess.run(
+        [tmp_path / "link", "--cache", tmp_path],
+        input=b"It has 3 legs.\n",
+        capture_output=True,
+        env=environment(PATH=os.defpath),
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert done.stdout.startswith(b"Checked 0 of 1 sentence: 1 uncited\n")
+
+
+def test_a_filter_that_is_killed_fails_the_audit(tmp_path):
+    for path in (BUILD / "bin").iterdir():
+        (tmp_path / path.name).symlink_to(path)
+    for name in ("cite-audit", "cite-linkcheck"):
+        (tmp_path / name).unlink()
+    shutil.copy(program("cite-audit"), tmp_path)
+    (tmp_path / "cite-linkcheck").write_text("#!/bin/sh\ncat\nkill -9 $$\n")
+    (tmp_path / "cite-linkcheck").chmod(0o755)
+    command = [tmp_path / "cite-audit", "--cache", tmp_path / "cache"]
+    assert subprocess.run(command, input=b"Hi.\n", capture_output=True).returncode == 3
+
+
+def test_help_and_version():
+    assert run("cite-audit", "--help").text.startswith("usage: cite-audit [OPTION ...]")
+    ours, theirs = (run(name, "--version").text for name in ("cite-audit", "cite-report"))
+    assert ours == theirs.replace("cite-report", "cite-audit")
