@@ -76,8 +76,10 @@ static void say_what_is_missing(const struct calibration *calibration)
 static void calibrate(struct input *input)
 {
 	enum format format = format_or_default(chosen_format);
-	struct disagreements list = {{format},
-				     other_file ? "other_judge" : "human"};
+	struct disagreements list = {
+		{format},
+		reference_name(other_file ? REFERENCE_OTHER_JUDGE
+					  : REFERENCE_HUMAN)};
 	struct calibration calibration = {
 		.labels = labels_read(label_files.at, label_files.len),
 		.other_judge = labels_of_judge(other_file),

@@ -74,8 +74,13 @@ def test_by_group():
 
 def test_the_threshold_that_fits_best():
     labels = {0.1: 0, 0.2: 1, 0.3: 0, 0.55: 0, 0.6: 0, 0.8: 1, 0.9: 1, 0.95: 1}
-    records = [{"fact": {"score": p > 0.5, "p": p}, "human": {"fact": h}} for p, h in labels.items()]
-    assert on_fact(calibrate(records))[0]["best_threshold"] == {"p": 0.7, "balanced_accuracy": 0.875}
+    records = [
+        {"fact": {"score": p > 0.5, "p": p}, "human": {"fact": h}} for p, h in labels.items()
+    ]
+    assert on_fact(calibrate(records))[0]["best_threshold"] == {
+        "p": 0.7,
+        "balanced_accuracy": 0.875,
+    }
 
 
 def test_disagreements(tmp_path):

@@ -12,6 +12,11 @@ enum reference {
 	REFERENCE_COUNT
 };
 
+static inline const char *reference_name(enum reference reference)
+{
+	return reference == REFERENCE_HUMAN ? "human" : "other_judge";
+}
+
 struct panel {
 	struct ballots against[REFERENCE_COUNT];
 	struct ballots three_way; /* labelled pairs that both judges scored */

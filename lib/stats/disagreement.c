@@ -32,20 +32,19 @@ static void export_row(struct disagreements *list, struct record *record,
 		       const struct pair *pair, enum dimension d)
 {
 	const struct answer *answer = pair_answer(pair, d);
-	struct record *row = record_new();
+	const char *reason =
+		d == DIMENSION_FACT ? "fact.reason" : "relevance.reason";
+	struct buf row = {0};
 
-	record_set_string(row, "id", pair->id);
-	record_set_string(row, "dimension", str_of(dimension_name(d)));
-	record_set(row, "judge", jv_number(answer->score));
-	record_set(row, list->field, jv_number(!answer->score));
-	record_set(row, "p", json_of_rounded(answer->p, 6));
-	record_set_string(row, "claim", record_string(record, "claim"));
-	record_set_string(row, "url", pair->url);
-	record_set_string(row, "reason",
-			  record_string(record, d == DIMENSION_FACT
-							? "fact.reason"
-							: "relevance.reason"));
-	export_record(&list->exporter, row);
+	object_text(&row, "id", pair->id);
+	object_text(&row, "dimension", str_of(dimension_name(d)));
+	object_number(&row, "judge", answer->score);
+	object_number(&row, list->field, !answer->score);
+	object_number(&row, "p", answer->p);
+	object_text(&row, "claim", record_string(record, "claim"));
+	object_text(&row, "url", pair->url);
+	object_text(&row, "reason", record_string(record, reason));
+	export_object(&list->exporter, &row);
 }
 
 /* Such as "fact: judge 1 (p 0.91), human 0", for the caller to free. */

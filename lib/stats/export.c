@@ -1,6 +1,5 @@
 #include "stats/export.h"
 
-#include <math.h>
 #include <unistd.h>
 
 #include "core/output.h"
@@ -12,6 +11,7 @@
 #define MAX_CELL 32000
 
 struct rows {
+	bool has_header;
 	struct buf header, values;
 	struct buf path, scratch, text;
 };
@@ -21,16 +21,6 @@ enum format format_or_default(int chosen)
 	if (chosen != FORMAT_UNSET)
 		return (enum format)chosen;
 	return isatty(STDOUT_FILENO) ? FORMAT_TABLE : FORMAT_JSON;
-}
-
-jv export_interval(struct estimate estimate)
-{
-	if (isnan(estimate.low))
-		return jv_null();
-	/* Adding zero turns -0 into 0. */
-	return JV_ARRAY(
-		jv_number(floor(estimate.low * 1e4 + 1e-9) / 1e4 + 0.0),
-		jv_number(ceil(estimate.high * 1e4 - 1e-9) / 1e4 + 0.0));
 }
 
 /* Such as an id that happens to be all digits, or "1234e567". */
@@ -74,9 +64,12 @@ static void add_column(struct rows *rows, const char *suffix, struct str raw)
 	size_t length = rows->path.len;
 	jv_kind kind = scan_kind(raw);
 
-	buf_puts(&rows->path, suffix);
-	add_text(&rows->header, buf_str(&rows->path), &rows->text);
-	rows->path.len = length;
+	if (rows->has_header) {
+		buf_puts(&rows->path, suffix);
+		add_text(&rows->header, buf_str(&rows->path), &rows->text);
+		buf_putc(&rows->header, ',');
+		rows->path.len = length;
+	}
 	if (kind == JV_KIND_NUMBER)
 		buf_add(&rows->values, raw);
 	else if (kind != JV_KIND_NULL)
@@ -85,20 +78,20 @@ static void add_column(struct rows *rows, const char *suffix, struct str raw)
 				 ? scan_string(raw, &rows->scratch)
 				 : raw,
 			 &rows->text);
-	buf_putc(&rows->header, ',');
 	buf_putc(&rows->values, ',');
 }
 
 /* A group's values are the user's own, so each is one column whatever it holds.
  */
-static void add_member(struct rows *rows, struct member member, bool users_own)
+static void add_member(struct rows *rows, const struct scan *member,
+		       bool users_own)
 {
 	size_t length = rows->path.len;
-	struct str key = scan_string(member.key, &rows->scratch);
+	struct str key = scan_string(member->key, &rows->scratch);
 	bool is_group =
 		!length && (str_is(key, "group") || str_is(key, "against"));
 	bool is_interval = str_is(key, "ci") || str_ends(key, "_ci");
-	struct scan scan = scan_begin(member.value);
+	struct scan scan = scan_begin(member->value);
 
 	buf_puts(&rows->path, length ? "." : "");
 	buf_add(&rows->path, key);
@@ -109,10 +102,9 @@ static void add_member(struct rows *rows, struct member member, bool users_own)
 			   scan_next(&scan) ? scan.value : STR("null"));
 	} else if (!users_own && scan.closer == '}') {
 		while (scan_next(&scan))
-			add_member(rows, (struct member){scan.key, scan.value},
-				   is_group);
+			add_member(rows, &scan, is_group);
 	} else {
-		add_column(rows, "", member.value);
+		add_column(rows, "", member->value);
 	}
 	rows->path.len = length;
 }
@@ -124,19 +116,19 @@ static void write_row(struct buf *row)
 	output_write(buf_str(row));
 }
 
-void export_record(struct exporter *exporter, struct record *record)
+void export_object(struct exporter *exporter, struct buf *object)
 {
-	struct rows rows = {0};
+	struct rows rows = {.has_header = !exporter->started};
 
 	if (exporter->format == FORMAT_JSON) {
-		record_write(record);
-		record_free(record);
+		object_write(object);
 		return;
 	}
-	for (size_t i = 0; i < record->members.len; i++)
-		if (!scan_key_is(record->members.at[i].key, STR("type")))
-			add_member(&rows, record->members.at[i], false);
-	if (!exporter->started)
+	object_close(object);
+	for (struct scan scan = scan_begin(buf_str(object)); scan_next(&scan);)
+		if (!scan_key_is(scan.key, STR("type")))
+			add_member(&rows, &scan, false);
+	if (rows.has_header)
 		write_row(&rows.header);
 	write_row(&rows.values);
 	exporter->started = true;
@@ -145,5 +137,5 @@ void export_record(struct exporter *exporter, struct record *record)
 	buf_release(&rows.path);
 	buf_release(&rows.scratch);
 	buf_release(&rows.text);
-	record_free(record);
+	buf_release(object);
 }

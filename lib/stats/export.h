@@ -3,8 +3,7 @@
 #ifndef CITE_STATS_EXPORT_H
 #define CITE_STATS_EXPORT_H
 
-#include "core/record.h"
-#include "stats/interval.h"
+#include "stats/object.h"
 
 /* What the programs offer, in the order of their --format. */
 enum format {
@@ -19,20 +18,17 @@ enum format {
 /* For FORMAT_UNSET: a table on a terminal, and otherwise JSON. */
 enum format format_or_default(int chosen);
 
-/* [low, high] to four places, rounded outward; null where there is none. */
-jv export_interval(struct estimate estimate);
-
 struct exporter {
 	enum format format; /* JSON or CSV */
 	bool started;
 };
 
 /*
- * Writes the record and frees it. In CSV each value is a column named by its
- * dotted path, and an interval, whose name ends in "ci", is two. The first
- * record gives the header, so all must have one shape. No text can be taken
+ * As object_write(), in either format. In CSV each value is a column named by
+ * its dotted path, and an interval, whose name ends in "ci", is two. The first
+ * object gives the header, so all must have one shape. No text can be taken
  * for a formula or a number.
  */
-void export_record(struct exporter *exporter, struct record *record);
+void export_object(struct exporter *exporter, struct buf *object);
 
 #endif

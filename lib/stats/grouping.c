@@ -2,6 +2,7 @@
 
 #include "core/json.h"
 #include "core/scan.h"
+#include "stats/object.h"
 
 size_t grouping_field(const struct grouping *grouping, const char *field)
 {
@@ -241,21 +242,14 @@ void grouping_note_missing(const struct grouping *grouping)
 	}
 }
 
-void grouping_set(const struct grouping *grouping, size_t group,
-		  struct record *record, const char *key)
+void grouping_add_member(struct buf *object, const char *key,
+			 const struct grouping *grouping, size_t group)
 {
-	struct buf object = {0};
-
-	buf_putc(&object, '{');
-	for (size_t i = 0; i < grouping->field_count; i++) {
-		buf_puts(&object, i ? "," : "");
-		json_quote(&object, str_of(grouping->fields[i]));
-		buf_putc(&object, ':');
-		buf_add(&object, grouping_value(grouping, group, i));
-	}
-	buf_putc(&object, '}');
-	record_set_raw(record, key, buf_str(&object));
-	buf_release(&object);
+	object_open(object, key);
+	for (size_t i = 0; i < grouping->field_count; i++)
+		object_raw(object, grouping->fields[i],
+			   grouping_value(grouping, group, i));
+	object_close(object);
 }
 
 const char *grouping_title(const struct grouping *grouping, size_t field)

@@ -59,9 +59,9 @@ size_t *grouping_order(const struct grouping *grouping);
 /* Names each field that was null in every record, as a misspelt one is. */
 void grouping_note_missing(const struct grouping *grouping);
 
-/* Sets a member to the group's values, as in {"meta.model": "m1"}. */
-void grouping_set(const struct grouping *grouping, size_t group,
-		  struct record *record, const char *key);
+/* Adds the group to an object, as in "group": {"meta.model": "m1"}. */
+void grouping_add_member(struct buf *object, const char *key,
+			 const struct grouping *grouping, size_t group);
 
 /* A field's name for a person: "model" for "meta.model". */
 const char *grouping_title(const struct grouping *grouping, size_t field);

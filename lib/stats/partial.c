@@ -2,13 +2,14 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
-#include "core/json.h"
 #include "core/scan.h"
+#include "stats/object.h"
 
 #define VERSION 1
 #define HEX_DIGITS 16
-#define ENTRIES_A_RECORD 4096
+#define SLOTS_A_RECORD 4096
 
 /* The members of a profile that follow its state and verdict, as stored. */
 static const struct {
@@ -27,102 +28,96 @@ static const struct {
 	{offsetof(struct profile, human[DIMENSION_RELEVANCE]), MARK_PASS},
 };
 
-static void set_hash(struct record *record, const char *key, uint64_t hash)
+static void add_hash(struct buf *out, const char *key, uint64_t hash)
 {
-	record_set(record, key, jv_string_fmt("%016" PRIx64, hash));
+	char digits[HEX_DIGITS + 1];
+
+	snprintf(digits, sizeof(digits), "%016" PRIx64, hash);
+	object_text(out, key, str_of(digits));
 }
 
 /* `report` is NULL for a record about the whole group. */
-static struct record *begin(const struct tally *tally, size_t group,
-			    const struct tally_report *report)
+static struct buf begin(const struct tally *tally, size_t group,
+			const struct tally_report *report)
 {
-	struct record *record = record_new();
+	struct buf out = {0};
 
-	record_set_string(record, "type", STR("partial"));
-	record_set(record, "version", jv_number(VERSION));
-	grouping_set(&tally->grouping, group, record, "group");
+	object_text(&out, "type", STR("partial"));
+	object_count(&out, "version", VERSION);
+	grouping_add_member(&out, "group", &tally->grouping, group);
 	if (report)
-		set_hash(record, "report", report->key);
-	return record;
+		add_hash(&out, "report", report->key);
+	return out;
 }
 
-/* Writes and frees `record`, with the set spread over as many more as it takes.
- */
-static void write_with_set(struct record *record, const struct tally *tally,
+/* Ends a record with a set, which runs on into more records if it is large. */
+static void write_with_set(struct buf out, const struct tally *tally,
 			   size_t group, const struct tally_report *report)
 {
 	const struct keyset *set =
 		report ? &report->sentences : &tally->groups.at[group].urls;
-	struct buf digits = {0};
 
-	for (size_t at = 0; record; digits.len = 0) {
-		for (; at < set->cap &&
-		       digits.len / HEX_DIGITS < ENTRIES_A_RECORD;
-		     at++)
+	for (size_t at = 0;; out = begin(tally, group, report)) {
+		size_t end = MIN(at + SLOTS_A_RECORD, set->cap);
+
+		object_raw(&out, report ? "sentences" : "urls", STR("\""));
+		for (; at < end; at++)
 			if (set->slots[at])
-				buf_printf(&digits, "%016" PRIx64,
-					   set->slots[at]);
-		record_set_string(record, report ? "sentences" : "urls",
-				  buf_str(&digits));
-		record_write(record);
-		record_free(record);
-		record = at < set->cap ? begin(tally, group, report) : NULL;
+				buf_printf(&out, "%016" PRIx64, set->slots[at]);
+		buf_putc(&out, '"');
+		object_write(&out);
+		if (at == set->cap)
+			return;
 	}
-	buf_release(&digits);
 }
 
-static void set_profiles(struct record *record,
-			 const struct tally_report *report)
+static void add_profiles(struct buf *out, const struct tally_report *report)
 {
-	struct buf rows = {0};
-
-	buf_putc(&rows, '[');
+	object_raw(out, "pairs", STR("["));
 	for (size_t i = 0; i < report->profile_count; i++) {
 		const struct profile *profile = &report->profiles[i].profile;
 
-		buf_printf(&rows, "%s[%" PRIu32 ",\"%s\",\"%s\",\"",
-			   i ? "," : "", report->profiles[i].count,
+		buf_printf(out, "%s[%" PRIu32 ",\"%s\",\"%s\",\"", i ? "," : "",
+			   report->profiles[i].count,
 			   state_name(profile->state),
 			   verdict_name(profile->verdict));
 		for (size_t j = 0; j < COUNT(marks); j++)
-			buf_putc(&rows,
+			buf_putc(out,
 				 (char)('0' +
 					((const uint8_t *)
 						 profile)[marks[j].offset]));
-		buf_puts(&rows, "\"]");
+		buf_puts(out, "\"]");
 	}
-	buf_putc(&rows, ']');
-	record_set_raw(record, "pairs", buf_str(&rows));
-	buf_release(&rows);
+	buf_putc(out, ']');
 }
 
 static void write_report(const struct tally *tally,
 			 const struct tally_report *report)
 {
-	struct record *record = begin(tally, report->group, report);
+	struct buf out = begin(tally, report->group, report);
 
-	set_hash(record, "question", report->question);
-	record_set(record, "recorded", jv_bool(report->recorded));
-	record_set(record, "failed", jv_bool(report->failed));
-	record_set(record, "resolved", jv_bool(report->resolved));
+	add_hash(&out, "question", report->question);
+	object_flag(&out, "recorded", report->recorded);
+	object_flag(&out, "failed", report->failed);
+	object_flag(&out, "resolved", report->resolved);
 	for (enum cost cost = 0; cost < COST_COUNT; cost++)
 		if (!isnan(report->costs[cost]))
-			record_set(record, cost_name(cost),
-				   jv_number(report->costs[cost]));
-	set_profiles(record, report);
-	write_with_set(record, tally, report->group, report);
+			object_number(&out, cost_name(cost),
+				      report->costs[cost]);
+	add_profiles(&out, report);
+	write_with_set(out, tally, report->group, report);
 }
 
 void partial_write(const struct tally *tally)
 {
 	for (size_t group = 0; group < tally->groups.len; group++) {
-		struct record *record = begin(tally, group, NULL);
+		struct buf out = begin(tally, group, NULL);
 
 		for (enum tokens kind = 0; kind < TOKENS_COUNT; kind++)
-			record_set(record, tokens_name(kind),
-				   jv_number(tally->groups.at[group]
-						     .judge_tokens[kind]));
-		write_with_set(record, tally, group, NULL);
+			object_number(
+				&out, tokens_name(kind),
+				tally->groups.at[group].judge_tokens[kind]);
+		write_with_set(out, tally, group, NULL);
 	}
 	for (size_t i = 0; i < tally->reports.len; i++)
 		write_report(tally, &tally->reports.at[i]);

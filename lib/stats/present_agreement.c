@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "core/json.h"
 #include "stats/grid.h"
 #include "stats/present.h"
 
@@ -68,41 +67,38 @@ static void work_out(struct result *result, struct calibration *calibration)
 	}
 }
 
-static struct record *as_record(const struct grouping *grouping,
-				const struct result *result)
+static void export_result(struct exporter *exporter,
+			  const struct grouping *grouping,
+			  const struct result *result)
 {
-	struct record *record = record_new();
-	jv threshold = jv_object();
+	struct buf out = {0};
 
-	record_set_string(record, "type", STR("agreement"));
-	grouping_set(grouping, result->group, record, "group");
-	record_set_string(record, "dimension",
-			  str_of(dimension_name(result->dimension)));
-	record_set_string(record, "reference",
-			  result->reference == REFERENCE_HUMAN
-				  ? STR("human")
-				  : STR("other_judge"));
-	record_set(record, "n", jv_number((double)result->n));
+	object_text(&out, "type", STR("agreement"));
+	grouping_add_member(&out, "group", grouping, result->group);
+	object_text(&out, "dimension",
+		    str_of(dimension_name(result->dimension)));
+	object_text(&out, "reference",
+		    str_of(reference_name(result->reference)));
+	object_count(&out, "n", result->n);
 	for (size_t i = 0; i < COUNT(counts); i++)
-		record_set(record, counts[i].name,
-			   jv_number((double)result->cells[counts[i].cell]));
-	record_set(record, "weighted", jv_bool(result->weighted));
+		object_count(&out, counts[i].name,
+			     result->cells[counts[i].cell]);
+	object_flag(&out, "weighted", result->weighted);
 	for (enum measure measure = 0; measure < result->measure_count;
 	     measure++) {
 		char *interval = xasprintf("%s_ci", measure_name(measure));
 
-		record_set(
-			record, measure_name(measure),
-			json_of_rounded(result->measures[measure].value, 10));
-		record_set(record, interval,
-			   export_interval(result->measures[measure]));
+		object_number(&out, measure_name(measure),
+			      result->measures[measure].value);
+		object_interval(&out, interval, result->measures[measure]);
 		free(interval);
 	}
-	json_set(&threshold, "p", json_of_rounded(result->threshold.p, 10));
-	json_set(&threshold, "balanced_accuracy",
-		 json_of_rounded(result->threshold.balanced_accuracy, 10));
-	record_set(record, "best_threshold", threshold);
-	return record;
+	object_open(&out, "best_threshold");
+	object_number(&out, "p", result->threshold.p);
+	object_number(&out, "balanced_accuracy",
+		      result->threshold.balanced_accuracy);
+	object_close(&out);
+	export_object(exporter, &out);
 }
 
 static void add_figure(struct grid *grid, const char *title, double value)
@@ -173,8 +169,7 @@ static void present_group(struct calibration *calibration, size_t group,
 				continue;
 			work_out(&result, calibration);
 			if (format == FORMAT_JSON || format == FORMAT_CSV)
-				export_record(exporter,
-					      as_record(grouping, &result));
+				export_result(exporter, grouping, &result);
 			else if (result.n)
 				write_table(grouping, &result,
 					    format == FORMAT_MARKDOWN);

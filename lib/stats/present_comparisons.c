@@ -1,48 +1,41 @@
 #include <math.h>
 
-#include "core/json.h"
 #include "stats/grid.h"
 #include "stats/present.h"
 
-static jv difference_json(const struct difference *difference)
+static void add_differences(struct buf *out,
+			    const struct difference *differences,
+			    enum rate_kind first)
 {
-	jv object = jv_object();
-
-	json_set(&object, "rate", json_of_rounded(difference->rate, 8));
-	json_set(&object, "against", json_of_rounded(difference->against, 8));
-	json_set(&object, "difference",
-		 json_of_rounded(difference->change.value, 8));
-	json_set(&object, "ci", export_interval(difference->change));
-	return object;
-}
-
-static struct record *as_record(const struct grouping *grouping,
-				const struct comparison *comparison)
-{
-	struct record *record = record_new();
-	jv means = jv_object();
-
-	record_set_string(record, "type", STR("comparison"));
-	grouping_set(grouping, comparison->group, record, "group");
-	grouping_set(grouping, comparison->against, record, "against");
-	record_set(record, "shared_questions",
-		   jv_number((double)comparison->shared_questions));
-	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++) {
-		record_set(record, rate_name(kind),
-			   difference_json(
-				   &comparison->rates[AVERAGE_POOLED][kind]));
-		if (kind != RATE_SUCCESS)
-			json_set(&means, rate_name(kind),
-				 difference_json(
-					 &comparison
-						  ->rates[AVERAGE_MEAN][kind]));
+	for (enum rate_kind kind = first; kind < RATE_COUNT; kind++) {
+		object_open(out, rate_name(kind));
+		object_number(out, "rate", differences[kind].rate);
+		object_number(out, "against", differences[kind].against);
+		object_number(out, "difference",
+			      differences[kind].change.value);
+		object_interval(out, "ci", differences[kind].change);
+		object_close(out);
 	}
-	record_set(record, "report_mean", means);
-	return record;
 }
 
-static void add_difference(struct grid *grid,
-			   const struct difference *difference)
+static void export_comparison(struct exporter *exporter,
+			      const struct grouping *grouping,
+			      const struct comparison *comparison)
+{
+	struct buf out = {0};
+
+	object_text(&out, "type", STR("comparison"));
+	grouping_add_member(&out, "group", grouping, comparison->group);
+	grouping_add_member(&out, "against", grouping, comparison->against);
+	object_count(&out, "shared_questions", comparison->shared_questions);
+	add_differences(&out, comparison->rates[AVERAGE_POOLED], RATE_SUCCESS);
+	object_open(&out, "report_mean");
+	add_differences(&out, comparison->rates[AVERAGE_MEAN], RATE_LINK_WORKS);
+	object_close(&out);
+	export_object(exporter, &out);
+}
+
+static void add_cells(struct grid *grid, const struct difference *difference)
 {
 	grid_percent(grid, difference->rate);
 	grid_percent(grid, difference->against);
@@ -72,7 +65,7 @@ static void write_table(const struct grouping *grouping, size_t field,
 			continue;
 		grid_row(&grid);
 		grid_text(&grid, rate_title(kind));
-		add_difference(&grid, difference);
+		add_cells(&grid, difference);
 	}
 	grid_write(&grid, buf_cstr(&caption));
 	buf_release(&caption);
@@ -87,8 +80,8 @@ void present_comparisons(const struct tally *tally, size_t field,
 
 	for (size_t i = 0; i < count; i++) {
 		if (format == FORMAT_JSON || format == FORMAT_CSV)
-			export_record(&exporter, as_record(&tally->grouping,
-							   &comparisons[i]));
+			export_comparison(&exporter, &tally->grouping,
+					  &comparisons[i]);
 		else
 			write_table(&tally->grouping, field, &comparisons[i],
 				    format == FORMAT_MARKDOWN);

@@ -143,6 +143,12 @@ static void write_links(const struct summary *summary)
 	write_list("Links", &line);
 }
 
+/* A record may claim any number. */
+static uint64_t as_count(double amount)
+{
+	return (uint64_t)fmin(fmax(amount, 0), 1e18);
+}
+
 static void write_usage(const struct summary *summary)
 {
 	struct buf line = {0};
@@ -152,7 +158,7 @@ static void write_usage(const struct summary *summary)
 
 		if (!reports)
 			continue;
-		add_count(&line, (uint64_t)summary->costs[cost],
+		add_count(&line, as_count(summary->costs[cost]),
 			  cost_name(cost), cost_name(cost));
 		if (reports > 1 && summary->costs[cost] >= 1)
 			buf_printf(&line, " (%.*f a report)",
@@ -161,7 +167,7 @@ static void write_usage(const struct summary *summary)
 	}
 	write_list("Writing", &line);
 	for (enum tokens kind = 0; kind < TOKENS_COUNT; kind++)
-		add_count(&line, (uint64_t)summary->judge_tokens[kind],
+		add_count(&line, as_count(summary->judge_tokens[kind]),
 			  tokens_name(kind), tokens_name(kind));
 	write_list("Judging", &line);
 }

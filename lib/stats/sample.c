@@ -125,34 +125,19 @@ static void allocate(const struct sample *sample, size_t *quotas)
 	}
 }
 
-/* Consumes the record. */
-static struct record *blank_row(struct record *record)
+static void export_blank_row(struct exporter *exporter, struct record *record)
 {
-	static const char *const columns[][2] = {
-		{"id", "id"},
-		{"fact"},
-		{"relevance"},
-		{"claim", "claim"},
-		{"context", "context"},
-		{"url", "url"},
-		{"title", "source.title"},
-		{"source", "source.text"},
-	};
-	struct record *row = record_new();
+	struct buf row = {0};
 
-	for (size_t i = 0; i < COUNT(columns); i++) {
-		const char *path = columns[i][1];
-
-		if (path && record_kind(record, path) == JV_KIND_NUMBER)
-			record_set_raw(row, columns[i][0],
-				       record_raw(record, path));
-		else
-			record_set_string(row, columns[i][0],
-					  path ? record_string(record, path)
-					       : STR(""));
-	}
-	record_free(record);
-	return row;
+	object_raw(&row, "id", record_raw(record, "id"));
+	for (enum dimension d = 0; d < DIMENSION_COUNT; d++)
+		object_text(&row, dimension_name(d), STR(""));
+	object_text(&row, "claim", record_string(record, "claim"));
+	object_text(&row, "context", record_string(record, "context"));
+	object_text(&row, "url", record_string(record, "url"));
+	object_text(&row, "title", record_string(record, "source.title"));
+	object_text(&row, "source", record_string(record, "source.text"));
+	export_object(exporter, &row);
 }
 
 /* Under new lots: those that drew them run higher in the smaller strata. */
@@ -193,10 +178,13 @@ void sample_write(struct sample *sample, enum format format)
 	/* Without it, Excel reads the sheet in the system's own encoding. */
 	if (format == FORMAT_CSV && drawn.len)
 		output_write(STR(UTF8_BOM));
-	for (size_t i = 0; i < drawn.len; i++)
-		export_record(&exporter, format == FORMAT_CSV
-						 ? blank_row(drawn.at[i].record)
-						 : drawn.at[i].record);
+	for (size_t i = 0; i < drawn.len; i++) {
+		if (format == FORMAT_CSV)
+			export_blank_row(&exporter, drawn.at[i].record);
+		else
+			record_write(drawn.at[i].record);
+		record_free(drawn.at[i].record);
+	}
 	vec_release(&drawn);
 	free(sample);
 }

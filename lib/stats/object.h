@@ -1,0 +1,30 @@
+/*
+ * A JSON object written straight into a buffer, which begins empty. A summary
+ * holds hundreds of numbers, and jv would take most of a run by host.
+ */
+#ifndef CITE_STATS_OBJECT_H
+#define CITE_STATS_OBJECT_H
+
+#include "core/buf.h"
+#include "stats/interval.h"
+
+/* Each of these adds a member to the object that was opened last. */
+void object_raw(struct buf *out, const char *key, struct str raw);
+void object_text(struct buf *out, const char *key, struct str text);
+void object_flag(struct buf *out, const char *key, bool flag);
+void object_count(struct buf *out, const char *key, uint64_t count);
+
+/* To twelve places; null for NAN. */
+void object_number(struct buf *out, const char *key, double number);
+
+/* [low, high] to four places, rounded outward; null where there is none. */
+void object_interval(struct buf *out, const char *key,
+		     struct estimate estimate);
+
+void object_open(struct buf *out, const char *key);
+void object_close(struct buf *out);
+
+/* Closes the whole, writes it to standard output, and empties the buffer. */
+void object_write(struct buf *out);
+
+#endif

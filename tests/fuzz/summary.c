@@ -1,0 +1,62 @@
+/* Records or partial summaries, a line each; and the same bytes as a sheet. */
+#include <assert.h>
+
+#include "core/table.h"
+#include "stats/partial.h"
+#include "stats/summary.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void take_row(void *context, const struct str *cells, size_t row)
+{
+	int score = SCORE_NULL;
+
+	(void)context;
+	score_parse(cells[1], &score);
+	assert(row > 1 && score >= SCORE_NULL && score <= 1);
+}
+
+static void check(const struct summary *summary)
+{
+	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++) {
+		const struct rate *rate = &summary->rates[SCOPE_ALL][kind];
+
+		assert(rate->k <= rate->n);
+		assert(!rate->n || (rate->pooled.low <= rate->pooled.value &&
+				    rate->pooled.value <= rate->pooled.high));
+	}
+}
+
+/* A shard that lacks a field ends the program, so those are not grouped. */
+static void summarize(struct str text, bool grouped)
+{
+	static const char *const fields[] = {"host", "meta"};
+	struct summary summary;
+	struct tally tally;
+
+	tally_init(&tally, fields, grouped ? COUNT(fields) : 0, NULL, NULL);
+	while (text.len) {
+		struct record *record =
+			record_parse(str_cut(&text, '\n'), "-", 1);
+
+		if (record && !tally_add(&tally, record) && !grouped)
+			partial_merge(&tally, record);
+		record_free(record);
+	}
+	for (size_t group = tally_finish(&tally); group--;) {
+		summary_of(&tally, group, &summary);
+		check(&summary);
+	}
+	tally_release(&tally);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static const struct table table = {{"id", "fact"}, {1, 2}, take_row};
+	struct str text = {(const char *)data, size};
+
+	summarize(text, false);
+	summarize(text, true);
+	table_read(&table, text, "-", NULL);
+	return 0;
+}
