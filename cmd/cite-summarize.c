@@ -4,6 +4,8 @@
 #include "stats/partial.h"
 #include "stats/present.h"
 
+#define MAX_TYPES_NAMED 5
+
 static struct option_list by, floors, ceilings, label_files;
 static const char *baseline_file, *compared;
 static int chosen_format = FORMAT_UNSET;
@@ -41,9 +43,23 @@ static const struct program program = {
 	"cite-summarize", "[FILE ...]",
 	"Gives the rates of judged citations, with their intervals.", options};
 
+/* Says, once for each type, that a record counts for nothing. */
+static void pass_over(struct record *record, struct intern *types)
+{
+	struct str type = record_raw(record, "type");
+
+	if (intern_find(types, type) != NOT_FOUND ||
+	    intern_count(types) == MAX_TYPES_NAMED)
+		return;
+	intern_add(types, type);
+	diag_note("%s:%zu: records of type %.*s are not counted", record->file,
+		  record->line, STR_ARG(type));
+}
+
 static void read_all(struct tally *tally, char *const *files)
 {
-	bool has_summary = false, is_sample = false;
+	struct intern other_types = {0};
+	bool is_sample = false;
 	struct input input;
 
 	input_init(&input, files);
@@ -55,16 +71,17 @@ static void read_all(struct tally *tally, char *const *files)
 		else if (record_is(record, "partial"))
 			partial_merge(tally, record);
 		else
-			has_summary |= record_is(record, "summary");
+			pass_over(record, &other_types);
 	}
-	input_release(&input);
-	if (has_summary)
-		(tally->reports.len ? diag_note : diag_fail)(
-			"summary records cannot be merged; summarize shards "
-			"with --format partial");
+	if (!tally->reports.len &&
+	    intern_find(&other_types, STR("\"summary\"")) != NOT_FOUND)
+		diag_fail("to merge shards, summarize them with --format "
+			  "partial");
 	if (is_sample)
 		diag_note("a sample for review favours failures; for the "
 			  "rates, give all the pairs and --labels");
+	intern_release(&other_types);
+	input_release(&input);
 }
 
 static void present(const struct tally *tally, enum format format)

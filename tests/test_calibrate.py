@@ -180,7 +180,7 @@ THREE = numbered([pair(), pair(), pair("absent")])
         b'{"id":"p2","human":{"fact":"0","relevance":null}}',
         b"id,fact\np0,1\np1,0\np2,0",
         b"\xef\xbb\xbfID;Fact;Relevance\r\np0;1,0;\r\np1;0,00;\r\n;;\r\np2;0;N/A\r\n",
-        b"Review, March\n\n Pair ID \tnote\tFact (1/0)\np0\tcaf\xe9\tTRUE\np1\t\t No\np2\t\tpartial\n",
+        b"Review\n\n Pair ID \tnote\tFact (1/0)\np0\tcaf\xe9\tTRUE\np1\t\t No\np2\t\tpartial\n",
         b'sep=,\rclaim,fact,human.fact,id\r"a,\n""b""",0,Y,p0\r5" disk,1,n,p1\r,1,0.0,"p2"\r',
         b"id,fact\np0,1\np1,0\nid,fact\np2,0\n",
     ],

@@ -129,7 +129,9 @@ def test_a_group_is_its_value_however_that_is_spelled():
     assert groups == [(10, 3), (9007199254740993, 1), ("é", 2), (None, 2)]
 
 
-def test_a_misspelt_field_is_named():
+def test_a_misspelt_type_or_field_is_named():
+    said = summarize([pair(), pair(type="Pair"), pair(type="Pair")]).stderr
+    assert said == 'cite-summarize: -:2: records of type "Pair" are not counted\n'
     assert "no record has the field 'model'" in summarize(STUDY, "--by", "model").stderr
 
 
@@ -137,7 +139,7 @@ def test_a_reports_cost_counts_once_and_the_judges_for_each_pair():
     meta = {"tool_calls": 7}
     pairs = [pair(meta=meta, usage={"input_tokens": 100, "output_tokens": 5})] * 3
     written = report(meta=meta, usage={"input_tokens": 9000, "output_tokens": 800})
-    found = summary([*pairs, written, pair(report="other", meta={"tool_calls": 2})])
+    found = summary([*pairs, written, pair(report="other", meta={"tool_calls": "2"})])
     assert found["usage"]["tool_calls"] == {"reports": 2, "total": 9, "mean": 4.5}
     assert found["usage"]["input_tokens"] == {"reports": 1, "total": 9000, "mean": 9000}
     assert found["judge_usage"] == {"input_tokens": 300, "output_tokens": 15}

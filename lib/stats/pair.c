@@ -114,6 +114,20 @@ bool score_parse(struct str word, int *score)
 	return false;
 }
 
+bool number_parse(struct str raw, double *number)
+{
+	if (scan_kind(raw) != JV_KIND_STRING)
+		return scan_number(raw, number);
+
+	char *end;
+	double value = strtod(raw.ptr + 1, &end);
+	bool whole = end > raw.ptr + 1 && *end == '"' && isfinite(value);
+
+	if (whole)
+		*number = value;
+	return whole;
+}
+
 static bool is_given(struct str raw)
 {
 	return raw.len && *raw.ptr != 'n' && *raw.ptr != 'N';
@@ -174,7 +188,7 @@ static struct answer read_answer(struct reader *reader, enum field field)
 			answer.verdict =
 				verdict_from_name(text_of(reader, scan.value));
 		else if (str_is(key, "p"))
-			scan_number(scan.value, &answer.p);
+			number_parse(scan.value, &answer.p);
 		else if (str_is(key, "sure"))
 			answer.sure = str_is(scan.value, "true");
 	}
@@ -223,8 +237,8 @@ static struct label read_label(struct reader *reader)
 static void read_tokens(struct str usage, struct pair *pair)
 {
 	for (enum tokens kind = 0; kind < TOKENS_COUNT; kind++)
-		scan_number(scan_path(usage, str_of(tokens_name(kind))),
-			    &pair->tokens[kind]);
+		number_parse(scan_path(usage, str_of(tokens_name(kind))),
+			     &pair->tokens[kind]);
 }
 
 /* The same for "1" and 1, and however a string is escaped. */
@@ -245,7 +259,7 @@ static void identify(struct reader *reader, struct pair *pair)
 		pair->report = pair->question * 31 +
 			       hash_value(reader, reader->raw[FIELD_META]);
 
-	if (scan_number(reader->raw[FIELD_SENTENCE], &ordinal) &&
+	if (number_parse(reader->raw[FIELD_SENTENCE], &ordinal) &&
 	    fabs(ordinal) < 1e15)
 		pair->sentence = (uint64_t)(int64_t)ordinal;
 	else if (is_given(reader->raw[FIELD_CLAIM]))
@@ -291,7 +305,7 @@ static void read_citation(struct reader *reader, struct pair *pair)
 	struct str mismatch = reader->raw[FIELD_MISMATCH];
 	double siblings = 1;
 
-	scan_number(reader->raw[FIELD_SIBLINGS], &siblings);
+	number_parse(reader->raw[FIELD_SIBLINGS], &siblings);
 	pair->siblings = (size_t)MIN(MAX(siblings, 1), UINT32_MAX);
 	pair->id = lasting_text(reader, FIELD_ID);
 	pair->url = lasting_text(reader, FIELD_URL);

@@ -87,6 +87,9 @@ static inline const struct answer *pair_answer(const struct pair *pair,
 /* Reads 1, 0 or no answer as people write them, such as "Yes" or "n/a". */
 bool score_parse(struct str word, int *score);
 
+/* As scan_number(), and also for a number in a string, as CSV leaves it. */
+bool number_parse(struct str raw, double *number);
+
 /* Whether the link is dead. A reviewer who found support there overrules. */
 bool pair_is_dead(const struct pair *pair);
 

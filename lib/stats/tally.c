@@ -95,9 +95,9 @@ static void read_costs(struct tally_report *report, const struct record *record,
 			const char *path = costs[i].paths[j];
 			double cost = NAN;
 
-			scan_number(scan_path(meta, str_of(path)), &cost);
+			number_parse(scan_path(meta, str_of(path)), &cost);
 			if (top_level)
-				cost = record_number(record, path, cost);
+				number_parse(record_raw(record, path), &cost);
 			report->costs[i] = fmax(report->costs[i], cost);
 		}
 	}

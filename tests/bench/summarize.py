@@ -1,10 +1,10 @@
 """cite-summarize on a million judged records, beside jq computing one of its rates.
 
 The records are made up from a seed: about 7,000 reports by five models, with every field that the
-filters write. Their excerpts are cut to 300 characters, so that the file takes about 1 GB; a second,
-shorter file has excerpts of the default 5,000, and a third is one report. jq streams with `reduce`,
-in constant memory, and both programs must give the same count. Memory for each distinct sentence and
-URL is the peak of the whole run, less that of a run on no input, over their number.
+filters write. Their excerpts are cut to 300 characters, so that the file takes about 1 GB; a
+second, shorter file has excerpts of the default 5,000, and a third is one report. jq streams with
+`reduce`, in constant memory, and both programs must give the same count. Memory for each distinct
+sentence and URL is the peak of the whole run, less that of a run on no input, over their number.
 It needs jq and GNU time.
 """
 
