@@ -132,7 +132,10 @@ bool file_replace(const char *path, const struct str *parts, size_t count)
 {
 	char *partial = xasprintf("%s.part", path);
 	int fd = file_open_locked(partial);
-	bool ok = fd >= 0 && ftruncate(fd, 0) == 0;
+	/* Truncating even an empty file makes ext4 write it out on close. */
+	bool ok = fd >= 0 &&
+		  (lseek(fd, 0, SEEK_END) == 0 ||
+		   (ftruncate(fd, 0) == 0 && lseek(fd, 0, SEEK_SET) == 0));
 
 	for (size_t i = 0; ok && i < count; i++)
 		ok = file_write_all(fd, parts[i]);
