@@ -137,8 +137,8 @@ def test_the_papers_protocol_fails_an_empty_shell_but_not_our_own_failure(filter
 
 
 def landing(full_text):
-    head = f"""<meta name=citation_title content="On ice"><meta name=citation_pdf_url content={full_text}>
-        <meta name=citation_author content="Ice Group"><meta name=citation_date content=2021/03/04>"""
+    tags = {"title": "On ice", "author": "Ice Group", "date": "2021/03/04", "pdf_url": full_text}
+    head = "".join(f'<meta name="citation_{key}" content="{value}">' for key, value in tags.items())
     return article(f"Abstract. {PROSE}", head)
 
 

@@ -9,13 +9,13 @@ from servers import Reply, Server
 
 LOOPBACK = """127.0.0.1 localhost LOCALHOST. a.localhost 127.1 2130706433 0x7f000001 0177.0.0.1
     127.0.0.1. %31%32%37.0.0.1 １２７.０.０.１ 127。0。0。1 [::ffff:127.0.0.1] [::ffff:7f00:1]
-    user@127.0.0.1""".split()
+    user@127.0.0.1"""
 STRICT = ("--witness", "none", "--render", "never")
 
 
 @pytest.mark.parametrize("proxied", [False, True])
 def test_loopback_is_refused_in_every_spelling(tmp_path, server, proxied):
-    urls = [f"http://{host}:{server.server_port}/" for host in LOOPBACK]
+    urls = [f"http://{host}:{server.server_port}/" for host in LOOPBACK.split()]
     env = {"http_proxy": server.url} if proxied else {}
     links = Filters(tmp_path, STRICT).links(urls, env=env)
     assert {(link["state"], link["works"]) for link in links} == {("not_allowed", None)}
@@ -24,7 +24,7 @@ def test_loopback_is_refused_in_every_spelling(tmp_path, server, proxied):
 
 def test_allow_private_admits_those_spellings(filters, server):
     server.on("*", article())
-    urls = [f"http://{host}:{server.server_port}/" for host in LOOPBACK]
+    urls = [f"http://{host}:{server.server_port}/" for host in LOOPBACK.split()]
     assert set(filters.states(urls)) == {"ok"}
 
 
@@ -143,6 +143,13 @@ def test_a_proxy_that_lets_nothing_through_is_no_network(filters, server, scheme
     env = {f"{scheme}_proxy": server.url}
     link = filters.link(f"{scheme}://ice.test/", "--witness", "witness.test", env=env, status=3)
     assert (link["works"], link["state"]) == (None, "no_network")
+
+
+def test_a_mistyped_proxy_is_no_network_and_its_password_stays_out_of_the_records(filters):
+    for proxy in ("http://me:hunter2@[", "gopher://me:hunter2@127.0.0.1"):
+        done = filters.run(["http://ice.test/"], env={"http_proxy": proxy}, status=3)
+        assert done.records[0]["source"]["state"] == "no_network"
+        assert "hunter2" not in done.text + done.stderr
 
 
 def test_an_error_through_a_working_proxy_stands(filters, server):

@@ -4,7 +4,6 @@ import json
 import select
 import shutil
 import socket
-import tempfile
 from pathlib import Path
 
 import pytest
@@ -39,10 +38,10 @@ def processes_naming(text):
 
 
 @pytest.fixture
-def scratch():
-    """Short enough to hold Chromium's sockets."""
-    with tempfile.TemporaryDirectory() as folder:
-        yield folder
+def scratch(tmp_path):
+    """For TMPDIR, and too long to hold a socket."""
+    (folder := tmp_path / ("t" * 100)).mkdir()
+    return str(folder)
 
 
 def test_one_browser_reads_every_kind_of_shell_and_leaves_nothing(
@@ -57,13 +56,11 @@ def test_one_browser_reads_every_kind_of_shell_and_leaves_nothing(
     server.on("/next", lambda request: redirect("/plain"))
     server.on("/plain", article())
     elsewhere = server.url.replace("127.0.0.1", "localhost")
+    post = {"method": "POST", "headers": {"x-app": 1}, "body": PROSE}
     pages = {
         "/external": "<div id=root></div><script src=/app.js></script><img src=/photo>",
         "/timer": shell(f"alert(1); setTimeout(() => {SHOW}, 3000)"),
-        "/post": shell(
-            f"fetch('{elsewhere}/echo', {{method: 'POST', headers: {{'x-app': 1}}, body: '{PROSE}'}})"
-            + show
-        ),
+        "/post": shell(f"fetch('{elsewhere}/echo', {json.dumps(post)})" + show),
         "/cookie": Reply(shell("fetch('/moved')" + show), headers={"Set-Cookie": "id=1"}),
         "/shadow": shell(f"root.attachShadow({{mode: 'open'}}).innerHTML = '<p>{PROSE}'"),
         "/onward": shell("location = atob('L25leHQ=')"),
@@ -92,6 +89,12 @@ def test_a_script_that_never_ends_costs_only_its_own_page(filters, server):
     stuck = server.on("/stuck", shell("for (;;);"))
     source = filters.source(stuck, "--render", "auto", "--timeout", 2, timeout=120)
     assert (source["state"], source["text"]) == ("needs_js", "")
+
+
+def test_a_request_that_is_held_open_does_not_stop_the_pages_timers(filters, server):
+    server.on("/held", Reply(delay=600))
+    url = server.on("/a", shell(f"fetch('/held'); setTimeout(() => {SHOW}, 500)"))
+    assert filters.source(url, "--render", "auto", "--timeout", 10, timeout=120)["text"] == PROSE
 
 
 def test_the_browser_goes_when_we_are_killed(filters, server, scratch):

@@ -263,7 +263,10 @@ def test_an_international_host_name_is_converted_in_any_locale(filters, server):
     assert server.requests[0].path == "http://xn--bcher-kva.example/eis"
 
 
-@pytest.mark.parametrize("url", ["http://", "notes.md", "http://a b/", "http://x:99999/", "#top"])
+@pytest.mark.parametrize(
+    "url",
+    ["http://", "notes.md", "http://a b/", "http://x:99999/", "http://127.0.0.1\0.test/", "#top"],
+)
 def test_a_bad_url_is_dead(filters, url):
     link = filters.link(url)
     assert (link["state"], link["works"]) == ("bad_url", False)

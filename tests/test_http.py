@@ -79,9 +79,12 @@ def test_which_addresses_are_public():
         172.31.255.255 192.0.0.192 192.168.1.1 198.19.0.1 224.0.0.1 255.255.255.255 168.63.129.16
         0xa.1 012.0.0.1 167772161 10.0.0.1. localhost app.localhost. :: ::1 ::10.0.0.1
         ::ffff:10.0.0.1 ::ffff:a9fe:a9fe 64:ff9b::a00:1 64:ff9b:1::1 2002:c0a8:101:: 2001::1
-        fc00::1 fd00:ec2::254 fe80::1 fec0::1 ff02::1""".split()
+        fc00::1 fd00:ec2::254 fe80::1 fec0::1 ff02::1"""
     public = """1.1.1.1 9.255.255.255 11.0.0.0 100.63.255.255 100.128.0.0 172.15.255.255 172.32.0.0
         192.169.0.0 223.255.255.255 ::ffff:1.1.1.1 64:ff9b::101:101 2002:101:101:: 2606:4700::1
-        2001:4860::1""".split()
-    found = {r["address"]: r["public"] for r in http(*({"address": a} for a in special + public))}
-    assert found == dict.fromkeys(special, False) | dict.fromkeys(public, True)
+        2001:4860::1"""
+    found = {
+        r["address"]: r["public"]
+        for r in http(*({"address": a} for a in f"{special} {public}".split()))
+    }
+    assert found == dict.fromkeys(special.split(), False) | dict.fromkeys(public.split(), True)

@@ -235,6 +235,12 @@ struct letter *tab_receive(struct tab *tab, double deadline)
 	return letter;
 }
 
+void letter_free(struct letter *letter)
+{
+	jv_free(letter->message);
+	free(letter);
+}
+
 void tab_attach(struct tab *tab, struct str session)
 {
 	pthread_mutex_lock(&tab->browser->lock);
@@ -300,9 +306,7 @@ void tab_close(struct tab *tab)
 	pthread_mutex_lock(&tab->browser->lock);
 	LIST_REMOVE(tab, link);
 	pthread_mutex_unlock(&tab->browser->lock);
-	for (struct letter *letter; (letter = tab_receive(tab, 0));) {
-		jv_free(letter->message);
-		free(letter);
-	}
+	for (struct letter *letter; (letter = tab_receive(tab, 0));)
+		letter_free(letter);
 	free(tab->session);
 }

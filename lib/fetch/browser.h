@@ -54,9 +54,11 @@ jv tab_call(struct tab *tab, const char *method, jv params, double deadline);
 void tab_post(struct tab *tab, void *parcel);
 
 /*
- * The next letter, to be freed with its message. NULL at `deadline`, or once
+ * The next letter, for the caller to free. NULL at `deadline`, or once
  * the process has died, unless the deadline is infinite.
  */
 struct letter *tab_receive(struct tab *tab, double deadline);
+
+void letter_free(struct letter *letter);
 
 #endif

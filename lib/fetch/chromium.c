@@ -17,15 +17,16 @@
 /*
  * Chromium quits when the socket closes, even if we were killed, and the shell
  * then removes everything that it wrote. On TERM the shell kills it first.
+ * TMPDIR is relative because a socket's path has to be short.
  */
-#define LAUNCHER                                                               \
-	"home=$(mktemp -d) || exit\n"                                          \
-	"unset XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME\n"                 \
-	"HOME=$home TMPDIR=$home \"$@\" --user-data-dir=\"$home/profile\" &\n" \
-	"exec 3>&- 4>&-\n"                                                     \
-	"trap 'kill -KILL $!' TERM\n"                                          \
-	"wait; wait\n"                                                         \
-	"rm -rf \"$home\" || { sleep 1; rm -rf \"$home\"; }\n"
+static const char launcher[] =
+	"home=$(mktemp -d) && cd \"$home\" && home=$PWD || exit\n"
+	"unset XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME\n"
+	"HOME=$home TMPDIR=. \"$@\" --user-data-dir=\"$home/profile\" &\n"
+	"exec 3>&- 4>&-\n"
+	"trap 'kill -KILL $!' TERM\n"
+	"wait; wait\n"
+	"rm -rf \"$home\" || { sleep 1; rm -rf \"$home\"; }\n";
 
 static const char *const flags[] = {
 	"--headless",
@@ -59,7 +60,7 @@ char *chromium_find(void)
 			char *path =
 				xasprintf("%.*s/%s", STR_ARG(folder), names[i]);
 
-			if (access(path, X_OK) == 0)
+			if (*path == '/' && access(path, X_OK) == 0)
 				return path;
 			free(path);
 		}
@@ -69,7 +70,7 @@ char *chromium_find(void)
 
 static bool spawn(pid_t *pid, const char *path, int socket)
 {
-	const char *argv[COUNT(flags) + 7] = {"sh", "-c", LAUNCHER, "sh", path};
+	const char *argv[COUNT(flags) + 7] = {"sh", "-c", launcher, "sh", path};
 	posix_spawn_file_actions_t files;
 	posix_spawnattr_t attributes;
 

@@ -279,8 +279,7 @@ struct fetcher *fetcher_open(void)
 {
 	struct fetcher *fetcher = xcalloc(1, sizeof(*fetcher));
 
-	if (strpbrk(fetch_options.user_agent, "\r\n"))
-		diag_usage("--user-agent must be one line");
+	fetch_options_check();
 	fetcher->supplied = supplied_open(fetch_options.sources.at,
 					  fetch_options.sources.len);
 	/* One more than the cores, for a worker may be waiting on a child. */

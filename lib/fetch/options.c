@@ -1,6 +1,7 @@
 #include "fetch/options.h"
 
 #include "net/http.h"
+#include "net/url.h"
 
 struct fetch_options fetch_options = {
 	.max_age = 7,
@@ -49,3 +50,27 @@ const struct option_spec fetch_option_table[] = {
 	 .text = &fetch_options.witness},
 	{0},
 };
+
+static void check_url(const char *option, const char *prefix, const char *value)
+{
+	char *text = xasprintf("%s%s", prefix, value);
+	struct url url;
+	const char *why;
+
+	if (url_parse(&url, NULL, str_of(text), &why) != STATE_OK)
+		diag_usage("invalid %s '%s': %s", option, value, why);
+	url_release(&url);
+	free(text);
+}
+
+void fetch_options_check(void)
+{
+	if (strpbrk(fetch_options.user_agent, "\r\n"))
+		diag_usage("invalid --user-agent: expected one line");
+	if (strchr(fetch_options.witness, '/'))
+		diag_usage("invalid --witness '%s': expected a host, not a URL",
+			   fetch_options.witness);
+	check_url("--witness", "http://", fetch_options.witness);
+	if (fetch_options.archive_url)
+		check_url("--archive-url", "", fetch_options.archive_url);
+}

@@ -26,4 +26,7 @@ struct fetch_options {
 extern struct fetch_options fetch_options;
 extern const struct option_spec fetch_option_table[];
 
+/* Exits as for wrong usage where a value will not do. */
+void fetch_options_check(void);
+
 #endif

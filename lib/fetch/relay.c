@@ -130,6 +130,8 @@ static void forward(struct relay *relay, struct str id, jv asked)
 		.max_bytes = (size_t)fetch_options.max_bytes,
 	};
 
+	if (!request.body.ptr && str_is(str_of(request.method), "POST"))
+		request.body = STR("");
 	*parcel = (struct parcel){relay->tab, str_dup(id)};
 	relay->requests++;
 	relay->pending++;
@@ -219,7 +221,6 @@ void relay_stop(struct relay *relay)
 
 		if (letter->parcel)
 			discard(relay, letter->parcel);
-		jv_free(letter->message);
-		free(letter);
+		letter_free(letter);
 	}
 }

@@ -16,12 +16,16 @@ EMBED(snapshot_script, "lib/fetch/snapshot.js")
  * leaps to its next timer. So this much of its time passes in a moment.
  */
 #define PAGE_MILLISECONDS 5000
-/* A request that is held open would stop that clock for good. */
-#define QUIET_SECONDS 5.0
-/* The share of the time that is kept back for reading the DOM. */
+/* Shares of our time: for a request that is held open, and for the DOM. */
+#define PATIENCE_SHARE 0.3
 #define SNAPSHOT_SHARE 0.2
 /* For commands that no page can hold up, so only a broken browser does. */
 #define COMMAND_SECONDS 30.0
+
+static jv member(const char *key, jv value)
+{
+	return jv_object_set(jv_object(), jv_string(key), value);
+}
 
 /* Runs a command, and gives one string of its result, or NULL. */
 static char *call_for(struct tab *tab, const char *method, jv params,
@@ -62,9 +66,20 @@ static char *open_page(struct tab *tab, const char *context)
 	tab_send(tab, "Page.enable", jv_object());
 	/* The answer shows that the page's process is up. */
 	jv_free(tab_call(tab, "Emulation.setVirtualTimePolicy",
-			 JV_OBJECT(jv_string("policy"), jv_string("pause")),
+			 member("policy", jv_string("pause")),
 			 clock_seconds() + COMMAND_SECONDS));
 	return frame;
+}
+
+static void run_clock(struct tab *tab, const char *policy)
+{
+	jv params = jv_object();
+
+	json_set(&params, "policy", jv_string(policy));
+	json_set(&params, "budget", jv_number(PAGE_MILLISECONDS));
+	/* Or a page that is always busy would never reach its timers. */
+	json_set(&params, "maxVirtualTimeTaskStarvationCount", jv_number(100));
+	tab_send(tab, "Emulation.setVirtualTimePolicy", params);
 }
 
 /* False once the page has had its time. */
@@ -76,40 +91,44 @@ static bool handle_event(struct relay *relay, jv event)
 		relay_request(relay, json_at(event, "params"));
 	else if (str_is(name, "Page.javascriptDialogOpening"))
 		tab_send(relay->tab, "Page.handleJavaScriptDialog",
-			 JV_OBJECT(jv_string("accept"), jv_false()));
+			 member("accept", jv_false()));
 	else if (str_is(name, "Page.frameNavigated") &&
 		 str_is(json_string_at(event, "params.frame.id"), relay->frame))
-		tab_send(relay->tab, "Emulation.setVirtualTimePolicy",
-			 JV_OBJECT(
-				 jv_string("policy"),
-				 jv_string("pauseIfNetworkFetchesPending"),
-				 jv_string("budget"),
-				 jv_number(PAGE_MILLISECONDS),
-				 jv_string("maxVirtualTimeTaskStarvationCount"),
-				 jv_number(100)));
+		run_clock(relay->tab, "pauseIfNetworkFetchesPending");
 	return !str_is(name, "Emulation.virtualTimeBudgetExpired") &&
 	       !str_is(name, "Inspector.targetCrashed");
 }
 
-static void run_scripts(struct relay *relay)
+/* False if it gave up, as when a request leaves it `patience` without news. */
+static bool serve_page(struct relay *relay, double patience)
 {
-	tab_send(relay->tab, "Page.navigate",
-		 JV_OBJECT(jv_string("url"), jv_string(relay->document->url)));
-	for (bool running = true; running && !relay->redirect &&
-				  clock_seconds() < relay->deadline;) {
-		double quiet = relay->pending ? QUIET_SECONDS : INFINITY;
+	bool running = true;
+
+	while (running && !relay->redirect &&
+	       clock_seconds() < relay->deadline) {
+		double until =
+			relay->pending ? clock_seconds() + patience : INFINITY;
 		struct letter *letter =
-			tab_receive(relay->tab, fmin(relay->deadline,
-						     clock_seconds() + quiet));
+			tab_receive(relay->tab, fmin(until, relay->deadline));
 
 		if (!letter)
-			break;
+			return false;
 		if (letter->parcel)
 			relay_deliver(relay, letter->parcel);
 		else
 			running = handle_event(relay, letter->message);
-		jv_free(letter->message);
-		free(letter);
+		letter_free(letter);
+	}
+	return true;
+}
+
+static void run_scripts(struct relay *relay, double seconds)
+{
+	tab_send(relay->tab, "Page.navigate",
+		 member("url", jv_string(relay->document->url)));
+	if (!serve_page(relay, seconds * PATIENCE_SHARE)) {
+		run_clock(relay->tab, "advance");
+		serve_page(relay, INFINITY);
 	}
 	relay_stop(relay);
 }
@@ -163,7 +182,7 @@ static struct rendering render_in(struct relay *relay, double seconds)
 	struct rendering result = {0};
 
 	relay->deadline = began + seconds * (1 - SNAPSHOT_SHARE);
-	run_scripts(relay);
+	run_scripts(relay, seconds);
 	if (!relay->redirect &&
 	    !take_snapshot(relay->tab, relay->document, began + seconds))
 		result.failure = "they did not finish";
@@ -190,8 +209,7 @@ struct rendering render_page(struct browser *browser, struct http *http,
 				   seconds);
 	if (context)
 		tab_send(&tab, "Target.disposeBrowserContext",
-			 JV_OBJECT(jv_string("browserContextId"),
-				   jv_string(context)));
+			 member("browserContextId", jv_string(context)));
 	tab_close(&tab);
 	free(frame);
 	free(context);

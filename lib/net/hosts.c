@@ -45,6 +45,7 @@ static struct host *host_of(struct hosts *hosts, const struct url *url)
 
 		TAILQ_INIT(&host->queue);
 		host->limit = hosts->per_host;
+		host->lookup = lookup_literal(url->host);
 		vec_push(&hosts->all, host);
 	}
 	return hosts->all.at[number];
@@ -64,13 +65,13 @@ void hosts_add(struct hosts *hosts, struct job *job)
 
 static double interval_of(const struct hosts *hosts, const struct host *host)
 {
+	const struct job *next = TAILQ_FIRST(&host->queue);
 	bool is_ours = host->lookup && lookup_is_done(host->lookup) &&
 		       host->lookup->addresses.len &&
 		       !host->lookup->public_count;
+	bool is_spaced = hosts->paced && !is_ours && !next->request.urgent;
 
-	return fmax(host->interval, hosts->paced && host->lookup && !is_ours
-					    ? PUBLIC_INTERVAL
-					    : 0);
+	return fmax(host->interval, is_spaced ? PUBLIC_INTERVAL : 0);
 }
 
 static double turn_of(const struct host *host, double now)
@@ -105,9 +106,9 @@ double hosts_take(struct hosts *hosts, size_t room, struct jobs *out)
 				soonest = fmin(soonest, turn_of(host, now));
 				continue;
 			}
-			take_one(hosts, host, out);
-			host->running++;
 			host->next_start = now + interval_of(hosts, host);
+			host->running++;
+			take_one(hosts, host, out);
 			room--;
 		}
 	}
@@ -125,7 +126,8 @@ void hosts_take_group(struct hosts *hosts, const void *group, struct jobs *out)
 	}
 }
 
-static void back_off(struct host *host, double asked)
+/* False once the host has held us off for too long. */
+static bool back_off(struct host *host, double asked)
 {
 	double now = clock_seconds();
 
@@ -135,13 +137,16 @@ static void back_off(struct host *host, double asked)
 	double until = now + fmax(asked, host->interval);
 	double longer = until - fmax(host->next_start, now);
 
-	if (longer > 0 && host->paused + longer <= MAX_PAUSED_SECONDS) {
+	if (host->paused + longer > MAX_PAUSED_SECONDS)
+		return false;
+	if (longer > 0) {
 		host->paused += longer;
 		host->next_start = until;
 	}
+	return true;
 }
 
-void hosts_leave(struct hosts *hosts, const struct job *job)
+void hosts_leave(struct hosts *hosts, struct job *job)
 {
 	struct host *host = job->host;
 	int status = job->reply->status;
@@ -152,7 +157,8 @@ void hosts_leave(struct hosts *hosts, const struct job *job)
 	double asked = http_retry_after(job->reply);
 
 	if (status == 429 || (status == 503 && asked >= 0)) {
-		back_off(host, asked < job->request.timeout ? asked : 0);
+		job->is_final |= !back_off(
+			host, asked < job->request.timeout ? asked : 0);
 	} else if (host->interval > PUBLIC_INTERVAL) {
 		host->paused = 0;
 		host->interval *= 0.8;

@@ -39,6 +39,6 @@ double hosts_take(struct hosts *hosts, size_t room, struct jobs *out);
 void hosts_take_group(struct hosts *hosts, const void *group, struct jobs *out);
 
 /* Frees the place of a job that was taken, and heeds what it was told. */
-void hosts_leave(struct hosts *hosts, const struct job *job);
+void hosts_leave(struct hosts *hosts, struct job *job);
 
 #endif

@@ -3,19 +3,15 @@
 
 #include <math.h>
 #include <semaphore.h>
-#include <sys/resource.h>
 
 #include "core/clock.h"
 #include "core/options.h"
 #include "core/pool.h"
+#include "net/capacity.h"
 #include "net/hosts.h"
 #include "net/transfer.h"
 #include "net/witness.h"
 
-#define MAX_RUNNING 1024
-/* Two addresses may be tried at once, and idle connections are kept. */
-#define DESCRIPTORS_PER_JOB 4
-#define OTHER_DESCRIPTORS 48
 #define LANE_WIDTH 2
 #define LOOKUP_LIFETIME 60.0
 /* Behind a proxy there may be no resolver to answer. */
@@ -37,7 +33,7 @@ struct http {
 	struct jobs put_off; /* waiting for the lane; see ration.h */
 	size_t in_lane;
 	struct jobs looking_up, transferring;
-	size_t running, max_running;
+	struct capacity capacity;
 	struct witness witness;
 };
 
@@ -85,7 +81,7 @@ static void end_attempt(struct http *http, struct job *job, CURLcode code)
 		curl_multi_remove_handle(http->multi, job->easy);
 		transfer_end(job, code);
 	}
-	http->running--;
+	capacity_leave(&http->capacity, job);
 	hosts_leave(&http->hosts, job);
 	if (job->is_put_off) {
 		job_reset(job);
@@ -108,7 +104,7 @@ static void begin_attempt(struct http *http, struct job *job)
 	struct lookup **lookup = &job->host->lookup;
 
 	job->began = clock_seconds();
-	http->running++;
+	http->capacity.running++;
 	if (*lookup && lookup_is_done(*lookup) &&
 	    (job->began - (*lookup)->began > LOOKUP_LIFETIME ||
 	     ((*lookup)->error && job->retried))) {
@@ -179,6 +175,8 @@ static double begin_due(struct http *http)
 	double now = clock_seconds();
 	struct job *job;
 
+	while ((job = jobs_pop(&http->witness.settled)))
+		retry_or_finish(http, job);
 	while (http->in_lane < LANE_WIDTH && (job = jobs_pop(&http->put_off))) {
 		job->in_lane = true;
 		http->in_lane++;
@@ -187,10 +185,9 @@ static double begin_due(struct http *http)
 	while ((job = TAILQ_FIRST(&http->delayed)) &&
 	       job->request.not_before <= now)
 		hosts_add(&http->hosts, jobs_pop(&http->delayed));
-	double soonest =
-		fmin(job ? job->request.not_before : INFINITY,
-		     hosts_take(&http->hosts, http->max_running - http->running,
-				&due));
+	double soonest = fmin(
+		job ? job->request.not_before : INFINITY,
+		hosts_take(&http->hosts, capacity_room(&http->capacity), &due));
 
 	while ((job = jobs_pop(&due)))
 		begin_attempt(http, job);
@@ -209,8 +206,6 @@ static void run_transfers(struct http *http)
 		TAILQ_REMOVE(&http->transferring, job, link);
 		end_attempt(http, job, message->data.result);
 	}
-	while ((job = jobs_pop(&http->witness.settled)))
-		retry_or_finish(http, job);
 }
 
 static void mark_cancelled(struct job *job)
@@ -286,23 +281,6 @@ static void *run(void *argument)
 	return NULL;
 }
 
-/* Takes all the descriptors that we may have, and says how far they go. */
-static size_t affordable_jobs(void)
-{
-	rlim_t wanted = MAX_RUNNING * DESCRIPTORS_PER_JOB + OTHER_DESCRIPTORS;
-	struct rlimit limit = {0};
-
-	if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < wanted) {
-		limit.rlim_cur = MIN(wanted, limit.rlim_max);
-		setrlimit(RLIMIT_NOFILE, &limit);
-		getrlimit(RLIMIT_NOFILE, &limit);
-	}
-	if (limit.rlim_cur < OTHER_DESCRIPTORS + DESCRIPTORS_PER_JOB)
-		return 1;
-	return (MIN(limit.rlim_cur, wanted) - OTHER_DESCRIPTORS) /
-	       DESCRIPTORS_PER_JOB;
-}
-
 struct http *http_open(const struct http_settings *settings)
 {
 	static const struct http_settings defaults = {0};
@@ -315,9 +293,9 @@ struct http *http_open(const struct http_settings *settings)
 		diag_die("cannot start libcurl");
 	http->user_agent = settings->user_agent ? settings->user_agent
 						: "cite-tools/" CITE_VERSION;
-	http->max_running = affordable_jobs();
+	capacity_init(&http->capacity);
 	curl_multi_setopt(http->multi, CURLMOPT_MAXCONNECTS,
-			  (long)http->max_running);
+			  (long)http->capacity.ceiling);
 	pthread_mutex_init(&http->lock, NULL);
 	TAILQ_INIT(&http->arrived);
 	TAILQ_INIT(&http->delayed);

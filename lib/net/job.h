@@ -23,6 +23,7 @@ struct job {
 	struct url origin, url;
 	const char *proxy; /* for this hop, or NULL */
 	int retried;
+	bool shuns_http2; /* since it has failed */
 
 	/* The scheduler's. */
 	TAILQ_ENTRY(job) link;

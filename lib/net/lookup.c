@@ -1,5 +1,6 @@
 #include "net/lookup.h"
 
+#include <math.h>
 #include <netdb.h>
 
 #include "core/clock.h"
@@ -34,21 +35,31 @@ static void *resolve(void *argument)
 	return NULL;
 }
 
+struct lookup *lookup_literal(const char *host)
+{
+	struct address address;
+
+	if (!address_of_host(host, &address))
+		return NULL;
+	struct lookup *lookup = xcalloc(1, sizeof(*lookup));
+
+	*lookup =
+		(struct lookup){.began = INFINITY, .done = true, .holders = 1};
+	add_address(lookup, address);
+	return lookup;
+}
+
 struct lookup *lookup_start(const char *host, CURLM *to_wake)
 {
 	struct lookup *lookup = xcalloc(1, sizeof(*lookup));
-	struct address address;
 
-	lookup->began = clock_seconds();
-	lookup->done = address_of_host(host, &address);
-	lookup->holders = lookup->done ? 1 : 2;
-	if (lookup->done) {
-		add_address(lookup, address);
-	} else {
-		lookup->host = str_dup(str_of(host));
-		lookup->to_wake = to_wake;
-		pthread_detach(thread_start(resolve, lookup));
-	}
+	*lookup = (struct lookup){
+		.began = clock_seconds(),
+		.host = str_dup(str_of(host)),
+		.to_wake = to_wake,
+		.holders = 2,
+	};
+	pthread_detach(thread_start(resolve, lookup));
 	return lookup;
 }
 

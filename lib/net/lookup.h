@@ -24,6 +24,9 @@ struct lookup {
 	int holders;
 };
 
+/* One that is done and never ages, for a host that needs none; or else NULL. */
+struct lookup *lookup_literal(const char *host);
+
 /* Wakes `to_wake` when it is done, unless it has been released by then. */
 struct lookup *lookup_start(const char *host, CURLM *to_wake);
 bool lookup_is_done(const struct lookup *lookup);

@@ -175,6 +175,9 @@ bool transfer_begin(struct job *job, const struct lookup *lookup,
 	curl_easy_setopt(easy, CURLOPT_WRITEDATA, job);
 	if (!job->proxy && !strchr(job->url.host, ':'))
 		pin_addresses(job, lookup);
+	if (job->shuns_http2)
+		curl_easy_setopt(easy, CURLOPT_HTTP_VERSION,
+				 (long)CURL_HTTP_VERSION_1_1);
 	set_trust(easy);
 	set_message(job);
 	set_deadlines(job);
@@ -201,7 +204,7 @@ static enum link_state state_of_code(CURLcode code)
 	case CURLE_URL_MALFORMAT:
 		return STATE_BAD_URL;
 	case CURLE_COULDNT_RESOLVE_HOST:
-	case CURLE_COULDNT_RESOLVE_PROXY:
+
 	case CURLE_FAILED_INIT:
 	case CURLE_SSL_CACERT_BADFILE:
 		return STATE_NO_NETWORK;
@@ -240,15 +243,17 @@ static void explain_failure(struct job *job, CURLcode code)
 			 strerror(job->socket_error ? job->socket_error
 						    : (int)error));
 	else if (job->proxy && !sent && !tunnel &&
-		 (unconnected || code == CURLE_UNSUPPORTED_PROTOCOL))
+		 (unconnected || code == CURLE_COULDNT_RESOLVE_PROXY))
+		/* libcurl's own words may quote the proxy's password. */
 		job_fail(job, STATE_NO_NETWORK, "cannot reach the proxy: %s",
-			 words);
+			 curl_easy_strerror(code));
 	else if (tunnel >= 300)
 		job_fail(job, tunnel < 500 ? STATE_NO_NETWORK : STATE_REFUSED,
 			 "the proxy would not connect to %s: status %ld",
 			 job->url.host, tunnel);
 	else
 		job_fail(job, state_of_code(code), "%s", words);
+	job->shuns_http2 |= code == CURLE_HTTP2 || code == CURLE_HTTP2_STREAM;
 	job->is_final |= code == CURLE_PEER_FAILED_VERIFICATION;
 	job->in_doubt = job->is_public && job->reply->state != STATE_NO_NETWORK;
 }

@@ -153,16 +153,17 @@ void url_release(struct url *url)
 char *url_key(struct str text)
 {
 	struct url url;
+	struct buf key = {0};
 	const char *why;
-	char *key;
 
-	text = str_trim(text);
 	if (url_parse(&url, NULL, text, &why) == STATE_OK)
-		key = str_dup(str_of(url.text));
-	else
-		key = str_dup(str_cut(&text, '#'));
+		text = str_of(url.text);
+	text = str_trim(text);
+	/* A NUL would cut a bad address down to a good one. */
+	for (size_t i = 0; i < text.len && text.ptr[i] != '#'; i++)
+		buf_putc(&key, (char)(text.ptr[i] ? text.ptr[i] : '\1'));
 	url_release(&url);
-	return key;
+	return buf_detach(&key);
 }
 
 bool url_same_origin(const struct url *a, const struct url *b)
