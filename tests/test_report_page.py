@@ -128,7 +128,7 @@ def test_saved_labels_finish_the_review(show, tmp_path):
         earlier,
         {"id": records[4]["id"], "human": {"fact": 1, "relevance": 1}},
         {"id": records[3]["id"], "human": {"fact": 0, "relevance": 0}},
-        {"id": records[1]["id"], "human": {"fact": 0, "relevance": 1}},
+        {"id": records[1]["id"], "human": {"fact": 0}},
     ]
     after = run("cite-report", "--labels", labels, stdin=records).text
     assert "330" not in after
@@ -176,9 +176,10 @@ def test_a_blind_page_does_not_depend_on_the_verdicts(show, tmp_path):
     other = run("cite-report", "--format", "html", "--blind", stdin=sample("partial", "supported"))
     assert other.stdout == (tmp_path / "page.html").read_bytes()
     page.press(*"bjynyn")
+    assert page.each("#position") == ["2 of 2 · line 1"]
     rows = [json.loads(line) for line in save(page, tmp_path).read_text().splitlines()]
-    assert {row["id"]: row["human"]["fact"] for row in rows} == {
-        record["id"]: record["fact"]["score"] for record in records
+    assert {row["id"]: row["human"] for row in rows} == {
+        record["id"]: {"fact": record["fact"]["score"], "relevance": 1} for record in records
     }
 
 
@@ -203,6 +204,11 @@ def test_marks_follow_sentences_through_markup(show):
     assert page.each("#document b") == ["One.", " ", "Two", "点"]
     assert page.each("#document ol", "e.start") == [3]
     assert page.each("td > [data-sentence]") == marked[3:]
+
+
+def test_a_sentence_may_start_with_an_escape(show):
+    page = show(with_markdown("\\$5 is due.", "$5 is due."))
+    assert page.each("#document p, [data-sentence]") == ["$5 is due."] * 2
 
 
 def test_a_sentence_with_no_place_is_listed_after_the_report(show):

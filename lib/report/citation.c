@@ -48,7 +48,7 @@ static void add_reason(struct buf *out, struct record *record,
 			pair->state == STATE_SUPPLIED ||
 			pair->state == STATE_UNKNOWN;
 
-	if (pair->fact.reviewed)
+	if (pair->fact.reviewed && kind != KIND_DEAD)
 		buf_puts(out, pair->fact.score ? "labelled as supported"
 					       : "labelled as not supported");
 	else if (kind == KIND_OFF_TOPIC)

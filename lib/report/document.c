@@ -79,9 +79,12 @@ static void add_marked(struct buf *out, struct str text, const char *mark,
 		struct str inside =
 			utf8_head(str_from(text, gap.len), end - start);
 
-		buf_add(out, gap);
+		/* A mark must not part a backslash from what it escapes. */
+		size_t opening = gap.len - str_ends(gap, "\\");
+
+		buf_add(out, str_slice(text, 0, opening));
 		buf_printf(out, "%s%zu" MARK_CLOSE, mark, i);
-		buf_add(out, inside);
+		buf_add(out, str_slice(text, opening, gap.len + inside.len));
 		buf_printf(out, "%s" MARK_CLOSE, mark);
 		text = str_from(text, gap.len + inside.len);
 		passed = end;

@@ -39,7 +39,7 @@ function judgment(citation, alone) {
 function excerpt(citation, blind) {
   if (!citation.excerpt) return blind && html('p.note', {}, 'No text was read from this source.');
   return html('details.excerpt', {open: blind ? '' : undefined},
-    html('summary', {}, 'Text from the source',
+    html('summary', {}, 'Source text',
       !blind && citation.p !== null &&
         html('span', {}, `${Math.round(citation.p * 100)}% chance of support`)),
     html('div', {dir: 'auto', tabindex: 0}, citation.excerpt));

@@ -16,6 +16,10 @@ function choiceOf(citation) {
   return CHOICES.find((choice) => choice.human.fact === human?.fact);
 }
 
+/** A page that nobody may have seen, such as a dead one, is not thereby on topic. */
+const humanFor = (citation, choice) =>
+  (choice.key === 'n' && !citation.excerpt ? {fact: 0} : choice.human);
+
 /** `human` is undefined to remove the label. */
 function setLabel(id, human) {
   if (human) {

@@ -34,6 +34,11 @@ function looseSentences(sentences) {
 function openDocument(view) {
   const article = byId('document');
   const {sentences} = view;
+  // Ids are hashes, so whoever stops halfway through a sample has still labelled a random part.
+  if (audit.blind && !view.document) {
+    const id = (sentence) => sentence.citations[0]?.id ?? '';
+    sentences.sort((a, b) => id(a).localeCompare(id(b)));
+  }
   // lib/report/document.c wrote every tag of it.
   article.innerHTML = view.document;
   article.classList.toggle('long', sentences.length > LONG_DOCUMENT);
@@ -202,7 +207,7 @@ function label(index, choice) {
   const id = sentence?.citations[index]?.id;
   if (!id) return;
   reader.undo.push({sentence, id, human: labels.get(id)});
-  setLabel(id, choice?.human);
+  setLabel(id, choice && humanFor(sentence.citations[index], choice));
   showLabels(sentence);
   if (choice && sentence.citations[index + 1]) {
     select(sentence, index + 1);
