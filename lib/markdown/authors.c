@@ -6,7 +6,7 @@
 #include "text/wordlist.h"
 
 #define MAX_AUTHOR_WORDS 10
-#define MAX_AUTHOR_BYTES 150
+#define MAX_LOCATOR_BYTES 20
 #define MAX_NAME_BYTES 300
 
 /* Words in lower case that a list of authors may have. */
@@ -42,22 +42,19 @@ static void index_name(const struct document *document, struct sources *sources,
 		       struct str name, struct str year, size_t number)
 {
 	struct source_index *index = &sources->by_author;
-	struct str key = key_of(sources, name, year);
-	struct str page = sources_page(
-		document_string(document, sources->all.at[number].url));
-	size_t known = intern_add(&index->keys, key);
+	struct extent url = sources->all.at[number].url;
+	size_t known = intern_add(&index->keys, key_of(sources, name, year));
 
 	if (known == index->values.len) {
 		vec_push(&index->values, number);
-	} else if (index->values.at[known] != NOT_FOUND && page.len) {
-		struct extent url =
+	} else if (index->values.at[known] != NOT_FOUND &&
+		   !extent_is_empty(url)) {
+		struct extent earlier =
 			sources->all.at[index->values.at[known]].url;
 
-		if (extent_is_empty(url))
+		if (extent_is_empty(earlier))
 			index->values.at[known] = number;
-		else if (!str_equal(
-				 sources_page(document_string(document, url)),
-				 page))
+		else if (!sources_agree(sources, document, earlier, url))
 			index->values.at[known] = NOT_FOUND;
 	}
 }
@@ -153,7 +150,7 @@ static size_t find_author(struct sources *sources, struct str text,
 		size_t found = intern_find(&sources->by_author.keys,
 					   key_of(sources, word, year));
 
-		if (found != NOT_FOUND) {
+		if (found != NOT_FOUND && phrase_is_capitalised(word)) {
 			match = at;
 			*key = found;
 		}
@@ -161,20 +158,14 @@ static size_t find_author(struct sources *sources, struct str text,
 	return match;
 }
 
-/* The start of the item that `at` is in, in a parenthesis; else NOT_FOUND. */
-static size_t item_start(struct str text, size_t at)
+static bool is_parenthesised(struct str text, size_t at)
 {
-	size_t item = NOT_FOUND;
-
-	for (size_t i = at; i && at - i < 2 * (size_t)MAX_AUTHOR_BYTES &&
-			    !strchr(")]", text.ptr[i - 1]);
-	     i--) {
-		if (item == NOT_FOUND && strchr("([;", text.ptr[i - 1]))
-			item = i;
+	for (size_t i = at;
+	     i && at - i < MAX_NAME_BYTES && !strchr(")]", text.ptr[i - 1]);
+	     i--)
 		if (strchr("([", text.ptr[i - 1]))
-			return item;
-	}
-	return NOT_FOUND;
+			return true;
+	return false;
 }
 
 static void mark_year(struct document *document, struct sources *sources,
@@ -182,11 +173,9 @@ static void mark_year(struct document *document, struct sources *sources,
 {
 	struct str text = document_text(document, line),
 		   year = phrase_word_at(text, at);
-	bool narrative = str_at(text, at - 1) == '(';
 	size_t key = 0, end = at + year.len;
 
-	if (!phrase_is_year(year) || phrase_word_before(text, at).len ||
-	    item_start(text, at) == NOT_FOUND)
+	if (!phrase_is_year(year) || !is_parenthesised(text, at))
 		return;
 
 	size_t start = find_author(sources, text, year, &key);
@@ -195,24 +184,18 @@ static void mark_year(struct document *document, struct sources *sources,
 		return;
 
 	size_t number = sources->by_author.values.at[key];
-	struct token token = {TOKEN_AUTHOR, .tentative = narrative};
+	struct token token = {TOKEN_AUTHOR,
+			      .tentative = text.ptr[at - 1] == '('};
+	struct str rest = str_slice(text, end, end + MAX_LOCATOR_BYTES);
 
 	if (number != NOT_FOUND)
 		token.url = sources->all.at[number].url;
-	if (str_starts(str_from(text, end), ", p"))
-		end = MIN(phrase_find(str_slice(text, 0, end + 20), end, ";)"),
-			  text.len);
-
-	struct extent words = document_keep(
-		document,
-		str_slice(text, start,
-			  end + (narrative && str_at(text, end) == ')')));
-
+	if (token.tentative || str_starts(rest, ", p"))
+		end += phrase_find(rest, 0, ";)") % MAX_LOCATOR_BYTES;
+	end += token.tentative && str_at(text, end) == ')';
 	document_mark(document,
-		      (struct extent){line.start + (narrative ? at : start),
-				      line.start + end},
+		      (struct extent){line.start + start, line.start + end},
 		      token);
-	document->tokens.at[document->tokens.len - 1].words = words;
 }
 
 void authors_mark(struct document *document, struct sources *sources)
@@ -225,12 +208,14 @@ void authors_mark(struct document *document, struct sources *sources)
 		const struct line *line = &document->lines.at[i];
 		struct str text = document_text(document, line->text);
 
-		if (line->lists_sources || line->kind == LINE_HEADING ||
-		    !text.len || phrase_find(text, 0, "([") == text.len ||
-		    works_names_one(document, line->text))
+		if (line->lists_sources || line->kind == LINE_HEADING)
 			continue;
-		for (size_t at = 1; at < text.len; at++)
-			if (text.ptr[at] == '1' || text.ptr[at] == '2')
+
+		struct extent name = works_leading(document, line->text);
+
+		for (size_t at = name.end - name.start; at < text.len; at++)
+			if ((text.ptr[at] == '1' || text.ptr[at] == '2') &&
+			    !ascii_is_alnum(str_at(text, at - 1)))
 				mark_year(document, sources, line->text, at);
 	}
 }

@@ -7,11 +7,16 @@
 #include "markdown/resolve.h"
 #include "markdown/works.h"
 #include "text/sentences.h"
+#include "text/wordlist.h"
 
 /* With so many words, a row's first cell is a statement and not a name. */
 #define STATEMENT_WORDS 8
 /* With fewer, a cell in a column of sources only describes them. */
 #define SOURCE_CELL_WORDS 10
+
+static const char empty_cells[] =
+	"|n/a|na|none|unknown|tbd|not specified|not available|not "
+	"applicable|not disclosed|not reported|not stated|无|未知|不详|";
 
 struct column {
 	struct extent header;
@@ -214,7 +219,9 @@ static void read_row(struct collector *collector, const struct line *row,
 							      collector->list));
 			continue;
 		}
-		if ((is_header || is_name) && !has_token(collector, cell))
+		if ((is_header || is_name ||
+		     wordlist_has(empty_cells, text_of(collector, cell))) &&
+		    !has_token(collector, cell))
 			continue;
 		scope.context = column && !is_header ? named : table.context;
 		if (!is_header && column < collector->columns.len)
@@ -344,30 +351,6 @@ static size_t count_addresses(const struct collector *collector, size_t index)
 	return end - index;
 }
 
-/* The start of a paragraph, as far as it only names a work; else nothing. */
-static struct extent leading_work(const struct collector *collector,
-				  struct extent part, const struct line *line)
-{
-	struct extent rest = part;
-
-	if (!document_next_token(collector->document, &rest))
-		return (struct extent){0};
-	if (works_names_one(collector->document, line->text))
-		return line->text;
-
-	struct str text = text_of(collector, rest);
-	size_t end = phrase_skip(text, 0, ")\"\1 ,");
-	int32_t next = phrase_character_at(text, end);
-	struct extent name = {part.start, rest.start + end};
-
-	if ((next != '.' && next != ':' && next != U'—' && next != U'–' &&
-	     next != '-') ||
-	    !works_names_one(collector->document, name))
-		return (struct extent){0};
-	name.end += next < 0x80 ? 1 : strlen("—");
-	return name;
-}
-
 /* Returns the index of the line after the paragraph. */
 static size_t read_paragraph(struct collector *collector, size_t index)
 {
@@ -386,7 +369,8 @@ static size_t read_paragraph(struct collector *collector, size_t index)
 		line->opens_item || collector->in_block != (line->depth > 0)
 			? (struct extent){0}
 			: collector->last_sentence;
-	struct extent name = leading_work(collector, part, line), cited = name;
+	struct extent name = works_leading(collector->document, line->text),
+		      cited = name;
 	size_t addresses = has_token(collector, line->text)
 				   ? 0
 				   : count_addresses(collector, index + 1);

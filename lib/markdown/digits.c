@@ -29,6 +29,12 @@ static const char after_markers[] =
 	"|indicates|offers|highlights|demonstrates|allows|into|as|with|for|by"
 	"|through|because|although|rather|like|such|often|further|to|in|";
 
+/* Names that take a version, also where a report has them only once. */
+static const char versioned[] =
+	"|python|java|windows|android|ios|macos|ubuntu|node|angular|react|vue|"
+	"engine|unity|http|iphone|playstation|llama|gemini|claude|gpt|grok|"
+	"gemma|apollo|falcon|model|covid|sdg|";
+
 static const char before_dotted_numbers[] = "|fig|no|p|pp|v|vol|eq|sec|ch|art|";
 
 enum confidence {
@@ -128,7 +134,9 @@ static enum confidence when_spaced(struct str text, size_t start, size_t end)
 		return LIKELY;
 	if (!word.len && !is_one_of(before, U")\"'%$+》」\1"))
 		return NEVER;
-	if (phrase_is_function_word(word) || phrase_is_numbered_thing(word) ||
+	if (phrase_is_function_word(word) || wordlist_has(versioned, word) ||
+	    (phrase_is_numbered_thing(word) &&
+	     (after != ';' || phrase_is_capitalised(word))) ||
 	    wordlist_has(before_quantities, word))
 		return NEVER;
 	if (!after || after == BREAK || is_one_of(after, U"。，；：、"))
@@ -211,7 +219,7 @@ static void search(struct finder *finder, struct extent part,
 							line->kind == LINE_ROW);
 		if (candidate.name != NOT_FOUND)
 			finder->name_counts.at[candidate.name] +=
-				candidate.confidence ? 1 : 3;
+				candidate.confidence ? 1 : 2;
 		if (candidate.confidence)
 			vec_push(&finder->found, candidate);
 	}
@@ -255,7 +263,8 @@ static void mark_plausible(struct finder *finder)
 		if (found->confidence == LIKELY &&
 		    ((found->before_stop && 4 * before_stops < sure_count) ||
 		     (found->name != NOT_FOUND &&
-		      finder->name_counts.at[found->name] > 2) ||
+		      finder->name_counts.at[found->name] >
+			      (sure[found->number] ? 2 : 1)) ||
 		     (!sure[found->number] &&
 		      found->number > highest + MAX_UNSEEN_GAP)))
 			continue;

@@ -5,6 +5,7 @@
 #include "core/output.h"
 #include "core/utf8.h"
 #include "markdown/figures.h"
+#include "markdown/urls.h"
 
 /* Where a byte of the report is, for a person and for a JSON reader. */
 struct position {
@@ -28,7 +29,7 @@ struct emitter {
 	struct cited_url *urls;
 	VEC(size_t) cited;   /* the URLs, as first cited */
 	VEC(size_t) chosen;  /* the citations of one claim that give pairs */
-	struct intern seen;  /* keys, each tagged with what it is a key of */
+	struct intern keys;  /* each tagged with what it is a key of */
 	VEC(size_t) repeats; /* of each */
 	size_t cited_sentences, pairs, unresolved;
 };
@@ -115,7 +116,7 @@ static size_t count_repeat(struct emitter *emitter, char tag, size_t number,
 		(struct str){(const char *)&number, sizeof(number)});
 	buf_add(&emitter->key, text);
 
-	size_t index = intern_add(&emitter->seen, buf_str(&emitter->key));
+	size_t index = intern_add(&emitter->keys, buf_str(&emitter->key));
 
 	if (index == emitter->repeats.len)
 		vec_push(&emitter->repeats, 0);
@@ -156,6 +157,7 @@ static void write_pair(struct emitter *emitter, const struct claim *claim,
 		       const struct citation *citation)
 {
 	struct buf *out = &emitter->out;
+	const struct intern *seen = emitter->identity->seen;
 	bool resolved = citation->url != NOT_FOUND;
 	struct str text = string_of(emitter, claim->text);
 	struct str url =
@@ -178,6 +180,12 @@ static void write_pair(struct emitter *emitter, const struct claim *claim,
 	if (!extent_is_empty(citation->reference))
 		add_string(out, ",\"reference\":",
 			   string_of(emitter, citation->reference));
+	if (resolved && seen)
+		buf_puts(out,
+			 intern_find(seen, url_page_key(url, &emitter->key)) ==
+					 NOT_FOUND
+				 ? ",\"seen\":false"
+				 : ",\"seen\":true");
 	if (resolved)
 		add_string(out, ",\"url\":", url);
 	buf_puts(out, resolved ? "}\n" : ",\"url\":null}\n");
@@ -215,29 +223,24 @@ static void write_claim(struct emitter *emitter, size_t index)
 				    .at[emitter->chosen.at[i]]);
 }
 
-static size_t count_uncited_sources(const struct emitter *emitter)
+static size_t count_uncited_sources(struct emitter *emitter)
 {
 	const struct extraction *extraction = emitter->extraction;
-	struct intern pages = {0};
+	const struct intern *listed = &extraction->sources.by_page.keys;
+	struct intern cited = {0};
+	size_t count = intern_count(listed);
 
-	for (size_t i = 0; i < emitter->cited.len; i++)
-		intern_add(&pages,
-			   sources_page(intern_key(&extraction->urls,
-						   emitter->cited.at[i])));
+	for (size_t i = 0; count && i < emitter->cited.len; i++) {
+		struct str page = url_page_key(
+			intern_key(&extraction->urls, emitter->cited.at[i]),
+			&emitter->key);
 
-	size_t cited = intern_count(&pages);
-
-	for (size_t i = 0; i < extraction->sources.all.len; i++)
-		if (!extent_is_empty(extraction->sources.all.at[i].url))
-			intern_add(&pages,
-				   sources_page(string_of(
-					   emitter,
-					   extraction->sources.all.at[i].url)));
-
-	size_t uncited = intern_count(&pages) - cited;
-
-	intern_release(&pages);
-	return uncited;
+		if (intern_find(listed, page) != NOT_FOUND)
+			intern_add(&cited, page);
+	}
+	count -= intern_count(&cited);
+	intern_release(&cited);
+	return count;
 }
 
 /* What to do about a report that cannot be audited as it is, or NULL. */
@@ -278,6 +281,10 @@ static void write_report(struct emitter *emitter, struct str error)
 	add_count(out, ",\"pairs\":", emitter->pairs);
 	add_count(out, ",\"unresolved\":", emitter->unresolved);
 	add_count(out, ",\"uncited_sources\":", uncited_sources);
+	if (emitter->identity->usage.len) {
+		buf_puts(out, ",\"usage\":");
+		buf_add(out, emitter->identity->usage);
+	}
 	if (error.ptr)
 		add_string(out, ",\"error\":", error);
 	if (warning) {
@@ -329,7 +336,7 @@ static void emit(const struct report_identity *identity,
 	buf_release(&emitter.figures);
 	vec_release(&emitter.cited);
 	vec_release(&emitter.chosen);
-	intern_release(&emitter.seen);
+	intern_release(&emitter.keys);
 	vec_release(&emitter.repeats);
 }
 

@@ -6,7 +6,11 @@
 
 struct report_identity {
 	struct str name;
-	struct str meta; /* a JSON object */
+	struct str meta;  /* a JSON object */
+	struct str usage; /* JSON, or nothing */
+	/* The url_page_key() of each page that its writer saw; NULL if unknown.
+	 */
+	const struct intern *seen;
 };
 
 /* Writes them to standard output. Says so if the report has lost its URLs. */

@@ -36,7 +36,8 @@ struct reader {
 	size_t position; /* in a list that has lost its numbers */
 	bool after_entry;
 	bool cited_since_list;
-	bool has_plain_markers;
+	size_t last_marker; /* the line after the last that needs a list, or 0
+			     */
 };
 
 static struct str string_of(const struct reader *reader, struct extent extent)
@@ -61,7 +62,8 @@ static void read_body(const struct reader *reader, struct candidate *candidate)
 	while ((token = document_next_token(reader->document, &rest))) {
 		candidate->cites |=
 			token->kind == TOKEN_MARKER && !token->tentative;
-		if (token->kind == TOKEN_MARKER || extent_is_empty(token->url))
+		if ((token->kind == TOKEN_MARKER && !candidate->defines) ||
+		    extent_is_empty(token->url))
 			continue;
 
 		bool dated = rest.start - candidate->body.start <
@@ -206,7 +208,7 @@ static bool is_prose(const struct reader *reader, const struct line *line,
 		phrase_count_words(text, PROSE_WORDS) == PROSE_WORDS);
 }
 
-/* Numbered works under no title are a source list if nothing else can be. */
+/* Numbered links under no title are a source list after the last marker. */
 static bool is_untitled_entry(struct reader *reader, size_t index,
 			      const struct candidate *candidate)
 {
@@ -216,7 +218,8 @@ static bool is_untitled_entry(struct reader *reader, size_t index,
 	if (candidate->dated)
 		return reader->after_entry || line->ordinal == 1 ||
 		       !line->depth;
-	if (!reader->has_plain_markers || candidate->cites ||
+	if (!reader->last_marker || index < reader->last_marker ||
+	    candidate->cites ||
 	    (extent_is_empty(candidate->url) &&
 	     extent_is_empty(lone_url(reader, index + 1))))
 		return false;
@@ -224,10 +227,7 @@ static bool is_untitled_entry(struct reader *reader, size_t index,
 	size_t ordinal = line->ordinal ? line->ordinal
 				       : inner_ordinal(reader, candidate->body);
 
-	return ordinal &&
-	       (reader->after_entry ||
-		(ordinal == 1 &&
-		 !sentence_is_closed(document_text(document, line->text))));
+	return ordinal == 1 || (ordinal && reader->after_entry);
 }
 
 static bool is_entry(struct reader *reader, size_t index,
@@ -256,6 +256,11 @@ static struct extent keep_reference(struct reader *reader, struct extent body)
 	text.len = phrase_skip_back(text, text.len, " ,:-\"");
 	text.len -= str_ends(text, "()") ? 2 : 0;
 	text = str_trim(str_from(text, phrase_skip(text, 0, " -")));
+	if (inner_ordinal(reader, body))
+		text = str_from(
+			text,
+			phrase_skip(text, phrase_skip(text, 0, "([0123456789"),
+				    ".)] "));
 	if (str_starts(text, "\"") &&
 	    str_find(str_from(text, 1), STR("\"")) == NOT_FOUND)
 		text = str_from(text, 1);
@@ -334,13 +339,18 @@ static bool follow_sections(struct reader *reader, size_t index)
 	return false;
 }
 
-static bool has_plain_markers(const struct document *document)
+static size_t find_last_marker(const struct document *document)
 {
-	for (size_t i = 0; i < document->tokens.len; i++)
-		if (document->tokens.at[i].kind == TOKEN_MARKER &&
-		    extent_is_empty(document->tokens.at[i].url))
-			return true;
-	return false;
+	for (size_t i = document->lines.len; i; i--) {
+		struct extent rest = document->lines.at[i - 1].text;
+
+		for (const struct token *token;
+		     (token = document_next_token(document, &rest));)
+			if (token->kind == TOKEN_MARKER &&
+			    extent_is_empty(token->url))
+				return i;
+	}
+	return 0;
 }
 
 /* Returns how many lines it took. */
@@ -374,8 +384,7 @@ static size_t read_line(struct reader *reader, size_t index)
 void entries_read(struct document *document, struct sources *sources)
 {
 	struct reader reader = {document, sources,
-				.has_plain_markers =
-					has_plain_markers(document)};
+				.last_marker = find_last_marker(document)};
 
 	for (size_t i = 0; i < document->lines.len;)
 		i += read_line(&reader, i);

@@ -9,6 +9,7 @@
 #include "markdown/emit.h"
 #include "markdown/formats.h"
 #include "markdown/reply.h"
+#include "markdown/urls.h"
 #include "text/wordlist.h"
 
 #define MAX_META_BYTES 256
@@ -24,6 +25,7 @@ struct job {
 	char *place; /* for messages */
 	struct report_identity identity;
 	struct buf meta;
+	struct intern seen;
 	struct extraction extraction;
 };
 
@@ -61,6 +63,21 @@ static void set_meta(struct job *job, const struct record *record,
 	buf_release(&scratch);
 }
 
+static void set_seen(struct job *job, const struct record *record)
+{
+	struct buf url = {0}, key = {0};
+
+	if (record_kind(record, "urls_seen") != JV_KIND_ARRAY)
+		return;
+	for (struct scan urls = scan_begin(record_raw(record, "urls_seen"));
+	     scan_next(&urls);)
+		intern_add(&job->seen,
+			   url_page_key(scan_string(urls.value, &url), &key));
+	job->identity.seen = &job->seen;
+	buf_release(&url);
+	buf_release(&key);
+}
+
 static void fail(const struct job *job, struct str cause)
 {
 	diag_fail("%s: %.*s", job->place, STR_ARG(cause));
@@ -82,6 +99,7 @@ static void job_release(struct job *job)
 {
 	free(job->place);
 	buf_release(&job->meta);
+	intern_release(&job->seen);
 	extraction_release(&job->extraction);
 }
 
@@ -251,11 +269,13 @@ static void read_record(struct record *record,
 	if (!job.identity.name.len)
 		job.identity.name = str_of(job.place);
 	set_meta(&job, record, field);
+	job.identity.usage = record_raw(record, "usage");
+	set_seen(&job, record);
 	if (!text.ptr)
 		record_format(record, &whole);
 	if (is_ours(record, field))
 		record_write(record);
-	else if (text.ptr)
+	else if (text.len || (text.ptr && !record_has(record, "error")))
 		extract(&job, str_from(text, str_starts(text, UTF8_BOM)
 						     ? strlen(UTF8_BOM)
 						     : 0));

@@ -12,8 +12,14 @@
 #define MAX_WRAP_BYTES 120
 #define MAX_TITLE_BYTES 160
 #define MAX_PLAIN_TITLE_WORDS 14
+#define MAX_DIAGRAM_KEYWORD_BYTES 100
 
 static const char bullets[] = "|•|◦|▪|▫|‣|●|○|■|·|・|⁃|";
+
+/* Mermaid's kinds. */
+static const char diagrams[] =
+	"|graph|flowchart|gantt|timeline|pie|mindmap|sequencediagram|"
+	"classdiagram|statediagram|erdiagram|quadrantchart|xychart|journey|";
 
 static struct str text_of(const struct document *document,
 			  const struct line *line)
@@ -118,7 +124,45 @@ static void refine_kind(struct document *document, size_t index)
 								: JOIN_NONE;
 	} else if ((line->level = level_of(document, index))) {
 		line->kind = LINE_HEADING;
+		line->level = index ? line->level : 1;
 	}
+}
+
+static bool is_indented(const struct document *document,
+			const struct line *line)
+{
+	size_t start = line->text.start;
+
+	return !extent_is_empty(line->text) &&
+	       document->text.ptr[start] != MARK &&
+	       strchr(" \t\xa0",
+		      str_at(document->source,
+			     traced_offset(&document->text, start) - 1));
+}
+
+/* A diagram that has lost its fence: its keyword, then indented lines. */
+static void drop_diagram(struct document *document, size_t index)
+{
+	struct line *lines = document->lines.at;
+	struct str text = text_of(document, &lines[index]);
+	size_t end = index + 1;
+
+	if (text.len > MAX_DIAGRAM_KEYWORD_BYTES || !layout_opens_diagram(text))
+		return;
+	while (end < document->lines.len && !lines[end].opens_item &&
+	       lines[end].kind != LINE_HEADING &&
+	       is_indented(document, &lines[end]))
+		end++;
+	for (size_t i = index; end > index + 1 && i < end; i++)
+		lines[i] = (struct line){LINE_RULE, .level = LEVEL_CODE,
+					 .depth = lines[i].depth};
+}
+
+bool layout_opens_diagram(struct str text)
+{
+	struct str word = phrase_word_at(text, 0);
+
+	return starts_lower(word) && wordlist_has(diagrams, word);
 }
 
 void layout_refine(struct document *document)
@@ -130,8 +174,10 @@ void layout_refine(struct document *document)
 		if (line->kind == LINE_PROSE)
 			take_item_prefix(document, line);
 	}
-	for (size_t i = 0; i < document->lines.len; i++)
+	for (size_t i = 0; i < document->lines.len; i++) {
+		drop_diagram(document, i);
 		refine_kind(document, i);
+	}
 }
 
 static bool continues(const struct document *document, const struct line *next)
@@ -152,12 +198,14 @@ static bool continues(const struct document *document, const struct line *next)
 	    (sequel.len == 1 && sequel.ptr[0] == MARK))
 		return false;
 
-	/* A label in bold opens a line of its own. */
+	/* A label opens a line of its own. */
 	struct extent label = {next->text.start,
 			       next->text.start + phrase_find(sequel, 0, ":")};
 
 	if (label.end < next->text.end &&
-	    document_is_emphasised(document, label))
+	    (document_is_emphasised(document, label) ||
+	     (phrase_is_capitalised(sequel) &&
+	      phrase_count_words(document_text(document, label), 3) < 3)))
 		return false;
 
 	/* A long link can fill a line that has few words. */

@@ -7,6 +7,9 @@
 /* Finds typed bullets and numbers, rows of tabs, and unmarked headings. */
 void layout_refine(struct document *document);
 
+/* Whether the text starts as a Mermaid diagram does. */
+bool layout_opens_diagram(struct str text);
+
 /*
  * Where the paragraph ends that starts with line `first`: the index after its
  * last line. Wrapped lines are one paragraph, but many exports put a whole

@@ -15,6 +15,9 @@
 static const char empty_words[] =
 	"|source|sources|link|ref|reference|citation|pdf|url|来源|链接|";
 
+/* After these a bare URL is a noun. */
+static const char address_prepositions[] = "|at|on|in|from|to|of|by|is|visit|";
+
 /* These mean nothing once the marker that follows them is gone. */
 static const char *const attributions[] = {
 	"according to",
@@ -135,6 +138,12 @@ static size_t skip_pointers_back(const struct lifter *lifter, size_t at)
 	return lifter->copied + at;
 }
 
+/* "Lee (2024)", or a raised digit that turned out to be no marker. */
+static bool is_part_of_text(const struct token *token)
+{
+	return token->tentative && extent_is_empty(token->labels);
+}
+
 static struct run run_at(const struct lifter *lifter, size_t mark)
 {
 	struct str text = lifter->text;
@@ -147,6 +156,7 @@ static struct run run_at(const struct lifter *lifter, size_t mark)
 		const struct token *token =
 			document_token(lifter->document, at);
 		bool worded = token->kind == TOKEN_IDENTIFIER ||
+			      is_part_of_text(token) ||
 			      (token->kind == TOKEN_LINK &&
 			       !wordlist_has(empty_words,
 					     document_string(lifter->document,
@@ -165,21 +175,23 @@ static struct run run_at(const struct lifter *lifter, size_t mark)
 	run.whole = run.marks;
 
 	size_t after = phrase_skip(text, run.marks.end, " ,;.*");
+	int32_t lead = phrase_character_before(
+		text, phrase_skip_back(text, mark, " *"));
 
 	if (opened && (after == text.len || strchr(")]", text.ptr[after]))) {
 		run.enclosed = true;
 		run.whole =
 			(struct extent){before - 1, MIN(after + 1, text.len)};
-	} else if (before < mark &&
-		   str_at(text, phrase_skip_back(text, mark, " *") - 1) ==
-			   ':' &&
+	} else if (before < mark && (lead == ':' || lead == U'：') &&
 		   (before == lifter->start ||
 		    sentence_is_closed(
 			    str_slice(text, lifter->start, before)))) {
 		/* "It floats. Source: [NASA](URL)." */
 		run.enclosed = true;
 		run.whole.start = before;
-		run.whole.end += str_at(text, run.whole.end) == '.';
+		run.whole.end += str_starts(str_from(text, run.whole.end), "。")
+					 ? strlen("。")
+					 : str_at(text, run.whole.end) == '.';
 	}
 	return run;
 }
@@ -197,12 +209,13 @@ static bool is_grammar(const struct lifter *lifter, const struct run *run)
 	bool ends_clause = !after.len || strchr(".)\1", after.ptr[0]) ||
 			   str_starts(after, "。");
 
+	if (!run->enclosed && is_part_of_text(token))
+		return true;
 	if (run->enclosed || (!run->worded && !run->has_url))
 		return false;
 	if (!run->worded)
-		return phrase_is_function_word(word) && !works_is_pointer(word)
-			       ? true
-			       : str_is(word, "at");
+		return wordlist_has(address_prepositions, word) ||
+		       (!before.len && ascii_is_lower(str_at(after, 0)));
 	if (!before.len)
 		return true;
 	if (sentence_is_closed(before))

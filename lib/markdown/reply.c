@@ -4,8 +4,11 @@
 #include "core/scan.h"
 #include "core/utf8.h"
 #include "markdown/phrase.h"
-#include "markdown/sources.h"
+
 #include "text/sentences.h"
+
+/* How far offsets may be off, where they count UTF-16 units. */
+#define MAX_DRIFT 64
 
 /* A footnote's mark, to go at a byte of the answer. */
 struct note {
@@ -75,14 +78,17 @@ static void add_entry(struct answer *answer, struct buf *list,
 	struct str title = scan_string(member(source, "title"), &answer->title);
 	struct str url = url_of(answer, source);
 
+	buf_putc(list, '[');
 	for (size_t i = 0; i < title.len; i++) {
-		if (strchr("\\`*_[]<>&$", title.ptr[i]) && title.ptr[i])
+		char c = title.ptr[i];
+
+		if ((unsigned char)c < ' ')
+			c = ' ';
+		else if (strchr("\\`*_<>&$", c))
 			buf_putc(list, '\\');
-		buf_putc(list, (char)((unsigned char)title.ptr[i] < ' '
-					      ? ' '
-					      : title.ptr[i]));
+		buf_putc(list, (char)(c == '[' ? '(' : c == ']' ? ')' : c));
 	}
-	buf_puts(list, title.len ? " [link](" : "[link](");
+	buf_puts(list, "](");
 	for (size_t i = 0; i < url.len; i++) {
 		unsigned char c = (unsigned char)url.ptr[i];
 
@@ -167,23 +173,20 @@ static void read_annotations(struct answer *answer, struct str annotations,
 	{
 		struct str nested = member(item.value, "url_citation");
 		struct str source = nested.len ? nested : item.value;
-		size_t end = index_at(source, "end_index", 0);
-		struct str part =
-			str_from(buf_str(&answer->text), answer->part);
+		size_t start = offset_in_part(
+			answer, index_at(source, "start_index", 0), in_bytes);
+		size_t end = offset_in_part(
+			answer, index_at(source, "end_index", 0), in_bytes);
+		struct str url = url_of(answer, source);
+		struct str near = str_slice(buf_str(&answer->text),
+					    start - MIN(start, MAX_DRIFT),
+					    end + MAX_DRIFT);
 
-		if (!end ||
-		    (!in_bytes &&
-		     str_find(part, sources_page(url_of(answer, source))) !=
-			     NOT_FOUND)) {
-			if (!end)
-				add_footnote(answer, source);
-			continue;
-		}
-		cite_span(answer,
-			  offset_in_part(answer,
-					 index_at(source, "start_index", 0),
-					 in_bytes),
-			  offset_in_part(answer, end, in_bytes), source);
+		url.len = phrase_find(url, 0, "?#");
+		if (end == answer->part)
+			add_footnote(answer, source);
+		else if (str_find(near, url) == NOT_FOUND)
+			cite_span(answer, start, end, source);
 	}
 }
 
@@ -209,19 +212,26 @@ static void read_content(struct answer *answer, struct str content,
 	end_paragraph(answer);
 }
 
-/* Sources that the text's own "[n]" count into. */
-static void read_numbered(struct answer *answer, struct str sources)
+/* Sources that the text's own "[n]" count into, and perhaps their titles. */
+static void read_numbered(struct answer *answer, struct str sources,
+			  struct str described)
 {
+	struct scan details = scan_begin(described);
 	size_t position = 0;
 
-	EACH(source, sources)
+	EACH(item, sources)
 	{
+		bool detailed =
+			scan_next(&details) &&
+			str_equal(member(details.value, "url"), item.value);
+		struct str source = detailed ? details.value : item.value;
+
 		position++;
-		if (!url_of(answer, source.value).len)
+		if (!url_of(answer, source).len)
 			continue;
 		buf_printf(&answer->numbered, "[%zu] ",
-			   index_at(source.value, "id", position));
-		add_entry(answer, &answer->numbered, source.value);
+			   index_at(item.value, "id", position));
+		add_entry(answer, &answer->numbered, source);
 	}
 }
 
@@ -232,7 +242,8 @@ static void read_response(struct answer *answer, struct str items,
 	{
 		answer->recognised |= member(item.value, "type").len > 0;
 		if (member_is(item.value, "type", "search_results"))
-			read_numbered(answer, member(item.value, "results"));
+			read_numbered(answer, member(item.value, "results"),
+				      STR(""));
 		else if ((member_is(item.value, "type", "message") ||
 			  member_is(item.value, "type", "model_output")) &&
 			 !member_is(item.value, "phase", "commentary"))
@@ -253,9 +264,9 @@ static void read_completion(struct answer *answer, struct str reply)
 	add_part(answer, member(message, "content"));
 	read_annotations(answer, member(message, "annotations"), false);
 	read_content(answer, member(message, "content"), false);
-	read_numbered(answer, member(reply, "citations"));
+	read_numbered(answer, member(reply, "citations"), results);
 	if (!answer->numbered.len)
-		read_numbered(answer, results);
+		read_numbered(answer, results, STR(""));
 }
 
 /* A segment's offsets are within a part that it may not name; its text is sure.

@@ -1,16 +1,9 @@
 #include "markdown/sources.h"
 
+#include "markdown/urls.h"
+
 /* The list of a side file, which outranks the report's own. */
 #define SUPPLIED SIZE_MAX
-
-struct str sources_page(struct str url)
-{
-	struct str page = str_cut(&url, '#');
-	size_t tracker = str_find(page, STR("utm_source="));
-
-	return tracker && tracker != NOT_FOUND ? str_slice(page, 0, tracker - 1)
-					       : page;
-}
 
 static const struct source *find(const struct sources *sources,
 				 const struct source_index *index,
@@ -50,16 +43,27 @@ static struct str key_of(struct sources *sources, size_t list, struct str label)
 	return buf_str(&sources->key);
 }
 
+bool sources_agree(struct sources *sources, const struct document *document,
+		   struct extent a, struct extent b)
+{
+	return str_equal(
+		url_page_key(document_string(document, a), &sources->key),
+		url_page_key(document_string(document, b), &sources->page));
+}
+
 static void add_to_list(struct sources *sources,
 			const struct document *document, struct source source,
 			struct str labels, size_t list)
 {
-	struct str page = sources_page(document_string(document, source.url));
+	bool has_url = !extent_is_empty(source.url);
 	size_t number = sources->all.len;
 
 	vec_push(&sources->all, source);
-	if (page.len)
-		file_under(sources, &sources->by_page, page, number);
+	if (has_url)
+		file_under(sources, &sources->by_page,
+			   url_page_key(document_string(document, source.url),
+					&sources->page),
+			   number);
 	while (labels.len) {
 		struct str label = str_cut(&labels, '\n');
 		bool repeated =
@@ -68,13 +72,11 @@ static void add_to_list(struct sources *sources,
 		const struct source *earlier =
 			file_under(sources, &sources->by_label, label, number);
 
-		sources->numbered |= page.len > 0;
-		if (repeated || !earlier || !page.len ||
+		sources->numbered |= has_url;
+		if (repeated || !earlier || !has_url ||
 		    extent_is_empty(earlier->url))
 			continue;
-		if (str_equal(sources_page(
-				      document_string(document, earlier->url)),
-			      page))
+		if (sources_agree(sources, document, earlier->url, source.url))
 			sources->agreements++;
 		else
 			sources->conflicts++;
@@ -122,10 +124,10 @@ const struct source *sources_by_label(struct sources *sources, size_t list,
 	return find(sources, &sources->by_label, label);
 }
 
-const struct source *sources_by_url(const struct sources *sources,
-				    struct str url)
+const struct source *sources_by_url(struct sources *sources, struct str url)
 {
-	return find(sources, &sources->by_page, sources_page(url));
+	return find(sources, &sources->by_page,
+		    url_page_key(url, &sources->page));
 }
 
 static void release_index(struct source_index *index)
@@ -142,4 +144,5 @@ void sources_release(struct sources *sources)
 	release_index(&sources->by_page);
 	release_index(&sources->by_author);
 	buf_release(&sources->key);
+	buf_release(&sources->page);
 }

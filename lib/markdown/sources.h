@@ -22,7 +22,7 @@ struct sources {
 	size_t agreements, conflicts; /* between lists, about a label */
 	bool numbered;		      /* some entry with a URL has a label */
 	bool dated;		      /* entries say when they were accessed */
-	struct buf key;
+	struct buf key, page;
 };
 
 /* Gives the label its meaning everywhere. For a side file, so called first. */
@@ -43,11 +43,11 @@ void sources_add_url(struct sources *sources, struct document *document,
  */
 const struct source *sources_by_label(struct sources *sources, size_t list,
 				      struct str label);
-const struct source *sources_by_url(const struct sources *sources,
-				    struct str url);
+const struct source *sources_by_url(struct sources *sources, struct str url);
 
-/* A URL without its fragment and its trackers. */
-struct str sources_page(struct str url);
+/* Whether two of the document's URLs mean one page. */
+bool sources_agree(struct sources *sources, const struct document *document,
+		   struct extent a, struct extent b);
 
 void sources_release(struct sources *sources);
 

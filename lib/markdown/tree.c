@@ -5,6 +5,7 @@
 
 #include "core/utf8.h"
 #include "markdown/bounds.h"
+#include "markdown/layout.h"
 #include "markdown/phrase.h"
 #include "markdown/tokens.h"
 #include "text/wordlist.h"
@@ -259,7 +260,7 @@ static void read_code(struct walk *walk, cmark_node *node)
 	seek_node(walk, node);
 	if (walk->unwrappings < MAX_UNWRAPPINGS &&
 	    (!fenced || wordlist_has("|markdown|md|", language)) &&
-	    has_cited_sentence(code)) {
+	    !layout_opens_diagram(code) && has_cited_sentence(code)) {
 		walk->unwrappings++;
 		walk->rows_before +=
 			(size_t)cmark_node_get_start_line(node) - !fenced;

@@ -237,3 +237,25 @@ bool works_names_one(const struct document *document, struct extent part)
 	return token->kind == TOKEN_URL && has_title(&survey) &&
 	       (survey.set_off || survey.dated);
 }
+
+struct extent works_leading(const struct document *document, struct extent line)
+{
+	struct extent rest = line;
+
+	if (!document_next_token(document, &rest))
+		return (struct extent){0};
+	if (works_names_one(document, line))
+		return line;
+
+	struct str text = document_text(document, rest);
+	size_t end = phrase_skip(text, 0, ")\"\1 ,");
+	int32_t next = phrase_character_at(text, end);
+	struct extent name = {line.start, rest.start + end};
+
+	if ((next != '.' && next != ':' && next != U'—' && next != U'–' &&
+	     next != '-') ||
+	    !works_names_one(document, name))
+		return (struct extent){0};
+	name.end += next < 0x80 ? 1 : strlen("—");
+	return name;
+}

@@ -23,4 +23,8 @@ bool works_is_title(const struct document *document, struct extent part);
 /* Whether it is such a title with a link, URL or identifier, and no more. */
 bool works_names_one(const struct document *document, struct extent part);
 
+/* The start of a line, as far as it only names a work; else nothing. */
+struct extent works_leading(const struct document *document,
+			    struct extent line);
+
 #endif

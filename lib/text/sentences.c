@@ -318,7 +318,8 @@ size_t sentence_length(struct str text)
 				    : stop_ends(text, start, stops_end, end);
 
 		if (ends &&
-		    !(depth && closed == stops_end && aside_end(text, end)))
+		    !(depth > utf8_count(str_slice(text, stops_end, closed)) &&
+		      aside_end(text, end)))
 			return past_space(text, end);
 		at = stops_end;
 	}
