@@ -256,11 +256,14 @@ static struct extent keep_reference(struct reader *reader, struct extent body)
 	text.len = phrase_skip_back(text, text.len, " ,:-\"");
 	text.len -= str_ends(text, "()") ? 2 : 0;
 	text = str_trim(str_from(text, phrase_skip(text, 0, " -")));
-	if (inner_ordinal(reader, body))
+	if (inner_ordinal(reader, body)) {
 		text = str_from(
 			text,
 			phrase_skip(text, phrase_skip(text, 0, "([0123456789"),
 				    ".)] "));
+		text = str_from(text,
+				str_starts(text, "、") ? strlen("、") : 0);
+	}
 	if (str_starts(text, "\"") &&
 	    str_find(str_from(text, 1), STR("\"")) == NOT_FOUND)
 		text = str_from(text, 1);

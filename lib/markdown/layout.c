@@ -62,9 +62,20 @@ static void take_item_prefix(const struct document *document, struct line *line)
 	line->text.start += phrase_skip(text, end, " \t");
 }
 
+/* Whether a sentence ends the text, perhaps with a marker of any kind after it.
+ */
+static bool is_closed(struct str text)
+{
+	size_t end = phrase_skip_back(text, text.len, "\1 0123456789");
+
+	return sentence_is_closed(str_slice(text, 0, end)) &&
+	       !(ascii_is_digit(str_at(text, end)) &&
+		 ascii_is_digit(str_at(text, end - 2)));
+}
+
 static bool is_open(struct str text)
 {
-	return !sentence_is_closed(text) && !memchr(text.ptr, MARK, text.len);
+	return !is_closed(text) && !memchr(text.ptr, MARK, text.len);
 }
 
 static bool starts_lower(struct str text)
@@ -95,6 +106,7 @@ static size_t level_of(const struct document *document, size_t index)
 		return line->depth ? 0 : LEVEL_BOLD;
 	if (next->kind != LINE_PROSE || str_ends(text, ":") ||
 	    str_ends(text, "：") || starts_lower(text) ||
+	    sentence_length(text) < text.len ||
 	    (line->depth && line->join == JOIN_NONE) ||
 	    (next->join && is_wrapped(line) &&
 	     next->text.end - next->text.start <= MAX_WRAP_BYTES) ||
@@ -185,13 +197,11 @@ static bool continues(const struct document *document, const struct line *next)
 	const struct line *line = next - 1;
 	struct str text = text_of(document, line),
 		   sequel = text_of(document, next);
-	struct str words =
-		str_slice(text, 0, phrase_skip_back(text, text.len, "\1 "));
 
 	if (!next->join || next->kind != LINE_PROSE || next->lists_sources ||
 	    !text.len || !sequel.len)
 		return false;
-	if (starts_lower(sequel) && !sentence_is_closed(words))
+	if (starts_lower(sequel) && !is_closed(text))
 		return true;
 	if (next->join == JOIN_HARD || text.len > MAX_WRAP_BYTES ||
 	    sequel.len > MAX_WRAP_BYTES ||
@@ -212,7 +222,7 @@ static bool continues(const struct document *document, const struct line *next)
 	size_t written = traced_offset(&document->text, next->text.end) -
 			 traced_offset(&document->text, line->text.end);
 
-	return sentence_is_closed(words) || is_wrapped(line) ||
+	return is_closed(text) || is_wrapped(line) ||
 	       (written > MAX_WRAP_BYTES && !line->ordinal) ||
 	       phrase_is_function_word(phrase_word_before(text, text.len));
 }

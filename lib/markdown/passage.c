@@ -117,6 +117,16 @@ static size_t skip_separators(struct str text, size_t at)
 	}
 }
 
+static size_t skip_pointers(struct str text, size_t at)
+{
+	for (size_t count = 0; count < MAX_POINTER_WORDS &&
+			       works_is_pointer(phrase_word_at(text, at));
+	     count++)
+		at = phrase_skip(text, at + phrase_word_at(text, at).len,
+				 " :.,");
+	return at;
+}
+
 /* Moves back over "see also" or "Source:", and the space around it. */
 static size_t skip_pointers_back(const struct lifter *lifter, size_t at)
 {
@@ -168,8 +178,9 @@ static struct run run_at(const struct lifter *lifter, size_t mark)
 		run.has_url |= token->kind == TOKEN_URL;
 		run.marks.end = phrase_skip(text, at + 1, "\2");
 		at = skip_separators(text, run.marks.end);
-		if ((opened || !worded) &&
-		    str_starts(str_from(text, at), "and \1"))
+		if (opened)
+			at = skip_pointers(text, at);
+		else if (!worded && str_starts(str_from(text, at), "and \1"))
 			at += strlen("and ");
 	}
 	run.whole = run.marks;
@@ -247,27 +258,57 @@ static void keep_run(struct lifter *lifter, const struct run *run)
 	}
 }
 
-/* Drops "according to" and its comma, where the marker was its object. */
-static void drop_attribution(struct lifter *lifter, size_t *next)
+/*
+ * Drops "as shown in" and its comma, where the marker was its object. Tells
+ * whether that opened a sentence, which then starts after the next comma.
+ */
+static bool drop_attribution(struct lifter *lifter, char next)
 {
 	struct str text = written(lifter);
 
-	if (*next < lifter->text.len &&
-	    !strchr(",.;)", lifter->text.ptr[*next]))
-		return;
-	for (const char *const *phrase = attributions; *phrase; phrase++) {
+	for (const char *const *phrase = attributions;
+	     strchr(",.;)", next) && *phrase; phrase++) {
 		size_t start = text.len - strlen(*phrase);
 
 		if (start > text.len ||
-		    !str_is_nocase(str_from(text, start), *phrase) ||
-		    ascii_is_alpha(str_at(text, start - 1)))
+		    !str_is_nocase(str_from(text, start), *phrase))
 			continue;
 
-		size_t lead = phrase_skip_back(text, start, " ");
+		size_t lead = phrase_skip_back(text, start, " \n");
 
+		if (next == ',' &&
+		    (!lead || sentence_is_closed(str_slice(text, 0, lead)))) {
+			lifter->passage->text.len = start;
+			return true;
+		}
 		if (lead && strchr(",;", text.ptr[lead - 1]))
 			lifter->passage->text.len = lead - 1;
-		return;
+		break;
+	}
+	return false;
+}
+
+static void add_sites(struct lifter *lifter, const struct run *run, size_t at)
+{
+	struct extent rest = run->marks;
+
+	for (const struct token *token;
+	     (token = document_next_token(lifter->document, &rest));)
+		vec_push(&lifter->passage->sites, (struct site){token, at});
+}
+
+/* Goes on from `next` as from the start of a sentence. */
+static void restart_sentence(struct lifter *lifter, size_t next)
+{
+	struct str word = phrase_word_at(lifter->text, next);
+
+	lifter->copied = next;
+	if (word.len &&
+	    phrase_skip(word, 0, "abcdefghijklmnopqrstuvwxyz") == word.len) {
+		put(lifter,
+		    (struct str){(char[]){(char)(word.ptr[0] - 'a' + 'A')}, 1},
+		    traced_offset(&lifter->document->text, next));
+		lifter->copied++;
 	}
 }
 
@@ -292,38 +333,16 @@ static bool ends_sentence(const struct lifter *lifter, const struct run *run,
 	return phrase_word_at(after, 0).len && !str_is(word, "g");
 }
 
-static void drop_run(struct lifter *lifter, const struct run *run)
+/* Puts back what the two sides of a dropped run need between them. */
+static void close_gap(struct lifter *lifter, const struct run *run, bool spaced)
 {
-	struct extent rest = run->marks;
-	size_t next = phrase_skip(lifter->text, run->whole.end, " ");
-	bool spaced = str_ends(written(lifter), " ") || next > run->whole.end;
-	const struct token *token;
-
-	trim_written(lifter, " ");
-	if (!run->enclosed)
-		drop_attribution(lifter, &next);
-
-	struct str after = str_from(lifter->text, next);
-
-	if (!after.len || strchr(".)", after.ptr[0]))
-		trim_written(lifter, ",; ");
-	if (str_at(after, 0) == '.' && sentence_is_closed(written(lifter)) &&
-	    str_ends(written(lifter), "."))
-		after = str_from(
-			lifter->text,
-			next = phrase_skip(lifter->text, next + 1, " "));
-	while ((token = document_next_token(lifter->document, &rest)))
-		vec_push(&lifter->passage->sites,
-			 (struct site){token, written(lifter).len});
-	lifter->copied = next;
-
-	struct str before = written(lifter);
+	struct str before = written(lifter),
+		   after = str_from(lifter->text, lifter->copied);
 	int32_t left = phrase_character_before(before, before.len),
 		right = phrase_character_at(after, 0);
-	size_t origin =
-		lifter->passage->sites.at[lifter->passage->sites.len - 1]
-			.token->source.end -
-		1;
+	size_t origin = document_token(lifter->document, run->marks.start)
+				->source.start;
+	bool word_follows = phrase_word_at(after, 0).len > 0;
 
 	if (!before.len || !after.len || left == '\n')
 		return;
@@ -331,11 +350,31 @@ static void drop_run(struct lifter *lifter, const struct run *run)
 		put(lifter, STR("\n"), origin);
 	else if (!strchr(",;:.)?!", after.ptr[0]) && left != '(' &&
 		 !(script_is_unspaced(right) &&
-		   (script_is_unspaced(left) ||
-		    !phrase_word_at(after, 0).len)) &&
-		 (spaced || (phrase_word_at(after, 0).len && left < 0x80 &&
-			     right < 0x80)))
+		   (script_is_unspaced(left) || !word_follows)) &&
+		 (spaced || (word_follows && left < 0x80 && right < 0x80)))
 		put(lifter, STR(" "), origin);
+}
+
+static void drop_run(struct lifter *lifter, const struct run *run)
+{
+	size_t next = phrase_skip(lifter->text, run->whole.end, " ");
+	char following = str_at(lifter->text, next);
+	bool spaced = str_ends(written(lifter), " ") || next > run->whole.end;
+
+	trim_written(lifter, " ");
+	if (!run->enclosed && drop_attribution(lifter, following)) {
+		add_sites(lifter, run, written(lifter).len + 1);
+		restart_sentence(lifter,
+				 phrase_skip(lifter->text, next + 1, " "));
+		return;
+	}
+	if (strchr(".)", following))
+		trim_written(lifter, ",; ");
+	if (following == '.' && str_ends(written(lifter), "."))
+		next = phrase_skip(lifter->text, next + 1, " ");
+	add_sites(lifter, run, written(lifter).len);
+	lifter->copied = next;
+	close_gap(lifter, run, spaced);
 }
 
 void passage_read(struct passage *passage, const struct document *document,

@@ -209,7 +209,7 @@ static void add_surplus_cells(struct walk *walk)
 
 	if (pipe != NOT_FOUND && str_find(rest, STR(TOKEN_OPEN)) != NOT_FOUND)
 		add_text(walk,
-			 str_slice(rest, pipe,
+			 str_slice(rest, phrase_skip_back(rest, pipe, " "),
 				   phrase_skip_back(rest, rest.len, "| ")),
 			 0);
 }
