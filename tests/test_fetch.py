@@ -107,6 +107,15 @@ def test_spans_are_exact_for_any_text_and_budget(filters, supply):
             assert source["text"] == "\n".join(parts) and len(source["text"]) <= budget
 
 
+def test_evidence_is_found_at_both_ends_of_a_text_too_long_for_one_index(filters, supply):
+    other = "Glaciologists blamed warm föhn winds."
+    text = "\n".join(FILLER * 5 + [other] + FILLER * 130 + [FACT] + FILLER)
+    options = supply({"url": "http://ice.test/", "text": text})
+    source = filters.source({"url": "http://ice.test/", "claim": f"{FACT} {other}"}, *options)
+    assert FACT in source["text"] and other in source["text"] and len(source["text"]) <= 5000
+    assert source["text"] == "\n".join(text[s["start"] : s["end"]] for s in source["spans"])
+
+
 def test_a_text_directive_and_context_steer_the_excerpt(filters, server):
     url = server.on("/a", long_page(FACT))
     pairs = [

@@ -447,7 +447,7 @@ def bomb(megabytes):
 def run_measured(filters, urls, *options):
     """The sources, having checked the peak of memory."""
     with filters.start(*options) as child:
-        child.stdin.write(ndjson({"url": url} for url in urls))
+        child.stdin.write(ndjson({"url": url, "claim": "Ice floats."} for url in urls))
         child.stdin.flush()
         sources = [json.loads(child.stdout.readline())["source"] for _ in urls]
         with open(f"/proc/{child.pid}/status") as status:
@@ -464,7 +464,7 @@ def run_measured(filters, urls, *options):
 def test_too_large_is_cut_and_not_dead(filters, server, reply):
     [source] = run_measured(filters, [server.on("/a", reply)], "--timeout", LONG)
     assert (source["state"], source["partial"]) == ("ok", "byte_cap")
-    assert source["text"].startswith(PROSE)
+    assert "Ice floats because" in source["text"]
 
 
 def test_many_large_pages_at_once_share_bounded_memory(filters, server):

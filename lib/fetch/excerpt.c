@@ -1,9 +1,12 @@
 #include "fetch/excerpt.h"
 
 #include "core/utf8.h"
+#include "fetch/volumes.h"
 #include "net/url.h"
 
 #define BLOCK_BYTES 1024
+/* An index can take forty times the size of its text. */
+#define MAX_INDEXED_BYTES ((size_t)4 << 20)
 
 struct excerpt_index {
 	VEC(size_t) chars_before;	/* each block of the text */
@@ -104,11 +107,13 @@ void excerpt_choose(struct excerpt *excerpt, struct source *source,
 	*excerpt = (struct excerpt){.chars = chars_at(source, text.len)};
 	if (!max_chars || excerpt->chars <= max_chars)
 		vec_push(&chosen, (struct span){0, text.len});
-	else if (query && (query->claim.len || query->hint.len))
-		passages_choose(passages_of(source), query, max_chars, &chosen);
-	else
+	else if (!query || !(query->claim.len || query->hint.len))
 		vec_push(&chosen,
 			 (struct span){0, utf8_head(text, max_chars).len});
+	else if (text.len <= MAX_INDEXED_BYTES)
+		passages_choose(passages_of(source), query, max_chars, &chosen);
+	else
+		volumes_choose(text, query, max_chars, &chosen);
 	for (size_t i = 0; i < chosen.len; i++)
 		add_span(excerpt, source, chosen.at[i]);
 	vec_release(&chosen);

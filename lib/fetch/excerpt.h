@@ -20,7 +20,7 @@ struct excerpt {
 /*
  * Fills `excerpt` with at most `max_chars` characters, or all for 0: those that
  * bear most on `query`, or the first where that is NULL or empty. Threads may
- * share a source, which is indexed once.
+ * share a source, which is indexed once unless it is huge.
  */
 void excerpt_choose(struct excerpt *excerpt, struct source *source,
 		    const struct passage_query *query, size_t max_chars);
