@@ -23,10 +23,13 @@ static uint16_t small_number(struct str value)
 	return (uint16_t)number;
 }
 
-static inline bool is(struct str name, const char *known)
+/* Inlined, so that most names fail at their length. */
+static inline __attribute__((always_inline)) bool is(struct str name,
+						     const char *known)
 {
 	return name.len == strlen(known) && ascii_lower(*name.ptr) == *known &&
-	       str_is_nocase(name, known);
+	       (memcmp(name.ptr, known, strlen(known)) == 0 ||
+		str_is_nocase(name, known));
 }
 
 static void take(struct attributes *found, struct str name, struct str value)

@@ -15,6 +15,9 @@
 #define THIN_VALUE 600
 #define FAINT_VALUE 250
 
+/* So much more is worth having, however long the text is already. */
+#define AMPLE_GAIN 1500
+
 #define MIN_RECURRENCES 5
 #define SECTIONING (HINT_MAIN | HINT_ARTICLE)
 
@@ -93,14 +96,18 @@ static float value_of(const struct chooser *c, size_t index)
 }
 
 /* Markup that names the text makes us slower to go beyond it. */
-static float gain_needed(const struct chooser *c, size_t from, size_t to)
+static float value_needed(const struct chooser *c, size_t from, size_t to)
 {
 	unsigned left = c->tallies[from].within & ~c->tallies[to].within;
 	float gain = left & HINT_BODY	   ? 1.7F
 		     : left & HINT_ARTICLE ? 1.3F
 					   : 1.12F;
 
-	return left & HINT_MAIN ? gain * 1.3F : gain;
+	float value = c->standings[from].value;
+
+	if (!(left & (SECTIONING | HINT_BODY)))
+		return MIN(value * gain, value + AMPLE_GAIN);
+	return value * (left & HINT_MAIN ? gain * 1.3F : gain);
 }
 
 static void find_root(struct chooser *c, unsigned unwanted)
@@ -121,7 +128,7 @@ static void find_root(struct chooser *c, unsigned unwanted)
 	c->root = c->core;
 	for (size_t i = c->core; i;) {
 		i = c->boxes[i].parent;
-		if (s[i].value > s[c->root].value * gain_needed(c, c->root, i))
+		if (s[i].value > value_needed(c, c->root, i))
 			c->root = i;
 	}
 }

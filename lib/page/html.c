@@ -12,7 +12,10 @@
 
 /* A page with text of its own that waits longer is there to be read. */
 #define MAX_REFRESH_SECONDS 5
+
+/* Of prose. */
 #define STUB_BYTES 300
+#define SCRAP_BYTES 100
 
 struct document {
 	const struct page_response *response;
@@ -164,27 +167,41 @@ static bool is_declared_paid(const struct document *doc)
 		      "locked");
 }
 
+/* Returns whether what it found is the work, and not just a description. */
+static bool find_embedded_text(const struct sifted *sifted, struct buf *text)
+{
+	layout_flatten(sifted_meta(sifted, "citation_abstract"), text);
+	linked_text(sifted, text);
+	size_t linked = text->len;
+
+	if (linked < THIN_BYTES)
+		payload_text(sifted, text);
+	return linked >= THIN_BYTES || text->len > linked ||
+	       linked_value(sifted, "articleBody").len;
+}
+
 /* A paid article's text is not ours to read from where its site hid it. */
 static void prefer_embedded_text(struct document *doc, struct page *page)
 {
+	struct view *view = &doc->view;
 	struct buf text = {0};
 
-	if (doc->view.prose >= THIN_BYTES || is_declared_paid(doc) ||
+	if (view->prose >= THIN_BYTES || is_declared_paid(doc) ||
 	    doc->content.has_gate)
 		return;
-	layout_flatten(sifted_meta(&doc->sifted, "citation_abstract"), &text);
-	linked_text(&doc->sifted, &text);
-	if (text.len < THIN_BYTES)
-		payload_text(&doc->sifted, &text);
-	if (text.len > 2 * doc->view.prose) {
-		if (doc->view.prose < STUB_BYTES / 3 ||
-		    signs_occur(SIGN_SCRIPT, buf_str(&page->text)))
+	bool is_work = find_embedded_text(&doc->sifted, &text);
+
+	if (text.len > 2 * view->prose) {
+		if (view->prose < SCRAP_BYTES ||
+		    signs_occur(SIGN_SCRIPT, buf_str(&page->text))) {
 			page->text.len = 0;
+			page->partial = is_work ? NULL : "abstract";
+		}
 		buf_add(&page->text, buf_str(&text));
-		doc->view.prose = doc->view.bytes = page->text.len;
-		doc->view.text = doc->view.opening =
-			str_slice(buf_str(&page->text), 0, OPENING_BYTES);
-		doc->view.has_empty_mount = false;
+		view->prose = view->bytes = page->text.len;
+		view->text = str_slice(buf_str(&page->text), 0, OPENING_BYTES);
+		view->opening = view->text;
+		view->has_empty_mount = false;
 	}
 	buf_release(&text);
 }
@@ -205,8 +222,7 @@ static bool is_player_or_feed(const struct document *doc)
 				 route_split(doc->response->url).host));
 }
 
-/* There a status proves nothing: only the item's own title shows that it
- * exists. */
+/* On such a site, only the item's own title shows that it exists. */
 static void read_item(const struct document *doc, struct page *page)
 {
 	struct str title = sifted_meta(&doc->sifted, "og:title");
@@ -214,11 +230,9 @@ static void read_item(const struct document *doc, struct page *page)
 	struct str about = sifted_meta(&doc->sifted, "og:description");
 
 	if (!title.len || str_equal_nocase(title, site)) {
-		if (page->state == STATE_NEEDS_JS ||
-		    doc->view.prose < STUB_BYTES / 3)
-			set_state(
-				page, STATE_UNCONFIRMED,
-				"the site shows no title or text of the item");
+		if (page->state != STATE_OK || doc->view.prose < SCRAP_BYTES)
+			set_state(page, STATE_UNCONFIRMED,
+				  "the site shows nothing of the item");
 		return;
 	}
 	if (page->state != STATE_OK || doc->view.prose < about.len) {

@@ -3,6 +3,7 @@
 #include "core/utf8.h"
 #include "page/charset.h"
 #include "page/hints.h"
+#include "page/notation.h"
 #include "page/rows.h"
 #include "page/sax.h"
 
@@ -28,8 +29,8 @@ struct builder {
 	struct layout *layout;
 	size_t next_element, max_depth;
 	VEC(struct frame) frames;
-	VEC(struct table) tables;
-	size_t spare; /* see table_end_row() */
+	VEC(struct grid) tables;
+	size_t spare; /* see grid_end_row() */
 
 	struct line line;  /* being filled */
 	size_t line_depth; /* of the innermost frame open since it began */
@@ -125,17 +126,19 @@ static void add_c1_control(struct builder *b, char byte)
 static size_t plain_length(struct str text)
 {
 	size_t at = 0, length = 0;
+	bool spaced = true;
 
-	while (at < text.len) {
+	while (length < text.len) {
 		int32_t c = utf8_next(text, &at);
 
-		if ((c > ' ' && c < 0x80) ||
-		    !(is_blank(c) || is_invisible(c) || is_c1_control(c)))
-			length = at;
-		else if (c != ' ' || !length || at != length + 1)
+		if ((c < ' ') | ((c == ' ') & spaced) ||
+		    (c >= 0x80 &&
+		     (is_blank(c) || is_invisible(c) || is_c1_control(c))))
 			break;
+		spaced = c == ' ';
+		length = at;
 	}
-	return length;
+	return length - (length && spaced);
 }
 
 static void on_text(void *builder, const xmlChar *bytes, int count)
@@ -165,53 +168,6 @@ static void on_text(void *builder, const xmlChar *bytes, int count)
 	check_limits(b);
 }
 
-static bool all_within(struct str text, const char *set)
-{
-	for (size_t i = 0; i < text.len; i++)
-		if (!strchr(set, text.ptr[i]))
-			return false;
-	return true;
-}
-
-/* Ordinals, signs and bracketed notes read well enough on the line. */
-static bool needs_caret(struct str raised)
-{
-	static const char *const level[] = {"st", "nd",	 "rd", "th", "er",
-					    "re", "ème", "®",  "™",  "©",
-					    "*",  "†",	 "°"};
-
-	for (size_t i = 0; i < COUNT(level); i++)
-		if (str_is_nocase(raised, level[i]))
-			return false;
-	return *raised.ptr != '[';
-}
-
-/* Gives 10^6, x^(n + 1), CO₂ and T_c. */
-static void mark_script(struct builder *b, const struct frame *frame)
-{
-	struct buf *text = &b->layout->text;
-	size_t start = frame->text_start;
-
-	if (start <= b->line.start || start >= text->len)
-		return;
-	start += text->ptr[start] == ' ';
-	struct str script = str_from(buf_str(text), start);
-	bool raised = frame->role == ROLE_SUPERSCRIPT;
-
-	if (script.len > 40 || (raised && !needs_caret(script)))
-		return;
-	char *copy = str_dup(script);
-
-	text->len = start;
-	if (!raised && all_within(str_of(copy), "0123456789"))
-		for (const char *digit = copy; *digit; digit++)
-			utf8_put(text, 0x2080 + (*digit - '0'));
-	else
-		buf_printf(text, strchr(copy, ' ') ? "%c(%s)" : "%c%s",
-			   raised ? '^' : '_', copy);
-	free(copy);
-}
-
 /* MathML gives a power, an index or a fraction as its two parts. */
 static enum role role_in_formula(struct builder *b, enum role role)
 {
@@ -230,14 +186,14 @@ static enum role role_in_formula(struct builder *b, enum role role)
 		       : ROLE_SUPERSCRIPT;
 }
 
-static struct table *open_table(const struct builder *b)
+static struct grid *open_table(const struct builder *b)
 {
 	return b->tables.len ? &b->tables.at[b->tables.len - 1] : NULL;
 }
 
 static void start_block(struct builder *b, const struct element *element)
 {
-	struct table *table = open_table(b);
+	struct grid *table = open_table(b);
 	struct frame *parent = top(b);
 
 	end_line(b);
@@ -248,7 +204,7 @@ static void start_block(struct builder *b, const struct element *element)
 	} else if (element->role == ROLE_TABLE) {
 		if (table)
 			table->holds_table = true;
-		vec_push(&b->tables, (struct table){0});
+		vec_push(&b->tables, (struct grid){0});
 	} else if (table && (element->role == ROLE_CELL ||
 			     element->role == ROLE_HEADER_CELL)) {
 		vec_push(&table->cells,
@@ -260,17 +216,17 @@ static void start_block(struct builder *b, const struct element *element)
 
 static void end_block(struct builder *b, const struct frame *frame)
 {
-	struct table *table = open_table(b);
+	struct grid *table = open_table(b);
 
 	end_line(b);
 	if (frame->role == ROLE_ITEM)
 		b->item = 0;
 	if (!table || (frame->role != ROLE_ROW && frame->role != ROLE_TABLE))
 		return;
-	table_end_row(table, b->layout, frame->box, &b->spare);
+	grid_end_row(table, b->layout, frame->box, &b->spare);
 	b->line.start = (uint32_t)b->layout->text.len;
 	if (frame->role == ROLE_TABLE) {
-		table_release(table);
+		grid_release(table);
 		b->tables.len--;
 	}
 }
@@ -308,9 +264,11 @@ static void pop_frame(struct builder *b)
 
 	if (role_is_block(frame->role))
 		end_block(b, frame);
-	else if (frame->role == ROLE_SUPERSCRIPT ||
-		 frame->role == ROLE_SUBSCRIPT)
-		mark_script(b, frame);
+	else if ((frame->role == ROLE_SUPERSCRIPT ||
+		  frame->role == ROLE_SUBSCRIPT) &&
+		 frame->text_start > b->line.start)
+		notation_mark(&b->layout->text, frame->text_start,
+			      frame->role == ROLE_SUPERSCRIPT);
 	b->layout->boxes.at[frame->box].end = (uint32_t)b->layout->boxes.len;
 	b->frames.len--;
 	b->line_depth = MIN(b->line_depth, b->frames.len);
@@ -366,6 +324,7 @@ void layout_build(const struct sifted *sifted, struct layout *layout)
 	sax_parse_html(&handler, &b, buf_str(&sifted->skeleton), &layout->cut);
 	while (b.frames.len)
 		pop_frame(&b);
+	layout->cut |= sifted->cut;
 	vec_release(&b.frames);
 	vec_release(&b.tables);
 }

@@ -11,8 +11,7 @@ static const struct {
 } signatures[] = {
 	{"\x89PNG", "image/png"},
 	{"\xff\xd8\xff", "image/jpeg"},
-	{"GIF87a", "image/gif"},
-	{"GIF89a", "image/gif"},
+
 	{"PK\x03\x04", "application/zip"},
 	{"\x1f\x8b", "application/gzip"},
 	{"\x28\xb5\x2f\xfd", "application/zstd"},

@@ -193,7 +193,8 @@ void pdf_read(const struct page_response *response, struct page *page)
 	take_output(charset_decode(buf_str(&output), STR(""), &scratch), page);
 	page->our_fault = ending >= ENDING_TOO_SLOW;
 	if (!is_usable(page)) {
-		page->state = STATE_NO_TEXT;
+		page->state =
+			page->our_fault ? STATE_UNCONFIRMED : STATE_NO_TEXT;
 		page->detail = cause_of_no_text(ending, error, response->cut);
 	} else if (ending != ENDING_WHOLE) {
 		page->partial = "byte_cap";

@@ -4,7 +4,7 @@
 
 #include "page/page.h"
 
-/* Sets the text, its pages, the title and authors; or no_text and its cause. */
+/* Sets the text, its pages, the title and authors; or a state and its cause. */
 void pdf_read(const struct page_response *response, struct page *page);
 
 #endif

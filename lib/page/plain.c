@@ -67,13 +67,20 @@ static void add_line(struct buf *out, struct str line)
 	buf_add(out, str_from(line, copied));
 }
 
+static struct str visible_part(struct str line)
+{
+	while (line.len && (unsigned char)line.ptr[line.len - 1] <= ' ')
+		line.len--;
+	return str_trim(line);
+}
+
 void plain_read(struct str text, bool typeset, struct buf *out)
 {
 	char separator = str_find(text, STR("\n")) == NOT_FOUND ? '\r' : '\n';
 	struct str above = {0};
 
 	while (text.len) {
-		struct str line = str_trim(str_cut(&text, separator));
+		struct str line = visible_part(str_cut(&text, separator));
 
 		if (line.len && above.len) {
 			out->len--;

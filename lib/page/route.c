@@ -73,6 +73,11 @@ bool route_lost_path(const struct page_response *response)
 	if (!to.host.len || !route_is_home(response->url) ||
 	    !depth_of(from.path) || to.fragment.len > from.fragment.len)
 		return false;
+	/* Two letters that both end in are a topic, not a language. */
+	if (to.path.len > 2 && to.path.len < from.path.len &&
+	    to.path.len <= strlen("/ai/") &&
+	    str_find(from.path, to.path) == from.path.len - to.path.len)
+		return false;
 	if (str_equal_nocase(from.host, to.host))
 		return true;
 	/* A short link, or a folder that became a site, may mean a front page.

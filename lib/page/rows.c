@@ -7,15 +7,15 @@
 /* Without a header, a longer cell of several blocks is a column of the page. */
 #define MAX_CELL_BYTES 400
 
-static size_t end_line_of(const struct table *table,
-			  const struct layout *layout, size_t cell)
+static size_t end_line_of(const struct grid *table, const struct layout *layout,
+			  size_t cell)
 {
 	return cell + 1 < table->cells.len
 		       ? table->cells.at[cell + 1].first_line
 		       : layout->lines.len;
 }
 
-static bool holds_data(const struct table *table, const struct layout *layout)
+static bool holds_data(const struct grid *table, const struct layout *layout)
 {
 	if (table->holds_table)
 		return false;
@@ -58,7 +58,7 @@ static void add_spanned(struct row *row, struct str text)
 	buf_add(&row->text, text);
 }
 
-static void add_cells_from_above(struct row *row, struct table *table)
+static void add_cells_from_above(struct row *row, struct grid *table)
 {
 	while (row->columns < table->reaching.len &&
 	       table->reaching.at[row->columns].rows_left) {
@@ -69,7 +69,7 @@ static void add_cells_from_above(struct row *row, struct table *table)
 	}
 }
 
-static void reach_down(struct table *table, size_t column, unsigned rows,
+static void reach_down(struct grid *table, size_t column, unsigned rows,
 		       struct str text)
 {
 	if (rows < 2 || column >= MAX_COLUMNS)
@@ -84,7 +84,7 @@ static void reach_down(struct table *table, size_t column, unsigned rows,
 		memcpy(tall->text, text.ptr, tall->length);
 }
 
-static void add_cell(struct row *row, struct table *table,
+static void add_cell(struct row *row, struct grid *table,
 		     const struct layout *layout, size_t index)
 {
 	const struct cell *cell = &table->cells.at[index];
@@ -128,8 +128,8 @@ static void replace_lines(struct layout *layout, size_t first,
 	vec_push(&layout->lines, line);
 }
 
-void table_end_row(struct table *table, struct layout *layout, uint32_t box,
-		   size_t *spare)
+void grid_end_row(struct grid *table, struct layout *layout, uint32_t box,
+		  size_t *spare)
 {
 	struct row row = {0};
 
@@ -151,7 +151,7 @@ void table_end_row(struct table *table, struct layout *layout, uint32_t box,
 	table->holds_table = false;
 }
 
-void table_release(struct table *table)
+void grid_release(struct grid *table)
 {
 	vec_release(&table->cells);
 	vec_release(&table->reaching);

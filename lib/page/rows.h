@@ -18,7 +18,7 @@ struct tall_cell {
 };
 
 /* What is known of a table while it is open. All zeroes is a new one. */
-struct table {
+struct grid {
 	VEC(struct cell) cells;		/* of the current row */
 	VEC(struct tall_cell) reaching; /* by column */
 	bool has_header;
@@ -30,8 +30,8 @@ struct table {
  * They become one, unless the table only arranges the page. `*spare` is how
  * many bytes spanning cells may still add to the page.
  */
-void table_end_row(struct table *table, struct layout *layout, uint32_t row,
-		   size_t *spare);
-void table_release(struct table *table);
+void grid_end_row(struct grid *table, struct layout *layout, uint32_t row,
+		  size_t *spare);
+void grid_release(struct grid *table);
 
 #endif

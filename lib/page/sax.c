@@ -38,7 +38,8 @@ void sax_parse_html(xmlSAXHandler *handler, void *context, struct str html,
 
 bool sax_parse_xml(xmlSAXHandler *handler, void *context, struct str xml)
 {
-	bool well_formed = true;
+	/* A NUL would make libxml2 suspect UTF-16, and say so aloud. */
+	bool well_formed = str_find(xml, STR("\0")) == NOT_FOUND;
 
 	pthread_once(&once, xmlInitParser);
 	xmlParserCtxtPtr parser =

@@ -1,17 +1,19 @@
 #include "page/sift.h"
 
-#include <cmark-gfm.h>
-#include <libxml/HTMLparser.h>
-
 #include "page/attributes.h"
 #include "page/hints.h"
+#include "page/references.h"
 
-#define MAX_REFERENCE 32
+#define MAX_RUN_BYTES 1024
+#define MAX_TAGS 1000000
+#define MAX_SKELETON_BYTES (32 << 20)
 
 struct sifter {
 	struct str html;
 	size_t at;
 	struct sifted *out;
+	struct references references;
+	size_t tags;
 
 	/* For each open inline element, latest lowest: whether it was kept. */
 	uint64_t kept[TAG_LIMIT];
@@ -24,52 +26,6 @@ struct sifter {
 	bool after_inline, at_seam;
 	char last; /* byte of text */
 };
-
-/* cmark has the table of names that HTML 5 added. */
-static void add_new_reference(struct buf *out, struct str reference)
-{
-	cmark_node *document =
-		cmark_parse_document(reference.ptr, reference.len, 0);
-	cmark_node *paragraph = cmark_node_first_child(document);
-	struct str text = str_of(
-		cmark_node_get_literal(cmark_node_first_child(paragraph)));
-
-	if (str_starts(text, "<") || str_starts(text, "&")) {
-		buf_printf(out, "&#%d;", *text.ptr);
-		text = str_from(text, 1);
-	}
-	buf_add(out, text);
-	cmark_node_free(document);
-}
-
-/* `text` starts with "&". Returns how much of it was taken. */
-static size_t add_reference(struct buf *out, struct str text)
-{
-	char name[MAX_REFERENCE] = "";
-	size_t length = 0;
-
-	while (length < sizeof(name) - 1 &&
-	       ascii_is_alnum(str_at(text, length + 1))) {
-		name[length] = text.ptr[length + 1];
-		length++;
-	}
-	bool closed = str_at(text, length + 1) == ';';
-	const htmlEntityDesc *known =
-		length && str_at(text, length + 1) != '='
-			? htmlEntityLookup((const xmlChar *)name)
-			: NULL;
-
-	if (known && (closed || known->value <= 0xff)) {
-		buf_printf(out, "&#%u;", known->value);
-		return length + 1 + closed;
-	}
-	if (length && closed) {
-		add_new_reference(out, str_slice(text, 0, length + 2));
-		return length + 2;
-	}
-	buf_puts(out, str_at(text, 1) == '#' ? "&" : "&#38;");
-	return 1;
-}
 
 /* Style sheets set inline neighbours apart: "Price" and "12", but not "T" and
  * "he". */
@@ -85,33 +41,39 @@ static bool needs_gap(char before, char after)
 /* Copies up to the next "<" or "&", with white space run together. */
 static void add_text(struct sifter *s)
 {
-	const char *in = s->html.ptr + s->at, *end = s->html.ptr + s->html.len;
-	struct buf *out = &s->out->skeleton;
+	struct str rest = str_slice(s->html, s->at, s->at + MAX_RUN_BYTES);
+	struct str text = str_cut(&rest, '<');
+	struct buf *skeleton = &s->out->skeleton;
+	char *start = buf_reserve(skeleton, text.len + 1), *out = start;
+	bool spaced = s->after_block || s->last == ' ';
+	size_t at = 0;
 
-	if (s->at_seam && !s->preformatted && needs_gap(s->last, *in))
-		buf_putc(out, ' ');
-	s->at_seam = s->after_inline = false;
-	while (in < end && *in != '<' && *in != '&') {
-		const char *start = in;
+	if (s->at_seam && !s->preformatted && needs_gap(s->last, *text.ptr))
+		*out++ = ' ';
+	for (; at < text.len && text.ptr[at] != '&'; at++) {
+		char c = text.ptr[at];
+		bool is_space = (unsigned char)c <= ' ';
 
-		while (in < end && *in != '<' && *in != '&' &&
-		       ((unsigned char)*in > ' ' ||
-			(*in == ' ' && in > start && in[-1] != ' ')))
-			in++;
-		if (in > start) {
-			buf_add(out, (struct str){start, (size_t)(in - start)});
-			s->last = in[-1];
-			s->after_block = false;
-			continue;
+		if ((unsigned char)c < ' ') {
+			if (c == '\n' && s->preformatted)
+				spaced = false;
+			else if (ascii_is_space(c))
+				c = ' ';
+			else
+				continue;
 		}
-		if (*in == '\n' && s->preformatted)
-			buf_putc(out, '\n');
-		else if (ascii_is_space(*in) && !s->after_block &&
-			 s->last != ' ')
-			buf_putc(out, s->last = ' ');
-		in++;
+		/* No branch: where a space falls cannot be predicted. */
+		*out = c;
+		out += !(is_space & spaced);
+		spaced = is_space;
 	}
-	s->at = (size_t)(in - s->html.ptr);
+	if (out > start) {
+		s->last = out[-1];
+		s->after_block = false;
+	}
+	s->at_seam = s->after_inline = false;
+	skeleton->len += (size_t)(out - start);
+	s->at += at;
 }
 
 static void skip_past(struct sifter *s, struct str end)
@@ -142,23 +104,28 @@ static struct str take_contents(struct sifter *s, const struct tag *tag)
 	return (struct str){0};
 }
 
-static void add_tag(struct sifter *s, const char *opening,
-		    const struct tag *tag)
+static void add_tag(struct sifter *s, bool is_end, const struct tag *tag)
 {
-	struct buf *out = &s->out->skeleton;
+	struct buf *skeleton = &s->out->skeleton;
+	const char *name = tag->role == ROLE_INLINE ? "span"
+			   : tag->alias		    ? tag->alias
+						    : tag->name;
+	char *out = buf_reserve(skeleton, sizeof(tag->name) + strlen("</>"));
 
-	buf_puts(out, opening);
-	buf_puts(out, tag->role == ROLE_INLINE ? "span"
-		      : tag->alias	       ? tag->alias
-					       : tag->name);
-	buf_putc(out, '>');
+	*out++ = '<';
+	if (is_end)
+		*out++ = '/';
+	while (*name)
+		*out++ = *name++;
+	*out++ = '>';
+	skeleton->len = (size_t)(out - skeleton->ptr);
+	s->out->end_tags += is_end;
 	s->after_block |= role_is_block(tag->role);
 }
 
 static bool is_division(const struct tag *tag)
 {
-	return tag->role == ROLE_BLOCK &&
-	       (tag->alias || str_is(STR("div"), tag->name));
+	return tag->role == ROLE_BLOCK && tag->alias;
 }
 
 static void close_element(struct sifter *s, const struct tag *tag)
@@ -177,8 +144,8 @@ static void close_element(struct sifter *s, const struct tag *tag)
 				s->divisions.at[--s->divisions.len];
 
 			s->open[tag_number(inner)]--;
-			add_tag(s, "</", inner);
-			s->out->end_tags++;
+			add_tag(s, true, inner);
+
 			if (inner == tag)
 				break;
 		}
@@ -186,10 +153,8 @@ static void close_element(struct sifter *s, const struct tag *tag)
 	} else if (tag->role == ROLE_PREFORMATTED && s->preformatted) {
 		s->preformatted--;
 	}
-	if (kept && tag->role != ROLE_BREAK) {
-		add_tag(s, "</", tag);
-		s->out->end_tags++;
-	}
+	if (kept && tag->role != ROLE_BREAK)
+		add_tag(s, true, tag);
 }
 
 static void open_element(struct sifter *s, const struct tag *tag,
@@ -221,7 +186,7 @@ static void open_element(struct sifter *s, const struct tag *tag,
 	}
 	s->preformatted += tag->role == ROLE_PREFORMATTED;
 	vec_push(&s->out->elements, element);
-	add_tag(s, "<", tag);
+	add_tag(s, false, tag);
 }
 
 static void take_script(struct sifted *out, struct str type, struct str script)
@@ -257,9 +222,9 @@ static void start_tag(struct sifter *s, const struct tag *tag,
 	switch (tag->role) {
 	case ROLE_IGNORED:
 		break;
-	case ROLE_MEDIA:
+
 	case ROLE_SKIPPED:
-		out->has_media |= tag->role == ROLE_MEDIA;
+
 		if (has_contents)
 			take_contents(s, tag);
 		break;
@@ -304,6 +269,7 @@ static void read_tag(struct sifter *s, bool is_end)
 		end++;
 	const struct tag *tag = tag_find(str_slice(s->html, start, end));
 
+	s->tags += !is_end;
 	s->at = attributes_read(s->html, end, &found);
 	if (!is_end)
 		start_tag(s, tag, &found);
@@ -338,12 +304,14 @@ void sift(struct str html, struct sifted *sifted)
 	*sifted = (struct sifted){0};
 	buf_reserve(&sifted->skeleton, html.len / 4);
 	buf_puts(&sifted->skeleton, "<body>");
-	while (s.at < html.len) {
+	while (s.at < html.len && s.tags < MAX_TAGS &&
+	       sifted->skeleton.len < MAX_SKELETON_BYTES) {
 		if (html.ptr[s.at] == '<') {
 			read_markup(&s);
 		} else if (html.ptr[s.at] == '&') {
-			s.at += add_reference(&sifted->skeleton,
-					      str_from(html, s.at));
+			s.at += references_rewrite(&s.references,
+						   str_from(html, s.at),
+						   &sifted->skeleton);
 			s.last = '&';
 			s.after_block = false;
 		} else {
@@ -351,7 +319,9 @@ void sift(struct str html, struct sifted *sifted)
 		}
 	}
 	buf_puts(&sifted->skeleton, "</body>");
+	sifted->cut = s.at < html.len;
 	vec_release(&s.divisions);
+	references_release(&s.references);
 }
 
 struct str sifted_meta(const struct sifted *sifted, const char *name)

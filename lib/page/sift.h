@@ -34,7 +34,8 @@ struct sifted {
 	VEC(struct str) linked_data; /* JSON-LD */
 	VEC(struct str) payloads; /* other scripts that are, or assign, JSON */
 	struct str last_script;
-	bool has_script, has_password, has_media;
+	bool has_script, has_password;
+	bool cut; /* at a limit of size */
 };
 
 /* `html` must be valid UTF-8. */

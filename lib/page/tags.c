@@ -27,7 +27,7 @@ static const struct tag tags[] = {
 	{"msub", ROLE_INDEX, 0, "span"},
 	{"msubsup", ROLE_INDEX, 0, "span"},
 	{"mfrac", ROLE_FRACTION, 0, "span"},
-	{"div", ROLE_BLOCK},
+	{"div", ROLE_BLOCK, 0, "div"},
 	{"dl", ROLE_BLOCK},
 	{"dt", ROLE_BLOCK},
 	{"dd", ROLE_BLOCK},
@@ -93,9 +93,9 @@ static const struct tag tags[] = {
 	{"datalist", ROLE_SKIPPED},
 	{"annotation", ROLE_SKIPPED},
 	{"annotation-xml", ROLE_SKIPPED},
-	{"video", ROLE_MEDIA},
-	{"audio", ROLE_MEDIA},
-	{"canvas", ROLE_MEDIA},
+	{"video", ROLE_SKIPPED},
+	{"audio", ROLE_SKIPPED},
+	{"canvas", ROLE_SKIPPED},
 	{"script", ROLE_SCRIPT},
 	{"title", ROLE_TITLE},
 	{"meta", ROLE_META},
@@ -114,12 +114,15 @@ static const struct tag *slots[1024];
 
 static const struct tag **slot_of(struct str name)
 {
+	char lower[sizeof(tags->name)] = "";
 	size_t hash = 0;
 
-	for (size_t i = 0; i < name.len; i++)
-		hash = hash * 37 + ((unsigned char)name.ptr[i] | 0x20U);
+	for (size_t i = 0; i < MIN(name.len, sizeof(lower)); i++) {
+		lower[i] = ascii_lower(name.ptr[i]);
+		hash = hash * 37 + (unsigned char)lower[i];
+	}
 	while (slots[hash %= COUNT(slots)] &&
-	       !str_is_nocase(name, slots[hash]->name))
+	       memcmp(lower, slots[hash]->name, sizeof(lower)) != 0)
 		hash++;
 	return &slots[hash];
 }

@@ -35,7 +35,7 @@ enum role {
 	/* These never reach libxml2. */
 	ROLE_IGNORED, /* the tags, but not what lies between them */
 	ROLE_SKIPPED, /* with all that it holds */
-	ROLE_MEDIA,
+
 	ROLE_SCRIPT,
 	ROLE_TITLE,
 	ROLE_META,
@@ -45,7 +45,7 @@ enum role {
 };
 
 struct tag {
-	const char *name;
+	char name[16];
 	enum role role;
 	unsigned hints;
 	/* What to call it before libxml2, which knows only HTML 4. */

@@ -3,7 +3,7 @@
 #include "page/signs.h"
 
 /* A shorter line is as likely a label as a sentence. */
-#define SENTENCE_BYTES 40
+#define MIN_SENTENCE_BYTES 40
 #define MAX_TEASER_PROSE 400
 
 /* A box with this share of a page's prose is no small thing beside the text. */
@@ -27,7 +27,7 @@ float tally_prose(const struct layout *layout, size_t index)
 		return 0;
 	if (line->role == ROLE_ROW || line->role == ROLE_PREFORMATTED)
 		return plain * 0.7F;
-	return plain >= SENTENCE_BYTES ? plain : plain * 0.6F;
+	return plain >= MIN_SENTENCE_BYTES ? plain : plain * 0.6F;
 }
 
 static void count_lines(const struct layout *layout, struct tally *tallies)
