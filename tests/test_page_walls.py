@@ -79,6 +79,8 @@ def test_a_bot_challenge_at_any_status(server, status, headers, body, vendor):
         ("The Cold Review", "<p>Sorry, we couldn’t find the page you were looking for.</p>"),
         ("The Cold Review", "<h2>Oops! That page can't be found.</h2>" + OPENING),
         ("Error 404", "<p>The page you asked for does not exist.</p>" + ARTICLE * 3),
+        ("Town of Frost Custom404", OPENING),
+        ("Review", OPENING + "<p>The page you requested may have been moved.</p>"),
         ("Seite nicht gefunden – Rundschau", ""),
         ("Revue", "<h1>Page introuvable</h1>"),
         ("Revista", "<p>Lo sentimos, la página que buscas no existe.</p>"),
@@ -86,7 +88,7 @@ def test_a_bot_challenge_at_any_status(server, status, headers, body, vendor):
         ("新闻网", "<p>抱歉，您访问的页面不存在。</p>"),
         ("ニュース", "<h1>お探しのページは見つかりませんでした</h1>"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_not_found_notice_with_status_200(server, title, main):
     assert_wall(read(server, site(main, title)), "soft_404")
@@ -152,12 +154,13 @@ def test_a_home_page_given_for_every_path(server):
     "body",
     [
         bare("<h1>cold.example</h1><p>This domain is for sale! Make an offer.</p>"),
+        bare("<h1>cold.example</h1><p>Buy this domain.</p>" + ARTICLE * 3),
         bare("<p>Diese Domain steht zum Verkauf.</p>"),
         '<html data-adblockkey="MFww"><script src="/park.js"></script>',
         '<script>window.onload=function(){window.location.href="/lander"}</script>',
         bare("<h1>Welcome to nginx!</h1><p>Further configuration is required.</p>"),
     ],
-    ids=["sale", "german", "markup", "script", "placeholder"],
+    ids=["sale", "pitch", "german", "markup", "script", "placeholder"],
 )
 def test_a_lapsed_domain_is_parked(server, body):
     assert_wall(read(server, body), "parked")

@@ -4,6 +4,12 @@
 
 #define MIN_PARAGRAPHS_IN_ARTICLE 3
 
+static bool is_domain_name(struct str text)
+{
+	return str_find(text, STR(" ")) == NOT_FOUND &&
+	       str_find(text, STR(".")) != NOT_FOUND;
+}
+
 static bool offers_domain(const struct evidence *e)
 {
 	if (e->view->prose < THIN_BYTES)
@@ -11,7 +17,8 @@ static bool offers_domain(const struct evidence *e)
 		       signs_find(SIGN_PARKING, e->titles) ||
 		       evidence_says(e, SIGN_PARKING, THIN_BYTES);
 	/* A seller's page has a long pitch, under a title that says so. */
-	return (signs_find(SIGN_PARKING, e->titles) ||
+	return (is_domain_name(e->view->headline) ||
+		signs_find(SIGN_PARKING, e->titles) ||
 		signs_fill_line(SIGN_PARKING_TITLE, e->titles)) &&
 	       signs_find(SIGN_PARKING, e->opening);
 }
@@ -45,40 +52,58 @@ static bool reads_as_article(const struct evidence *e)
 }
 
 /* "This page was removed" is a notice, and "a video was removed" is news. */
-static bool line_says_missing(struct str folded)
+static bool apologises_for(enum sign subject, struct str folded)
 {
 	while (folded.len) {
-		struct str line = str_cut(&folded, '\n');
+		struct str line =
+			str_slice(str_cut(&folded, '\n'), 0, BARE_BYTES);
 
-		if (line.len <= BARE_BYTES && signs_find(SIGN_MISSING, line) &&
-		    signs_find(SIGN_MISSING_SUBJECT, line) &&
+		if (signs_find(subject, line) &&
+		    signs_find(SIGN_MISSING, line) &&
 		    signs_find(SIGN_APOLOGY, line))
 			return true;
 	}
 	return false;
 }
 
+/* Further down a page, a notice may speak of something embedded in it. */
+static bool opens_with_notice(const struct evidence *e)
+{
+	bool is_bare = e->view->prose < BARE_BYTES;
+	struct str start =
+		str_slice(e->text, 0, is_bare ? SIZE_MAX : SENTENCE_BYTES);
+
+	return apologises_for(SIGN_MISSING_ITEM, e->titles) ||
+	       apologises_for(SIGN_MISSING_ITEM, start) ||
+	       signs_fill_line(SIGN_MISSING, is_bare ? e->opening : start);
+}
+
 static bool says_missing(const struct evidence *e)
 {
 	const struct view *view = e->view;
+
+	if (view->prose >= TEMPLATE_BYTES)
+		return false;
+	bool titled = signs_fill_line(SIGN_MISSING, e->titles);
+
 	/* An article about the error has it in its address too. */
-	bool is_topic = str_find(route_split(e->response->cited_url).path,
-				 STR("404")) != NOT_FOUND;
-
-	if (view->prose >= (is_topic ? THIN_BYTES : TEMPLATE_BYTES))
+	if (reads_as_article(e))
+		return titled &&
+		       apologises_for(SIGN_MISSING_PAGE, e->opening) &&
+		       str_find(route_split(e->response->cited_url).path,
+				STR("404")) == NOT_FOUND;
+	if (titled)
+		return true;
+	if (signs_find(SIGN_TOPIC, e->titles) &&
+	    (view->prose >= BARE_BYTES ||
+	     signs_find(SIGN_MISSING_TITLE, e->titles)))
 		return false;
-	if (signs_fill_line(SIGN_MISSING, e->titles))
-		return !reads_as_article(e) || line_says_missing(e->opening);
-	if (view->prose >= THIN_BYTES || view->bytes >= TITLED_BYTES)
-		return false;
-	/* Further down, it may speak of something embedded in the page. */
-	struct str start =
-		str_slice(e->text, 0,
-			  view->prose < BARE_BYTES ? SIZE_MAX : SENTENCE_BYTES);
-
-	return line_says_missing(e->titles) || line_says_missing(start) ||
-	       signs_fill_line(SIGN_MISSING,
-			       view->prose < BARE_BYTES ? e->opening : start);
+	return signs_find(SIGN_MISSING_TITLE, e->titles) ||
+	       signs_fill_line(SIGN_MISSING_TITLE, e->opening) ||
+	       apologises_for(SIGN_MISSING_PAGE, e->titles) ||
+	       apologises_for(SIGN_MISSING_PAGE, e->text) ||
+	       (view->prose < THIN_BYTES && view->bytes < TITLED_BYTES &&
+		opens_with_notice(e));
 }
 
 /* A wrong canonical address is common, so the title must agree with it. */

@@ -31,7 +31,10 @@ static const char *const headings[SIGN_COUNT] = {
 	[SIGN_FAILURE] = "failure",
 	[SIGN_OUTAGE] = "outage",
 	[SIGN_SCRAPER] = "scraper",
-	[SIGN_MISSING_SUBJECT] = "missing subject",
+	[SIGN_MISSING_PAGE] = "missing page",
+	[SIGN_MISSING_ITEM] = "missing item",
+	[SIGN_MISSING_TITLE] = "missing title",
+	[SIGN_TOPIC] = "topic",
 	[SIGN_MISSING] = "missing",
 	[SIGN_FILLER] = "filler",
 	[SIGN_PARKING_TITLE] = "parking title",
@@ -209,7 +212,8 @@ static bool fills(enum sign sign, struct str line)
 		found |= reach ||
 			 (sign == SIGN_MISSING && str_starts(line, " 404 "));
 		if (!reach && sign == SIGN_MISSING)
-			reach = reach_of(SIGN_MISSING_SUBJECT, line);
+			reach = MAX(reach_of(SIGN_MISSING_PAGE, line),
+				    reach_of(SIGN_MISSING_ITEM, line));
 		if (!reach)
 			reach = is_status ? 4 : reach_of(SIGN_FILLER, line);
 		if (!reach)
