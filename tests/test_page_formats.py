@@ -109,6 +109,8 @@ def test_pdftotext_is_ended_at_the_deadline(server, tmp_path):
             '{"id": 9007199254740993, "forms": [{"name": "Ih \\u2744", "g": 0.917}], "n": [1,2]}',
             "id: 9007199254740993\nforms: name: Ih ❄; g: 0.917\nn: 1, 2",
         ),
+        ("text/csv", 'Form,Where\r\nIh,"lakes,\nseas"\r\n', "Form | Where\nIh | lakes, seas"),
+        ("text/csv", "Form;Density\nIh;0,917", "Form | Density\nIh | 0,917"),
         ("application/json", '{"cut": "sho', '{"cut": "sho'),
         (
             "application/xml",
@@ -118,7 +120,7 @@ def test_pdftotext_is_ended_at_the_deadline(server, tmp_path):
         ),
         ("application/xml", "<r><p>Left <b>open</r>", "Left open"),
     ],
-    ids=["plain", "markdown", "json", "broken json", "xml", "broken xml"],
+    ids=["plain", "markdown", "json", "csv", "semicolons", "broken json", "xml", "broken xml"],
 )
 def test_other_formats(server, kind, body, text):
     source = read(server, body, kind)

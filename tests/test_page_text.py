@@ -212,8 +212,8 @@ def test_table_cells_keep_their_text_one_row_to_a_line(server, table, rows):
         ("<ol start=3><li>third<li><p>fourth</ol><ul><li>any</ul>", "3. third\n4. fourth\n- any"),
         ("<pre>a = 1\n<span class=comment># why</span>\nb</pre>", "a = 1\n# why\nb"),
         (
-            "&check; &amp;lt; 1 < 2 &#150; AT&T&nbsp;x &euro;&nope;",
-            "✓ &lt; 1 < 2 – AT&T x €&nope;",
+            "&check; &amp;lt; 1 < 2 &#150; AT&T&nbsp;&euro;&nope;",
+            "✓ &lt; 1 < 2 – AT&T €&nope;",
         ),
         ("soft&shy;ware <a title='a > b' href=x>link</a> and more", "software link and more"),
     ],
@@ -283,7 +283,8 @@ def test_words_survive_any_inline_markup(server):
             ("Why ice floats | Review", ["Ito"], "2020-05-01"),
         ),
         (
-            '<meta property="og:title" content="Why ice floats"><meta name=date content="2019 Nov">',
+            '<meta property="og:title" content="Why ice floats">'
+            '<meta name=date content="2019 Nov">',
             ("Why ice floats", None, "2019-11"),
         ),
         ('<meta name="date" content="03/04/2021">', ("Why ice floats | Review", None, None)),

@@ -10,7 +10,7 @@ static bool style_has(struct str style, struct str property, const char *value)
 {
 	size_t at = str_find(style, property);
 
-	return at != NOT_FOUND && (at == 0 || style.ptr[at - 1] != '-') &&
+	return at != NOT_FOUND && str_at(style, at - 1) != '-' &&
 	       str_starts(str_trim(str_from(style, at + property.len)), value);
 }
 
@@ -39,8 +39,7 @@ static void take(struct attributes *found, struct str name, struct str value)
 	} else if (is(name, "href") || is(name, "src")) {
 		found->address = value;
 	} else if (is(name, "id")) {
-		/* React sends a slow part hidden, and then moves it into place.
-		 */
+		/* React sends a slow part hidden, to be placed later. */
 		if (str_starts(value, "S:"))
 			found->hints |= HINT_STREAMED;
 		else if (value.len <= MAX_ID)

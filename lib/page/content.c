@@ -170,8 +170,7 @@ static bool credits_recur(const struct chooser *c)
 	return runs >= MIN_RECURRENCES;
 }
 
-/* On a list of items, or under a mere question, the lesser parts are the page.
- */
+/* On a listing, or under a mere question, the lesser parts are the page. */
 static void choose_root(struct chooser *c)
 {
 	unsigned wanted = 0;

@@ -1,4 +1,6 @@
-/* JSON and XML as lines in which each value stands beside its name. */
+/* JSON, XML and CSV as lines in which each value can be told by its name. */
+#include <csv.h>
+
 #include "core/scan.h"
 #include "page/layout.h"
 #include "page/plain.h"
@@ -6,6 +8,7 @@
 
 #define MAX_JSON_DEPTH 32
 #define MAX_LABEL 80
+#define SEPARATOR_WINDOW 4096
 
 /* A longer value is prose, which its name would only interrupt. */
 #define MAX_LABELLED 80
@@ -121,8 +124,7 @@ static void on_start(void *context, const xmlChar *name,
 	}
 	end_line(reader);
 	buf_puts(&reader->label, (const char *)name);
-	/* Statistics are often published as the attributes of empty elements.
-	 */
+	/* Statistics often come as the attributes of empty elements. */
 	for (; attributes && attributes[0]; attributes += 2)
 		if (!xmlStrchr(attributes[0], ':') && attributes[1] &&
 		    !xmlStrchr(attributes[1], '/'))
@@ -179,4 +181,53 @@ void xml_read(struct str text, struct buf *out)
 	}
 	buf_release(&reader.line);
 	buf_release(&reader.label);
+}
+
+struct csv_reader {
+	struct buf *out;
+	size_t cells;
+};
+
+static void on_cell(void *bytes, size_t count, void *context)
+{
+	struct csv_reader *reader = context;
+
+	if (reader->cells++)
+		buf_puts(reader->out, " | ");
+	add_value(reader->out, (struct str){bytes, count});
+}
+
+static void on_row(int terminator, void *context)
+{
+	struct csv_reader *reader = context;
+
+	(void)terminator;
+	buf_putc(reader->out, '\n');
+	reader->cells = 0;
+}
+
+static unsigned char separator_of(struct str text)
+{
+	size_t counts[256] = {0};
+	unsigned char separator = ',';
+
+	for (size_t i = 0; i < MIN(text.len, SEPARATOR_WINDOW); i++)
+		counts[(unsigned char)text.ptr[i]]++;
+	/* Beside either of these, commas are likely to be decimal. */
+	if (counts[';'] * 2 > counts[','])
+		separator = ';';
+	return counts['\t'] * 2 > counts[separator] ? '\t' : separator;
+}
+
+void csv_read(struct str text, struct buf *out)
+{
+	struct csv_reader reader = {out};
+	struct csv_parser parser;
+
+	csv_init(&parser, 0);
+	csv_set_delim(&parser, separator_of(text));
+	csv_set_blk_size(&parser, text.len + 1);
+	csv_parse(&parser, text.ptr, text.len, on_cell, on_row, &reader);
+	csv_fini(&parser, on_cell, on_row, &reader);
+	csv_free(&parser);
 }

@@ -26,8 +26,7 @@ static const struct {
 	{"mount", HINT_MOUNT},	   {"void", HINT_VOID},
 };
 
-/* How much of a name an entry must cover, from where one of its words starts.
- */
+/* How much of a name an entry must cover, from the start of a word. */
 enum extent {
 	EXTENT_WORDS,
 	EXTENT_PREFIX,

@@ -33,6 +33,8 @@ static const struct {
 	{"xml", FORMAT_XML},
 	{"application/json", FORMAT_JSON},
 	{"json", FORMAT_JSON},
+	{"text/csv", FORMAT_CSV},
+	{"tab-separated-values", FORMAT_CSV},
 	{"text/markdown", FORMAT_MARKDOWN},
 	{"markdown", FORMAT_MARKDOWN},
 	{"text/plain", FORMAT_PLAIN},

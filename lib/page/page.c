@@ -15,6 +15,7 @@
 static void (*const readers[])(struct str, struct buf *) = {
 	[FORMAT_XML] = xml_read,
 	[FORMAT_JSON] = json_read,
+	[FORMAT_CSV] = csv_read,
 	[FORMAT_MARKDOWN] = markdown_read,
 };
 
@@ -104,13 +105,13 @@ static void forget_content(struct page *page)
 
 static void settle(const struct page_response *response, struct page *page)
 {
-	if (page->state == STATE_OK && !page->text.len) {
+	if (page->state == STATE_OK && !str_trim(buf_str(&page->text)).len) {
 		page->state =
 			response->status ? STATE_NO_TEXT : STATE_UNCONFIRMED;
 		page->detail = xasprintf("the page has no text");
 	}
 	if (page->state == STATE_OK || page->state == STATE_PAYWALL) {
-		page->text.len -= page->text.len > 0;
+		page->text.len -= page->text.len > 0; /* the last newline */
 		if (response->cut && !page->partial)
 			page->partial = "byte_cap";
 	} else if (page->state == STATE_NO_TEXT) {

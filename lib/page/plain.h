@@ -14,6 +14,7 @@
 void plain_read(struct str text, bool typeset, struct buf *out);
 
 void markdown_read(struct str text, struct buf *out);
+void csv_read(struct str text, struct buf *out);
 
 /* What is not well formed keeps its words, without the names. */
 void json_read(struct str text, struct buf *out);

@@ -80,8 +80,7 @@ bool route_lost_path(const struct page_response *response)
 		return false;
 	if (str_equal_nocase(from.host, to.host))
 		return true;
-	/* A short link, or a folder that became a site, may mean a front page.
-	 */
+	/* A short link, or a folder that became a site, may lead to one. */
 	return depth_of(from.path) > 1 &&
 	       str_find(from.query, STR("http")) == NOT_FOUND &&
 	       !signs_in_address(SIGN_REDIRECTOR_ADDRESS, from.place);

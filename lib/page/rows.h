@@ -26,11 +26,11 @@ struct grid {
 };
 
 /*
- * Ends the current row, which is box `row` and has the last lines of `layout`.
+ * Ends the current row, which is `box` and has the last lines of `layout`.
  * They become one, unless the table only arranges the page. `*spare` is how
  * many bytes spanning cells may still add to the page.
  */
-void grid_end_row(struct grid *table, struct layout *layout, uint32_t row,
+void grid_end_row(struct grid *table, struct layout *layout, uint32_t box,
 		  size_t *spare);
 void grid_release(struct grid *table);
 

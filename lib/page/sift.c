@@ -27,8 +27,7 @@ struct sifter {
 	char last; /* byte of text */
 };
 
-/* Style sheets set inline neighbours apart: "Price" and "12", but not "T" and
- * "he". */
+/* Style sheets part "Price" from "12", but not "T" from "he". */
 static bool needs_gap(char before, char after)
 {
 	if (ascii_is_upper(after))
@@ -139,7 +138,7 @@ static void close_element(struct sifter *s, const struct tag *tag)
 		s->after_inline = true;
 	} else if (is_division(tag)) {
 		/* Whatever was left open inside it ends with it. */
-		while (s->open[number]) {
+		while (s->open[number] && s->divisions.len) {
 			const struct tag *inner =
 				s->divisions.at[--s->divisions.len];
 

@@ -96,8 +96,7 @@ void signs_fold(struct str text, struct buf *out)
 		buf_putc(out, ' ');
 }
 
-/* Thai and the scripts of East Asia put no space around a word or its endings.
- */
+/* Thai and East Asia's scripts put no space around a word or its endings. */
 static bool is_unspaced(struct str text)
 {
 	for (size_t at = 0; at < text.len;)

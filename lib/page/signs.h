@@ -75,8 +75,7 @@ bool signs_occur(enum sign sign, struct str text);
 /* Whether words that are not yet folded begin with an entry. */
 bool signs_begin(enum sign sign, struct str text);
 
-/* Whether some line of folded text is an entry, with nothing else but filler.
- */
+/* Whether some line of folded text is an entry, and filler at the most. */
 bool signs_fill_line(enum sign sign, struct str folded);
 
 /* Whether the URL has an entry, with no part of a longer word at either end. */

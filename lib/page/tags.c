@@ -108,8 +108,7 @@ static const struct tag tags[] = {
 
 _Static_assert(COUNT(tags) <= TAG_LIMIT, "too many tags");
 
-/* Open addressing. A page asks thousands of times, so the hash is a cheap one.
- */
+/* A page asks thousands of times, so this is cheaper than core/intern.h. */
 static const struct tag *slots[1024];
 
 static const struct tag **slot_of(struct str name)

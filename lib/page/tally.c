@@ -90,8 +90,7 @@ static bool is_teaser(const struct tally *tally)
 	       !tally->has_headline;
 }
 
-/* The box around the text is often named for the sidebar or advert beside it.
- */
+/* The box around the text is often named for the sidebar beside it. */
 static bool is_wrapper(const struct tally *tally, unsigned hints, float share)
 {
 	int marks = tally->has_headline + ((tally->inside & HINT_MAIN) != 0) +
@@ -152,8 +151,7 @@ static unsigned belied_by_text(const struct box *box, const struct tally *tally,
 	if (is_plain && (tally->inside | box->hints) & HINT_TABLE &&
 	    tally->lines > 2)
 		belied |= HINT_EXTRA | HINT_CREDIT;
-	/* A long caption explains a figure, and a table's says what it counts.
-	 */
+	/* A long caption explains a figure, and a table's gives its units. */
 	if (tally->prose > 300 * (float)tally->lines ||
 	    (parent->inside & HINT_TABLE && !parent->headings))
 		belied |= HINT_CAPTION;

@@ -11,6 +11,7 @@ static const char *const headers[] = {
 	"Content-Type: text/html",
 	"Content-Type: text/html; charset=shift_jis",
 	"Content-Type: text/plain",
+	"Content-Type: text/csv",
 	"Content-Type: text/markdown",
 	"Content-Type: application/json",
 	"Content-Type: application/xml",
