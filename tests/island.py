@@ -32,6 +32,18 @@ def on_island(test):
     return outside
 
 
+def add_interface():
+    """WebRTC sends nothing unless there is a route besides loopback. This one leads nowhere."""
+    for command in [
+        "link add near type veth peer name far",
+        "address add 11.0.1.1/24 dev near",
+        "link set near up",
+        "link set far up",
+        "route add default dev near",
+    ]:
+        subprocess.run(["ip", *command.split()], capture_output=True)
+
+
 def answer(query, names):
     """Gives A records alone. A name's value is its addresses, or a response code."""
     labels, at = [], 12

@@ -7,7 +7,7 @@ import socket
 from pathlib import Path
 
 import pytest
-from island import PUBLIC, on_island
+from island import PUBLIC, add_interface, on_island
 from retrieval import PROSE, Filters, article, redirect, wait_until
 from servers import Reply, Server
 from support import ndjson
@@ -129,6 +129,7 @@ def test_without_a_working_browser_the_state_is_needs_js_and_one_message_says_wh
 
 @on_island
 def test_everything_that_a_page_loads_obeys_the_address_policy(folder):
+    add_interface()
     with (
         socket.create_server(("127.0.0.1", 0)) as tcp,
         socket.socket(type=socket.SOCK_DGRAM) as udp,
