@@ -284,3 +284,13 @@ def test_bad_lines_are_named_and_odd_values_survived(form):
 @pytest.mark.parametrize("args", [["--blind"], ["--format", "sarif", "--brief"], ["--by", "x"]])
 def test_an_option_of_another_format_is_refused(args):
     assert "does not apply to this --format" in run("cite-report", *args, status=2).stderr
+
+
+def test_the_blocked_urls_can_be_filled_in_and_supplied(tmp_path):
+    records = report(("One.", failed("login")), ("Two.", failed("paywall")))
+    rows = text(records, "--format", "sources")
+    (tmp_path / "saved.jsonl").write_text(rows.replace('""', '"page.txt"', 1))
+    (tmp_path / "page.txt").write_text("One, and much more about it.")
+    options = ["--offline", "--cache", tmp_path, "--sources", tmp_path / "saved.jsonl"]
+    again = run("cite-fetch", *options, stdin=[{"url": records[0]["url"], "claim": "One."}])
+    assert again.records[0]["source"]["text"] == "One, and much more about it."

@@ -338,3 +338,10 @@ def test_a_report_past_the_limits_is_refused_and_its_sentences_kept():
     result = run("cite-report", "--format", "html", stdin=[*pairs, whole], status=3)
     assert "r.md: not shown whole: more than the limit of" in result.stderr
     assert "It was 330 metres tall." in result.text
+
+
+@pytest.mark.parametrize("args", [[], ["--blind"]])
+def test_no_records_give_an_empty_page(show, args):
+    page = show([], *args)
+    page.press(*"jybs")
+    assert page.each("#name") == ["0 reports"]

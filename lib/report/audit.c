@@ -91,6 +91,9 @@ static struct audit_sentence *find_sentence(struct audit *audit,
 			place(&audit->store, &sentence,
 			      record->members.at[i].key,
 			      record->members.at[i].value);
+		/* Most have one, and a VEC would start with room for eight. */
+		sentence.citations.at = xcalloc(1, sizeof(struct citation));
+		sentence.citations.cap = 1;
 		if (audit->keep_texts)
 			sentence.context =
 				store_field(&audit->store, record, "context");

@@ -67,6 +67,9 @@ function applyBlindness(sentence) {
 }
 
 function openReader(view, entry) {
+  for (const citation of view.sentences.flatMap((sentence) => sentence.citations)) {
+    citation.excerpt = view.excerpts[citation.excerpt];
+  }
   Object.assign(reader, {sentences: view.sentences, selected: undefined, undo: []});
   const present = LEVELS.filter((level) => entry.levels?.[level]);
   const findings = present.filter((level) => LEVELS.indexOf(level) < LEVELS.indexOf('supported'));
