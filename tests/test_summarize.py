@@ -200,6 +200,14 @@ def test_comparison_gives_the_difference_of_the_two_rates():
     )
 
 
+def test_reports_of_different_names_pair_by_their_question():
+    records = [
+        pair(report=f"{model}/{question}.md", meta={"model": model, "question": question})
+        for model, question in ("a1", "a2", "a3", "b2", "b3")
+    ]
+    assert summary(records, "--compare=meta.model")["shared_questions"] == 2
+
+
 def test_table_of_one_report():
     pairs = [pair()] * 6 + [pair("contradicted", sure=True), pair("unreadable", "soft_404")]
     pairs += [pair("unreadable", "paywall"), pair("absent", attribution="backward")]

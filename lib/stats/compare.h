@@ -18,7 +18,7 @@ struct comparison {
 /*
  * Compares each group of a finished tally with the one that has `value` for
  * this field and is otherwise alike. A NULL `value` is the first in order.
- * Reports of one name answer one question, and are paired. Returns an array of
+ * Reports on one question are paired. Returns an array of
  * `*count` for the caller to free, and names what has no counterpart.
  */
 struct comparison *compare_all(const struct tally *tally, size_t field,

@@ -98,10 +98,10 @@ struct estimate interval_clustered(const struct cluster *clusters, size_t count,
 	double per_trial = (1 - trust) * (ASSUMED_CORRELATION / least +
 					  (1 - ASSUMED_CORRELATION) / most);
 
+	variance *= pow(student_quantile(least - 1) / INTERVAL_Z, 2);
 	if (events > 0)
-		per_trial += trust * (variance - explained) /
-			     (rate * (1 - rate)) *
-			     pow(student_quantile(least - 1) / INTERVAL_Z, 2);
+		per_trial +=
+			trust * (variance - explained) / (rate * (1 - rate));
 	return interval_wilson(rate,
 			       1 / fmin(fmax(per_trial, 1 / most), 1 / least));
 }

@@ -116,7 +116,7 @@ bool score_parse(struct str word, int *score)
 
 bool number_parse(struct str raw, double *number)
 {
-	if (scan_kind(raw) != JV_KIND_STRING)
+	if (str_at(raw, 0) != '"')
 		return scan_number(raw, number);
 
 	char *end;

@@ -103,6 +103,14 @@ static void read_costs(struct tally_report *report, const struct record *record,
 	}
 }
 
+static uint64_t question_of(const struct record *record,
+			    const struct pair *pair)
+{
+	if (record_has(record, "meta.question"))
+		return stable_hash(record_raw(record, "meta.question"));
+	return pair->question;
+}
+
 /* Leaves the pair overruled. */
 static struct profile profile_of(struct labels *labels, struct pair *pair)
 {
@@ -135,9 +143,10 @@ static void add_pair(struct tally *tally, const struct record *record,
 	unsigned url_flags = (pair->resolved ? URL_CITED : 0U) |
 			     (profile.dead ? URL_DEAD : 0U);
 
-	if (!report->profile_count)
+	if (!report->profile_count) {
 		read_costs(report, record, false);
-	report->question = pair->question;
+		report->question = question_of(record, pair);
+	}
 	report->resolved |= pair->resolved;
 	tally_count(report, profile, 1);
 	keyset_add(&report->sentences,
@@ -159,7 +168,7 @@ static void add_report(struct tally *tally, const struct record *record,
 		tally_report(tally, number, fields->report);
 
 	read_costs(report, record, true);
-	report->question = fields->question;
+	report->question = question_of(record, fields);
 	report->recorded = true;
 	report->failed |= record_has(record, "error");
 	report->resolved |= record_number(record, "pairs", 0) >

@@ -48,7 +48,7 @@ const char *cost_name(enum cost cost);
 
 /* One report, or as much of it as falls in one group. */
 struct tally_report {
-	uint64_t key, question; /* as `report` and `question` of a pair */
+	uint64_t key, question; /* hashes; see pair.h */
 	uint32_t group;
 	uint32_t profile_count;
 	struct profile_count *profiles;
