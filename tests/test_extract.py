@@ -288,6 +288,8 @@ def test_an_annotation_on_a_link_adds_nothing():
         ("".join("  " * depth + "- a\n" for depth in range(101)), "100 nested"),
         ("|a" * 4000 + "\n" + "|-" * 4000 + "\n" + "a\n" * 4000, "500 columns"),
         ("|a" * 500 + "\n" + "|-" * 500 + "\n" + "a\n" * 501, "250000 table cells"),
+        ("a|b\n-|-\n" + "|x" * 501, "500 columns"),
+        ("a\n|-|-|\n" * 100_000, "250000 table cells"),
         ("It is. " * 20000 + "So [1-50].", "500000 pairs"),
     ],
     ids=lambda value: value[:12],
@@ -303,7 +305,7 @@ def test_limits_are_named(text, limit):
     [
         *("[", "[a](", "([a](http://a/(", "<", "<!--", "<a ", "`", "$a", "$$\n", "【", "\ue200"),
         *("*a ", "[1]", "[1] a\n", "A (Lee, 2020) ", "http://a.b/c\n", "Ab 1, ", "&", "a\n", "a|b\n"),
-        *("\t", "a\n|-|-|\n\n", "- a\n  - Source: [1]\n", "doi:10.1/", "¹,", "(see ", "Source: [1]. "),
+        *("\t", "a\n|-|-|\n\n", "- a\n  - Source: [1]\n", "www.$", "]] http://a.b/c ", "doi:10.1/", "¹,", "(see ", "Source: [1]. "),
     ],
 )  # fmt: skip
 def test_repetitive_text_takes_linear_time(unit):

@@ -22,6 +22,8 @@ CASES = [
     "Sales fell. |iPhone sales rose. |mRNA decays. |E. coli grows.",
     "1. Ice floats.[3][4] |It is light... and cold.",
     "冰会浮在水上。|密度约为0.92 g/cm³！|对吗？|他说：“很冷。快走。”|然后走了。",
+    '他走了。|"很冷。快走。"|很好。',
+    'It has non-i.i.d. data (see "Why…" / more). |It works.',
     "《谁在说话？》是一本书。|很好。",
     "Das ist z.B. Eis bzw. Schnee. |Él llegó. |É. Borel aussi.",
 ]

@@ -1,5 +1,10 @@
 #include "markdown/bounds.h"
 
+#include "core/mem.h"
+
+/* At each "|---|" line cmark tries all of the block above it as a header. */
+#define REREAD_BYTES_PER_CELL 200
+
 /* How many quotations and list items the line opens or continues. */
 static size_t nesting_of(struct str line)
 {
@@ -34,9 +39,26 @@ static size_t columns_of(struct str line)
 	return piped ? columns : 0;
 }
 
+static size_t count_pipes(struct str line)
+{
+	size_t count = 0;
+
+	while (str_cut(&line, '|'), line.len)
+		count++;
+	return count;
+}
+
+/* Lines with no blank one between. */
+struct block {
+	size_t bytes;
+	size_t columns; /* declared, or 0 while it has no table */
+	size_t widest;	/* the most pipes in a line */
+};
+
 const char *bounds_check(struct str markdown)
 {
-	size_t columns = 0, cells = 0;
+	struct block block = {0};
+	size_t cells = 0;
 
 	while (markdown.len) {
 		struct str line = str_trim(str_cut(&markdown, '\n'));
@@ -44,14 +66,17 @@ const char *bounds_check(struct str markdown)
 
 		if (!declared && nesting_of(line) > REPORT_MAX_NESTING)
 			return TOO_DEEP;
-		if (declared > REPORT_MAX_COLUMNS)
+		if (!line.len)
+			block = (struct block){0};
+		block.bytes += line.len;
+		block.columns = MAX(block.columns, declared);
+		block.widest = MAX(block.widest, count_pipes(line));
+		if (block.columns &&
+		    MAX(block.columns, block.widest) > REPORT_MAX_COLUMNS)
 			return PAST_LIMIT(REPORT_MAX_COLUMNS,
 					  "columns in a table");
-		if (!line.len)
-			columns = 0;
-		else if (declared > columns)
-			columns = declared;
-		cells += columns;
+		cells += block.columns +
+			 (declared ? block.bytes / REREAD_BYTES_PER_CELL : 0);
 		if (cells > REPORT_MAX_CELLS)
 			return PAST_LIMIT(REPORT_MAX_CELLS, "table cells");
 	}

@@ -18,8 +18,13 @@ static const char before_quantities[] =
 	"|approximately|approx|around|nearly|almost|roughly|only|just|least|"
 	"most"
 	"|all|some|every|each|first|last|next|past|exactly|reached|reaching"
-	"|equals|plus|minus|times|x|n|scored|after|before|until|since|when|if"
-	"|约|达|至|到|共|计|仅|近|超|过|有|值|分|";
+	"|equals|plus|minus|times|x|n|scored|after|before|until|since|when|if|";
+
+/* The same in Chinese, where a word may only end in one of them. */
+static const char before_chinese_quantities[] =
+	"|为|约|达|至|到|是|第|于|共|和|";
+static const char chinese_exceptions[] =
+	"|行为|作为|表达|节约|合约|得到|做到|看到|提到|";
 
 /* A quantity would be followed by what it counts, not by one of these. */
 static const char after_markers[] =
@@ -27,7 +32,11 @@ static const char after_markers[] =
 	"can"
 	"|could|may|might|will|would|should|must|also|provides|suggests|shows"
 	"|indicates|offers|highlights|demonstrates|allows|into|as|with|for|by"
-	"|through|because|although|rather|like|such|often|further|to|in|";
+	"|through|because|although|rather|like|such|often|further|to|in|found|"
+	"showed|describes|notes|mentions|proposes|introduces|presents|argues|"
+	"reveals|emphasizes|discusses|explains|confirms|identifies|outlines|"
+	"includes|supports|requires|和|与|及|或|指|表|显|提|认|中|的|等|也|则|"
+	"还|以|是|对|将|强|";
 
 /* Names that take a version, also where a report has them only once. */
 static const char versioned[] =
@@ -66,6 +75,26 @@ static bool is_one_of(int32_t c, const uint32_t *characters)
 	return *characters != 0;
 }
 
+/* Whether the word that ends at `end` asks for a number, before `after`. */
+static bool expects_number(struct str text, size_t end, int32_t after)
+{
+	struct str word = phrase_word_before(text, end);
+
+	if (script_is_unspaced(phrase_character_at(word, 0)))
+		return wordlist_has(before_chinese_quantities, word)
+			       ? !wordlist_has(
+					 chinese_exceptions,
+					 str_slice(text,
+						   end - MIN(end, 2 * word.len),
+						   end))
+			       : after != U'。' &&
+					 phrase_is_numbered_thing(word);
+	return phrase_is_function_word(word) || wordlist_has(versioned, word) ||
+	       wordlist_has(before_quantities, word) ||
+	       (phrase_is_numbered_thing(word) &&
+		(after != ';' || phrase_is_capitalised(word)));
+}
+
 /* "in 2021.74 The" has a marker, and "rose 3.5 points" has none. */
 static enum confidence after_number_and_dot(const struct finder *finder,
 					    struct str text, size_t start,
@@ -100,7 +129,10 @@ static enum confidence when_attached(const struct finder *finder,
 	if (is_one_of(before, U"。！？"))
 		return spaced ? SURE : NEVER;
 	if (script_is_unspaced(before) && before < 0xff00 && before > 0x303f)
-		return is_one_of(after, U"。，；") ? LIKELY : NEVER;
+		return is_one_of(after, U"。，；") &&
+				       !expects_number(text, start, after)
+			       ? LIKELY
+			       : NEVER;
 	if (!spaced && !(after == ')' && before == '.' &&
 			 !ascii_is_digit(str_at(word, word.len - 1))))
 		return NEVER;
@@ -134,10 +166,7 @@ static enum confidence when_spaced(struct str text, size_t start, size_t end)
 		return LIKELY;
 	if (!word.len && !is_one_of(before, U")\"'%$+》」\1"))
 		return NEVER;
-	if (phrase_is_function_word(word) || wordlist_has(versioned, word) ||
-	    (phrase_is_numbered_thing(word) &&
-	     (after != ';' || phrase_is_capitalised(word))) ||
-	    wordlist_has(before_quantities, word))
+	if (expects_number(text, gap, after))
 		return NEVER;
 	if (!after || after == BREAK || is_one_of(after, U"。，；：、"))
 		return LIKELY;
@@ -159,8 +188,7 @@ static enum confidence when_spaced(struct str text, size_t start, size_t end)
 	struct str following = phrase_word_at(text, next);
 
 	/* "3 and 4", "3 to 5" */
-	return (wordlist_has(after_markers, following) ||
-		wordlist_has("|和|与|及|或|", following)) &&
+	return wordlist_has(after_markers, following) &&
 			       !ascii_is_digit(
 				       str_at(text, next + following.len + 1))
 		       ? LIKELY
@@ -203,7 +231,8 @@ static void search(struct finder *finder, struct extent part,
 		struct candidate candidate = {
 			{part.start + start, part.start + end},
 			(unsigned)strtoul(text.ptr + start, NULL, 10),
-			.before_stop = str_at(text, end) == '.',
+			.before_stop = is_one_of(phrase_character_at(text, end),
+						 U".。"),
 			.name = count_name(finder, text, start, end),
 		};
 
@@ -254,14 +283,16 @@ static void mark_plausible(struct finder *finder)
 		sure_count += finder->found.at[i].confidence == SURE;
 		before_stops += finder->found.at[i].before_stop;
 	}
-	if (!finder->sources->dated && sure_count < MIN_SURE)
+	if (!finder->sources->dated && sure_count < MIN_SURE &&
+	    before_stops < 3 * (size_t)MIN_SURE)
 		return;
 	for (size_t i = 0; i < finder->found.len; i++) {
 		const struct candidate *found = &finder->found.at[i];
 		size_t start = finder->document->strings.len;
 
 		if (found->confidence == LIKELY &&
-		    ((found->before_stop && 4 * before_stops < sure_count) ||
+		    ((finder->document->text.ptr[found->digits.end] == '.' &&
+		      4 * before_stops < sure_count) ||
 		     (found->name != NOT_FOUND &&
 		      finder->name_counts.at[found->name] >
 			      (sure[found->number] ? 2 : 1)) ||

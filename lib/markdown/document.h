@@ -121,6 +121,12 @@ document_token(const struct document *document, size_t at)
 const struct token *document_next_token(const struct document *document,
 					struct extent *rest);
 
+static inline const struct token *
+document_first_token(const struct document *document, struct extent part)
+{
+	return document_next_token(document, &part);
+}
+
 /* Moves `rest` past its first cell, and returns that without its spaces. */
 struct extent document_next_cell(const struct document *document,
 				 struct extent *rest);

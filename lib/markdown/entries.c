@@ -114,20 +114,17 @@ static struct candidate candidate_at(struct reader *reader, size_t index,
 static struct extent lone_url(const struct reader *reader, size_t index)
 {
 	const struct document *document = reader->document;
+	const struct line *line = document->lines.at + index;
 
-	if (index >= document->lines.len)
-		return (struct extent){0};
-
-	const struct line *line = &document->lines.at[index];
-	struct extent rest = line->text;
-	const struct token *token = document_next_token(document, &rest);
-
-	if (!token || token->kind == TOKEN_MARKER || line->ordinal ||
-	    (token->kind == TOKEN_LINK && !line->join) ||
+	if (index >= document->lines.len || line->ordinal ||
 	    (line->opens_item && line->depth <= line[-1].depth) ||
-	    !works_only_cites(document_text(document, line->text)))
+	    !works_is_address(document, line->text))
 		return (struct extent){0};
-	return token->url;
+
+	const struct token *token = document_first_token(document, line->text);
+
+	return token->kind != TOKEN_LINK || line->join ? token->url
+						       : (struct extent){0};
 }
 
 /* The number that leads "[3. Title](URL)", "3 Title" or a table's row. */
@@ -175,6 +172,12 @@ static bool is_marked_entry(struct reader *reader, size_t index,
 	if (candidate->defines || reader->section_level || reader->after_entry)
 		return candidate->defines || has_url || reader->section_level ||
 		       !ascii_is_lower(str_at(body, 0));
+	/* Copied from Perplexity: lines of "[1](URL)", "[2](URL)" and so on. */
+	if (!body.len && str_is(buf_str(&reader->labels), "1\n") &&
+	    index + 1 < reader->document->lines.len &&
+	    !extent_is_empty(candidate->own_url) &&
+	    candidate_at(reader, index + 1, NULL).marked)
+		return true;
 	if (reader->document->lines.at[index].kind == LINE_ROW &&
 	    extent_is_empty(candidate->url))
 		return false;
@@ -190,6 +193,16 @@ static bool has_year(struct str text)
 	return false;
 }
 
+/* "Lee, A. (2020). Title" */
+static bool is_dated_as_entry(struct str text)
+{
+	size_t open = phrase_find(text, 0, "(\1");
+	struct str year = phrase_word_at(text, open + 1);
+
+	return phrase_is_year(year) &&
+	       str_starts(str_from(text, open + 1 + year.len), "). ");
+}
+
 /* "Sources" can head prose, and the report can go on with no new heading. */
 static bool is_prose(const struct reader *reader, const struct line *line,
 		     const struct candidate *candidate)
@@ -202,8 +215,9 @@ static bool is_prose(const struct reader *reader, const struct line *line,
 		       str_find(text, STR(" (\1")) != NOT_FOUND &&
 		       sentence_is_closed(text) &&
 		       phrase_count_words(text, PROSE_WORDS) == PROSE_WORDS;
-	return candidate->cites ||
-	       (!line->depth && !line->ordinal && sentence_is_closed(text) &&
+	if (candidate->cites)
+		return !is_dated_as_entry(text);
+	return (!line->depth && !line->ordinal && sentence_is_closed(text) &&
 		!has_year(text) &&
 		phrase_count_words(text, PROSE_WORDS) == PROSE_WORDS);
 }
@@ -303,7 +317,7 @@ static size_t add_entry(struct reader *reader, size_t index,
 	}
 	if (extent_is_empty(source.url))
 		source.url = candidate->own_url;
-	reader->position += candidate->dated;
+	reader->position += candidate->dated || reader->section_level;
 	if (!candidate->marked && (ordinal || candidate->dated))
 		buf_printf(&reader->labels, "%zu\n",
 			   ordinal ? ordinal : reader->position);

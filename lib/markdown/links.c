@@ -3,9 +3,11 @@
 #include <ctype.h>
 
 #include "core/utf8.h"
+#include "markdown/phrase.h"
 #include "text/sentences.h"
 
 #define MAX_BRACKET_DEPTH 4
+#define MAX_HOST_BYTES 100
 
 bool link_is_address(struct str text)
 {
@@ -199,11 +201,16 @@ size_t link_url_length(struct str text)
 	if (!link_is_address(text))
 		return 0;
 
-	struct str url = str_slice(text, 0, unspaced_length(text));
-	size_t slash = str_find(url, STR("/"));
+	struct str start = str_slice(text, 0, MAX_HOST_BYTES);
+	size_t slash = phrase_find(start, 0, "/ \n");
 
 	/* "www.example.org" with no path is a name, not a page. */
-	return slash != NOT_FOUND && slash + 2 < url.len ? url.len : 0;
+	if (str_at(start, slash) != '/')
+		return 0;
+
+	size_t length = unspaced_length(text);
+
+	return slash + 2 < length ? length : 0;
 }
 
 static bool is_escape(struct str text, size_t at)

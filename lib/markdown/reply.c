@@ -19,15 +19,19 @@ struct answer {
 	struct buf text;
 	size_t part; /* where the latest part of it starts */
 	VEC(struct note) notes;
+	VEC(struct str) chunks; /* Gemini's sources */
 	struct intern urls;
 	struct buf footnotes, numbered; /* the two lists of sources */
 	struct buf url, title, scratch;
 	bool recognised;
 };
 
-#define EACH(item, array)                                                      \
-	for (struct scan item = scan_begin(array);                             \
-	     scan_kind((item).text) == JV_KIND_ARRAY && scan_next(&(item));)
+/* A walk over nothing, for anything but an array. */
+static struct scan items_of(struct str array)
+{
+	return scan_begin(scan_kind(array) == JV_KIND_ARRAY ? array
+							    : STR("[]"));
+}
 
 static struct str member(struct str object, const char *path)
 {
@@ -36,10 +40,10 @@ static struct str member(struct str object, const char *path)
 
 static bool member_is(struct str object, const char *path, const char *word)
 {
-	return scan_key_is(scan_kind(member(object, path)) == JV_KIND_STRING
-				   ? member(object, path)
-				   : STR("\"\""),
-			   str_of(word));
+	struct str value = member(object, path);
+
+	return scan_kind(value) == JV_KIND_STRING &&
+	       scan_key_is(value, str_of(word));
 }
 
 static size_t index_at(struct str object, const char *path, size_t otherwise)
@@ -52,12 +56,11 @@ static size_t index_at(struct str object, const char *path, size_t otherwise)
 		       : otherwise;
 }
 
-static struct str item_at(struct str array, size_t index)
+static struct str first_item(struct str array)
 {
-	EACH(item, array)
-	if (!index--)
-		return item.value;
-	return (struct str){0};
+	struct scan items = items_of(array);
+
+	return scan_next(&items) ? items.value : (struct str){0};
 }
 
 static struct str url_of(struct answer *answer, struct str source)
@@ -169,8 +172,7 @@ static size_t offset_in_part(const struct answer *answer, size_t index,
 static void read_annotations(struct answer *answer, struct str annotations,
 			     bool in_bytes)
 {
-	EACH(item, annotations)
-	{
+	for (struct scan item = items_of(annotations); scan_next(&item);) {
 		struct str nested = member(item.value, "url_citation");
 		struct str source = nested.len ? nested : item.value;
 		size_t start = offset_in_part(
@@ -194,8 +196,7 @@ static void read_annotations(struct answer *answer, struct str annotations,
 static void read_content(struct answer *answer, struct str content,
 			 bool in_bytes)
 {
-	EACH(part, content)
-	{
+	for (struct scan part = items_of(content); scan_next(&part);) {
 		if (!member_is(part.value, "type", "text") &&
 		    !member_is(part.value, "type", "output_text")) {
 			end_paragraph(answer);
@@ -205,9 +206,11 @@ static void read_content(struct answer *answer, struct str content,
 		add_part(answer, member(part.value, "text"));
 		read_annotations(answer, member(part.value, "annotations"),
 				 in_bytes);
-		EACH(citation, member(part.value, "citations"))
-		cite_span(answer, answer->part, answer->text.len,
-			  citation.value);
+		for (struct scan citation =
+			     items_of(member(part.value, "citations"));
+		     scan_next(&citation);)
+			cite_span(answer, answer->part, answer->text.len,
+				  citation.value);
 	}
 	end_paragraph(answer);
 }
@@ -219,8 +222,7 @@ static void read_numbered(struct answer *answer, struct str sources,
 	struct scan details = scan_begin(described);
 	size_t position = 0;
 
-	EACH(item, sources)
-	{
+	for (struct scan item = items_of(sources); scan_next(&item);) {
 		bool detailed =
 			scan_next(&details) &&
 			str_equal(member(details.value, "url"), item.value);
@@ -238,8 +240,7 @@ static void read_numbered(struct answer *answer, struct str sources,
 static void read_response(struct answer *answer, struct str items,
 			  bool in_bytes)
 {
-	EACH(item, items)
-	{
+	for (struct scan item = items_of(items); scan_next(&item);) {
 		answer->recognised |= member(item.value, "type").len > 0;
 		if (member_is(item.value, "type", "search_results"))
 			read_numbered(answer, member(item.value, "results"),
@@ -255,7 +256,7 @@ static void read_response(struct answer *answer, struct str items,
 static void read_completion(struct answer *answer, struct str reply)
 {
 	struct str message =
-		member(item_at(member(reply, "choices"), 0), "message");
+		member(first_item(member(reply, "choices")), "message");
 	struct str results = member(reply, "search_results");
 
 	if (!message.len)
@@ -271,8 +272,7 @@ static void read_completion(struct answer *answer, struct str reply)
 
 /* A segment's offsets are within a part that it may not name; its text is sure.
  */
-static void read_support(struct answer *answer, struct str support,
-			 struct str chunks)
+static void read_support(struct answer *answer, struct str support)
 {
 	struct str text = buf_str(&answer->text);
 	struct str quoted =
@@ -292,17 +292,17 @@ static void read_support(struct answer *answer, struct str support,
 			return;
 		end = start + quoted.len;
 	}
-	EACH(index,
-	     indices.len ? indices : member(support, "grounding_chunk_indices"))
-	{
+	for (struct scan index = items_of(
+		     indices.len ? indices
+				 : member(support, "grounding_chunk_indices"));
+	     scan_next(&index);) {
 		double number;
 
 		if (scan_number(index.value, &number) && number >= 0 &&
-		    number < 1e9)
-			cite_span(
-				answer, offset_in_part(answer, start, true),
-				offset_in_part(answer, end, true),
-				member(item_at(chunks, (size_t)number), "web"));
+		    number < (double)answer->chunks.len)
+			cite_span(answer, offset_in_part(answer, start, true),
+				  offset_in_part(answer, end, true),
+				  answer->chunks.at[(size_t)number]);
 	}
 }
 
@@ -324,15 +324,19 @@ static void read_grounded(struct answer *answer, struct str candidate)
 		either(grounding, "groundingChunks", "grounding_chunks");
 
 	answer->recognised |= candidate.len > 0;
-	EACH(part, member(candidate, "content.parts"))
-	if (scan_kind(member(part.value, "thought")) != JV_KIND_TRUE)
-		add_part(answer, member(part.value, "text"));
+	for (struct scan part = items_of(member(candidate, "content.parts"));
+	     scan_next(&part);)
+		if (scan_kind(member(part.value, "thought")) != JV_KIND_TRUE)
+			add_part(answer, member(part.value, "text"));
 	answer->part = 0;
-	EACH(support,
-	     either(grounding, "groundingSupports", "grounding_supports"))
-	read_support(answer, support.value, chunks);
-	EACH(chunk, chunks)
-	add_footnote(answer, member(chunk.value, "web"));
+	for (struct scan chunk = items_of(chunks); scan_next(&chunk);) {
+		vec_push(&answer->chunks, member(chunk.value, "web"));
+		add_footnote(answer, member(chunk.value, "web"));
+	}
+	for (struct scan support = items_of(either(
+		     grounding, "groundingSupports", "grounding_supports"));
+	     scan_next(&support);)
+		read_support(answer, support.value);
 }
 
 static int compare_notes(const void *left, const void *right)
@@ -386,12 +390,13 @@ bool reply_to_markdown(struct str reply, struct buf *markdown)
 	answer.recognised |=
 		scan_kind(member(reply, "content")) == JV_KIND_ARRAY;
 	read_completion(&answer, reply);
-	read_grounded(&answer, item_at(member(reply, "candidates"), 0));
+	read_grounded(&answer, first_item(member(reply, "candidates")));
 	if (answer.recognised)
 		write_answer(&answer, markdown);
 
 	buf_release(&answer.text);
 	vec_release(&answer.notes);
+	vec_release(&answer.chunks);
 	intern_release(&answer.urls);
 	buf_release(&answer.footnotes);
 	buf_release(&answer.numbered);

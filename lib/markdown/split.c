@@ -18,12 +18,13 @@ static bool is_label(const struct passage *passage, struct extent text)
 	struct str words = extent_in(traced_str(&passage->text), text);
 	size_t last = phrase_skip_back(words, words.len, ".:");
 
-	return last &&
-	       passage->text.origin[text.start] &
-		       passage->text.origin[text.start + last - 1] &
-		       ORIGIN_EMPHASIS &&
-	       phrase_count_words(words, MAX_LABEL_WORDS + 1) <=
-		       MAX_LABEL_WORDS;
+	bool bold =
+		last && passage->text.origin[text.start] &
+				passage->text.origin[text.start + last - 1] &
+				ORIGIN_EMPHASIS;
+
+	return phrase_count_words(words, MAX_LABEL_WORDS + 1) <=
+	       (bold ? MAX_LABEL_WORDS : 1);
 }
 
 /* A marker belongs to the sentence on its left, so also one at `end`. */

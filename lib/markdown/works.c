@@ -119,6 +119,18 @@ bool works_only_cites(struct str text)
 	return true;
 }
 
+bool works_is_address(const struct document *document, struct extent part)
+{
+	struct str text = document_text(document, part);
+	const struct token *token = document_next_token(document, &part);
+
+	/* In parentheses, a link cites a sentence. */
+	return token && token->kind != TOKEN_MARKER &&
+	       token->kind != TOKEN_AUTHOR &&
+	       !(token->kind == TOKEN_LINK && text.ptr[0] == '(') &&
+	       works_only_cites(text);
+}
+
 /* What the words of a line are, sorted by how they are set. */
 struct survey {
 	size_t quoted, emphasised, capitalised, linked;

@@ -16,6 +16,9 @@ bool works_is_pointer(struct str word);
 /* Whether it has tokens and no words but pointers: "(Source: [3][4])". */
 bool works_only_cites(struct str text);
 
+/* Whether that part of the text only gives a work's URL, link or identifier. */
+bool works_is_address(const struct document *document, struct extent part);
+
 /* Whether that part of the text has a title, with perhaps authors and a date.
  */
 bool works_is_title(const struct document *document, struct extent part);

@@ -8,6 +8,7 @@
 /* An unclosed quote must not swallow the rest of its paragraph. */
 #define MAX_ASIDE_BYTES 400
 #define MAX_ABBREVIATION_BYTES 8
+#define MAX_CLOSER_BYTES 16
 
 /* Abbreviations that something always follows. */
 static const char prefixes[] =
@@ -214,9 +215,10 @@ static bool dot_ends(struct str text, size_t dot, size_t next, bool lower)
 	struct str word = word_before(text, dot);
 
 	if (word.len > MAX_ABBREVIATION_BYTES)
-		return true;
+		return !lower || word.ptr[word.len - 2] != '.';
 	if (is_enumerator(str_slice(text, 0, dot)))
 		return false;
+	/* Two units are spelled like two of the prefixes. */
 	if (wordlist_has(prefixes, word) && !str_is(word, "ms") &&
 	    !str_is(word, "V"))
 		return false;
@@ -282,6 +284,38 @@ static size_t past_space(struct str text, size_t at)
 	return at + (str_at(text, at) == '\n');
 }
 
+/* A straight quote opens after a space, or after CJK when none is open. */
+static enum role role_of_quote(struct str text, size_t at, size_t depth)
+{
+	char before = str_at(text, at - 1);
+
+	return strchr(" ([", before) || (!depth && before & 0x80) ? OPENER
+								  : CLOSER;
+}
+
+/* Where the sentence ends, if the stops in [stop, stops_end) end it; else 0. */
+static size_t end_after(struct str text, size_t stop, size_t stops_end,
+			size_t depth)
+{
+	bool is_full = role_of(character_at(text, stop)) == FULL_STOP;
+	size_t closed = skip_while(text, stops_end, is_closer);
+
+	/* With no space to tell, a quote that closes nothing opens the next. */
+	if (is_full && !depth && str_at(text, stops_end) == '"' &&
+	    skip_while(text, closed, is_space) == closed && closed < text.len)
+		closed = stops_end;
+
+	size_t end = skip_note_marks(text, closed);
+	bool ends = is_full ? character_at(text, end) != U'，' &&
+				      character_before(text, closed) != U'》'
+			    : stop_ends(text, stop, stops_end, end);
+	bool in_aside = depth > utf8_count(str_slice(text, stops_end, closed));
+
+	return ends && !(in_aside && aside_end(text, end))
+		       ? past_space(text, end)
+		       : 0;
+}
+
 size_t sentence_length(struct str text)
 {
 	size_t depth = 0;
@@ -296,39 +330,26 @@ size_t sentence_length(struct str text)
 		enum role role = role_of(utf8_next(text, &at));
 
 		if (role == QUOTE)
-			role = !start || strchr(" ([", text.ptr[start - 1]) ||
-					       (!depth &&
-						text.ptr[start - 1] & 0x80)
-				       ? OPENER
-				       : CLOSER;
+			role = role_of_quote(text, start, depth);
 		if (role == NEWLINE)
 			return at;
 		depth += role == OPENER;
 		depth -= role == CLOSER && depth;
 		if (role != STOP && role != FULL_STOP)
 			continue;
+		at = skip_while(text, at, is_stop);
 
-		size_t stops_end = skip_while(text, at, is_stop);
-		size_t closed = skip_while(text, stops_end, is_closer);
-		size_t end = skip_note_marks(text, closed);
-		bool ends = role == FULL_STOP
-				    ? character_at(text, end) != U'，' &&
-					      character_before(text, closed) !=
-						      U'》'
-				    : stop_ends(text, start, stops_end, end);
+		size_t end = end_after(text, start, at, depth);
 
-		if (ends &&
-		    !(depth > utf8_count(str_slice(text, stops_end, closed)) &&
-		      aside_end(text, end)))
-			return past_space(text, end);
-		at = stops_end;
+		if (end)
+			return end;
 	}
 	return text.len;
 }
 
 bool sentence_is_closed(struct str text)
 {
-	for (size_t at = text.len; at;) {
+	for (size_t at = text.len; at && text.len - at < MAX_CLOSER_BYTES;) {
 		int32_t c = utf8_previous(text, &at);
 
 		if (!is_closer(c) && !is_space(c))

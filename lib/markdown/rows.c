@@ -1,0 +1,93 @@
+#include "markdown/rows.h"
+
+#include "markdown/phrase.h"
+#include "markdown/resolve.h"
+#include "markdown/works.h"
+#include "text/sentences.h"
+#include "text/wordlist.h"
+
+/* With so many words, a row's first cell is a statement and not a name. */
+#define STATEMENT_WORDS 8
+/* With fewer, a cell in a column of sources only describes them. */
+#define SOURCE_CELL_WORDS 10
+
+static const char empty_cells[] =
+	"|n/a|na|none|unknown|tbd|not specified|not available|not "
+	"applicable|not disclosed|not reported|not stated|无|未知|不详|";
+
+static void read_header(struct collector *collector, const struct line *row)
+{
+	collector->columns.len = 0;
+	for (struct extent rest = row->text; !extent_is_empty(rest);) {
+		struct extent cell =
+			document_next_cell(collector->document, &rest);
+		struct column column = {collector_keep_words(collector, cell),
+					works_is_source_column(document_text(
+						collector->document, cell))};
+
+		vec_push(&collector->columns, column);
+	}
+}
+
+static bool is_source_cell(const struct collector *collector,
+			   struct extent cell, size_t column)
+{
+	struct str text = document_text(collector->document, cell);
+
+	return works_only_cites(text) ||
+	       (column && column < collector->columns.len &&
+		collector->columns.at[column].has_sources &&
+		document_first_token(collector->document, cell) &&
+		phrase_count_words(text, SOURCE_CELL_WORDS) <
+			SOURCE_CELL_WORDS &&
+		!sentence_is_closed(text));
+}
+
+void rows_read(struct collector *collector, const struct line *row,
+	       bool is_header)
+{
+	struct extraction *extraction = collector->extraction;
+	const struct scope table = *outline_close(
+		&collector->outline, RANK_PARAGRAPH + row->depth + 1);
+	struct extent rest = row->text,
+		      first = document_next_cell(collector->document, &rest);
+	size_t named =
+		outline_add_context(&collector->outline, table.context,
+				    collector_keep_words(collector, first));
+	size_t first_claim = extraction->claims.len, column = 0;
+	struct extent citations = {0};
+
+	if (is_header)
+		read_header(collector, row);
+	for (rest = row->text; !extent_is_empty(rest); column++) {
+		struct extent cell =
+			document_next_cell(collector->document, &rest);
+		struct scope scope = table;
+		bool is_name = !column &&
+			       phrase_count_words(
+				       document_text(collector->document, cell),
+				       STATEMENT_WORDS) < STATEMENT_WORDS &&
+			       !works_only_cites(document_text(
+				       collector->document, rest));
+
+		if (is_source_cell(collector, cell, column)) {
+			citations = resolve_join(extraction, citations,
+						 resolve_part(extraction, cell,
+							      collector->list));
+			continue;
+		}
+		if ((is_header || is_name ||
+		     wordlist_has(empty_cells,
+				  document_text(collector->document, cell))) &&
+		    !document_first_token(collector->document, cell))
+			continue;
+		scope.context = column && !is_header ? named : table.context;
+		if (!is_header && column < collector->columns.len)
+			scope.context = outline_add_context(
+				&collector->outline, scope.context,
+				collector->columns.at[column].header);
+		collector_add(collector, cell, scope, (struct extent){0});
+	}
+	if (!extent_is_empty(citations))
+		collector_cite_since(collector, first_claim, citations);
+}
