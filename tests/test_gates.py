@@ -72,7 +72,7 @@ def test_a_gate_needs_half_to_be_checked_unless_told_otherwise(given):
 def test_nothing_to_check_is_no_pass():
     assert "nothing to count" in gate([report(pairs=0)], "--fail-under=verified=0.1", status=1)
     assert "no pair and no report" in gate([], "--fail-over=dead=0", "--by=host", status=1)
-    unchecked = [{"url": "https://example.org/"}]
+    unchecked = [{"url": "https://example.org/"}, pair("unreadable", "not_cached")]
     assert "no link has been checked" in gate(unchecked, "--fail-over=dead=0", status=1)
 
 

@@ -146,17 +146,6 @@ void gates_free(struct gates *gates)
 	free(gates);
 }
 
-/* Takes over `cause`. */
-static void miss(const struct tally *tally, size_t group, char *cause)
-{
-	char *name = grouping_name(&tally->grouping, group);
-
-	diag_note("gate missed%s%s: %s", *name ? " by " : "", name, cause);
-	diag_raise(STATUS_GATE_MISSED);
-	free(name);
-	free(cause);
-}
-
 /* Why the floor is missed, for the caller to free, or NULL. */
 static char *check_floor(const struct floor *floor,
 			 const struct summary *summary)
@@ -188,9 +177,34 @@ static char *check_ceiling(const struct ceiling *ceiling,
 				 ceiling->count->meaning, found, ceiling->most);
 	/* What was never looked at does not pass as sound. */
 	if (ceiling->count == DEAD_LINKS && summary->urls &&
-	    summary->states[STATE_UNKNOWN] == summary->pairs)
+	    !summary->states[STATE_SUPPLIED] &&
+	    summary->classes[LINK_UNCHECKED] == summary->pairs)
 		return xasprintf("no link has been checked");
 	return NULL;
+}
+
+/* Takes over `cause`, which is NULL for a gate that was passed. */
+static void report_miss(const char *group, char *cause)
+{
+	if (!cause)
+		return;
+	diag_note("gate missed%s%s: %s", *group ? " by " : "", group, cause);
+	diag_raise(STATUS_GATE_MISSED);
+	free(cause);
+}
+
+static void check_group(const struct gates *gates,
+			const struct grouping *grouping,
+			const struct summary *summary)
+{
+	char *name = grouping_name(grouping, summary->group);
+
+	for (size_t i = 0; i < gates->floors.len; i++)
+		report_miss(name, check_floor(&gates->floors.at[i], summary));
+	for (size_t i = 0; i < gates->ceilings.len; i++)
+		report_miss(name,
+			    check_ceiling(&gates->ceilings.at[i], summary));
+	free(name);
 }
 
 void gates_check(const struct gates *gates, const struct tally *tally)
@@ -204,16 +218,8 @@ void gates_check(const struct gates *gates, const struct tally *tally)
 	}
 	for (size_t i = 0; i < tally->groups.len; i++) {
 		struct summary summary;
-		char *cause;
 
 		summary_of(tally, tally->order[i], &summary);
-		for (size_t j = 0; j < gates->floors.len; j++)
-			if ((cause = check_floor(&gates->floors.at[j],
-						 &summary)))
-				miss(tally, summary.group, cause);
-		for (size_t j = 0; j < gates->ceilings.len; j++)
-			if ((cause = check_ceiling(&gates->ceilings.at[j],
-						   &summary)))
-				miss(tally, summary.group, cause);
+		check_group(gates, &tally->grouping, &summary);
 	}
 }

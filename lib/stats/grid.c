@@ -188,10 +188,8 @@ static void add_plain_row(struct buf *out, const struct grid *grid,
 	size_t at = 0, start = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		size_t place = i < grid->labels
-				       ? start
-				       : start + widths[i] -
-						 MIN(row[i].width, widths[i]);
+		size_t slack = widths[i] - MIN(row[i].width, widths[i]);
+		size_t place = i < grid->labels ? start : start + slack;
 
 		if (!widths[i])
 			continue;

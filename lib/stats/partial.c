@@ -76,16 +76,14 @@ static void add_profiles(struct buf *out, const struct tally_report *report)
 	object_raw(out, "pairs", STR("["));
 	for (size_t i = 0; i < report->profile_count; i++) {
 		const struct profile *profile = &report->profiles[i].profile;
+		const uint8_t *bytes = (const uint8_t *)profile;
 
 		buf_printf(out, "%s[%" PRIu32 ",\"%s\",\"%s\",\"", i ? "," : "",
 			   report->profiles[i].count,
 			   state_name(profile->state),
 			   verdict_name(profile->verdict));
 		for (size_t j = 0; j < COUNT(marks); j++)
-			buf_putc(out,
-				 (char)('0' +
-					((const uint8_t *)
-						 profile)[marks[j].offset]));
+			buf_putc(out, (char)('0' + bytes[marks[j].offset]));
 		buf_puts(out, "\"]");
 	}
 	buf_putc(out, ']');

@@ -77,66 +77,51 @@ static void add_rates(struct grid *grid, const struct summary *summary,
 	}
 }
 
-/* Only the columns that are `seen` in some group. */
-static void add_parts(struct grid *grid, const struct summary *summary,
-		      enum breakdown breakdown, const bool *seen)
-{
-	struct part part;
-
-	for (unsigned i = 0; (part = summary_part(summary, breakdown, i)).name;
-	     i++)
-		if (seen[i])
-			grid_printf(grid, "%" PRIu64, part.count);
-		else
-			grid_text(grid, "");
-}
-
+/* NAN leaves the cell empty. */
 static void add_amount(struct grid *grid, double amount, int places)
 {
-	if (amount >= 0)
-		grid_printf(grid, "%.*f", places, amount);
-	else
+	if (isnan(amount))
 		grid_text(grid, "");
+	else
+		grid_printf(grid, "%.*f", places, amount);
+}
+
+/* Only the columns that are `seen` in some group. */
+static void add_parts(struct grid *grid, struct parts parts, const bool *seen)
+{
+	for (size_t i = 0; i < parts.len; i++)
+		add_amount(grid, seen[i] ? (double)parts.counts[i] : NAN, 0);
 }
 
 static void add_usage(struct grid *grid, const struct summary *summary)
 {
 	for (enum cost cost = 0; cost < COST_COUNT; cost++)
-		add_amount(
-			grid,
-			summary->costed_reports[cost]
-				? summary->costs[cost] /
-					  (double)summary->costed_reports[cost]
-				: -1,
-			cost == COST_TOOL_CALLS);
-	for (enum tokens kind = 0; kind < TOKENS_COUNT; kind++)
-		add_amount(grid,
-			   summary->judge_tokens[kind] > 0
-				   ? summary->judge_tokens[kind]
-				   : -1,
-			   0);
+		add_amount(grid, summary_mean_cost(summary, cost),
+			   cost == COST_TOOL_CALLS ? 1 : 0);
+	for (enum tokens kind = 0; kind < TOKENS_COUNT; kind++) {
+		double tokens = summary->judge_tokens[kind];
+
+		add_amount(grid, tokens > 0 ? tokens : NAN, 0);
+	}
 }
 
 static void add_header(struct grid *grid, enum table table)
 {
-	struct summary empty = {0};
-	struct part part;
+	static const struct summary empty;
+	struct parts parts = summary_parts(&empty, tables[table].breakdown);
 
 	if (table == TABLE_POOLED)
 		grid_words(grid, "Reports|Citations|URLs");
-	if (table <= TABLE_CORRECTED)
+	if (table <= TABLE_CORRECTED) {
 		for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
 			grid_text(grid, rate_title(kind));
-	else if (table == TABLE_USAGE)
-		grid_words(grid,
-			   "Tool calls|Input tokens|Output tokens|Judge's "
-			   "input tokens|Judge's output tokens");
-	else
-		for (unsigned i = 0;
-		     (part = summary_part(&empty, tables[table].breakdown, i))
-			     .name;
-		     i++)
-			grid_text(grid, part.name);
+	} else if (table == TABLE_USAGE) {
+		grid_words(grid, "Tool calls|Input tokens|Output tokens");
+		grid_words(grid, "Judge's input tokens|Judge's output tokens");
+	} else {
+		for (size_t i = 0; i < parts.len; i++)
+			grid_text(grid, parts.names[i]);
+	}
 }
 
 /* The tables, and the columns of breakdowns, that some group calls for. */
@@ -145,21 +130,23 @@ struct needs {
 	bool part[BREAKDOWN_COUNT][STATE_COUNT];
 };
 
+static bool calls_for(const struct summary *summary, enum table table)
+{
+	if (table == TABLE_DIRECT || table == TABLE_INFERRED)
+		return summary->inferred > 0;
+	return table != TABLE_MEAN || summary->reports > 1;
+}
+
 static void find_needs(struct needs *needs, const struct summary *summary)
 {
-	struct part part;
-
 	for (enum table table = 0; table < TABLE_COUNT; table++)
-		needs->table[table] |=
-			table == TABLE_MEAN ? summary->reports > 1
-			: table == TABLE_DIRECT || table == TABLE_INFERRED
-				? summary->inferred > 0
-				: true;
-	for (enum breakdown breakdown = 0; breakdown < BREAKDOWN_COUNT;
-	     breakdown++)
-		for (unsigned i = 0;
-		     (part = summary_part(summary, breakdown, i)).name; i++)
-			needs->part[breakdown][i] |= part.count > 0;
+		needs->table[table] |= calls_for(summary, table);
+	for (enum breakdown kind = 0; kind < BREAKDOWN_COUNT; kind++) {
+		struct parts parts = summary_parts(summary, kind);
+
+		for (size_t i = 0; i < parts.len; i++)
+			needs->part[kind][i] |= parts.counts[i] > 0;
+	}
 }
 
 static void add_row(struct grid *grid, const struct summary *summary,
@@ -172,7 +159,8 @@ static void add_row(struct grid *grid, const struct summary *summary,
 	else if (table == TABLE_USAGE)
 		add_usage(grid, summary);
 	else
-		add_parts(grid, summary, breakdown, needs->part[breakdown]);
+		add_parts(grid, summary_parts(summary, breakdown),
+			  needs->part[breakdown]);
 }
 
 void present_markdown(const struct tally *tally)

@@ -20,9 +20,9 @@ static void close_with_estimate(struct buf *out, struct estimate estimate)
 static void add_pooled(struct buf *out, const struct summary *summary,
 		       enum scope scope)
 {
-	for (enum rate_kind kind = scope == SCOPE_ALL ? RATE_SUCCESS
-						      : RATE_LINK_WORKS;
-	     kind < RATE_COUNT; kind++) {
+	enum rate_kind first = scope == SCOPE_ALL ? 0 : RATE_LINK_WORKS;
+
+	for (enum rate_kind kind = first; kind < RATE_COUNT; kind++) {
 		const struct rate *rate = &summary->rates[scope][kind];
 
 		object_open(out, rate_name(kind));
@@ -77,14 +77,12 @@ static void add_counts(struct buf *out, const struct summary *summary)
 	object_count(out, "unseen", summary->unseen);
 	object_count(out, "mismatched", summary->mismatched);
 	object_count(out, "labelled", summary->labelled);
-	for (enum breakdown breakdown = 0; breakdown < BREAKDOWN_COUNT;
-	     breakdown++) {
-		struct part part;
+	for (enum breakdown kind = 0; kind < BREAKDOWN_COUNT; kind++) {
+		struct parts parts = summary_parts(summary, kind);
 
-		object_open(out, breakdown_names[breakdown]);
-		for (unsigned i = 0;
-		     (part = summary_part(summary, breakdown, i)).name; i++)
-			object_count(out, part.name, part.count);
+		object_open(out, breakdown_names[kind]);
+		for (size_t i = 0; i < parts.len; i++)
+			object_count(out, parts.names[i], parts.counts[i]);
 		object_close(out);
 	}
 }
@@ -99,7 +97,7 @@ static void add_usage(struct buf *out, const struct summary *summary)
 		object_open(out, cost_name(cost));
 		object_count(out, "reports", reports);
 		object_number(out, "total", total);
-		object_number(out, "mean", total / (double)reports);
+		object_number(out, "mean", summary_mean_cost(summary, cost));
 		object_close(out);
 	}
 	object_close(out);

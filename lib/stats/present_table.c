@@ -18,7 +18,7 @@ static void add_words(struct buf *line, const char *name)
 		buf_putc(line, (char)(*name == '_' ? ' ' : *name));
 }
 
-/* Appends ", 3 dead links", or nothing for a count of 0. */
+/* Appends ", 3 dead links", or nothing for 0. `many` may be NULL. */
 static void add_count(struct buf *line, uint64_t count, const char *one,
 		      const char *many)
 {
@@ -27,7 +27,7 @@ static void add_count(struct buf *line, uint64_t count, const char *one,
 	buf_printf(line, "%s%" PRIu64 " ",
 		   line->len && !str_ends(buf_str(line), "(") ? ", " : "",
 		   count);
-	add_words(line, count == 1 ? one : many);
+	add_words(line, count == 1 || !many ? one : many);
 }
 
 /* Writes and empties a list of our own words, which breaks only at commas. */
@@ -90,17 +90,15 @@ static void write_breakdown(const char *title, const struct summary *summary,
 			    enum breakdown breakdown)
 {
 	struct buf line = {0};
-	struct part part;
+	struct parts parts = summary_parts(summary, breakdown);
 
-	for (unsigned i = 0; (part = summary_part(summary, breakdown, i)).name;
-	     i++) {
-		if (breakdown == BREAKDOWN_OUTCOMES && i == OUTCOME_DEAD)
-			part.name = "with a dead link";
-		if (breakdown == BREAKDOWN_GAPS && i == GAP_NO_URL)
-			part.name = "with no URL";
+	if (breakdown == BREAKDOWN_OUTCOMES)
+		parts.names[OUTCOME_DEAD] = "with a dead link";
+	if (breakdown == BREAKDOWN_GAPS)
+		parts.names[GAP_NO_URL] = "with no URL";
+	for (size_t i = 0; i < parts.len; i++)
 		if (breakdown != BREAKDOWN_VERDICTS || i != VERDICT_UNKNOWN)
-			add_count(&line, part.count, part.name, part.name);
-	}
+			add_count(&line, parts.counts[i], parts.names[i], NULL);
 	write_list(title, &line);
 }
 
@@ -119,8 +117,7 @@ static void add_states(struct buf *line, const struct summary *summary,
 		if (count && count == summary->classes[kind])
 			add_words(line, state_name(state));
 		else
-			add_count(line, count, state_name(state),
-				  state_name(state));
+			add_count(line, count, state_name(state), NULL);
 	}
 	if (str_ends(buf_str(line), "("))
 		line->len = start;
@@ -137,7 +134,7 @@ static void write_links(const struct summary *summary)
 			i % LINK_CLASS_COUNT; /* unchecked last */
 
 		add_count(&line, summary->classes[kind], link_class_name(kind),
-			  link_class_name(kind));
+			  NULL);
 		add_states(&line, summary, kind);
 	}
 	write_list("Links", &line);
@@ -159,16 +156,16 @@ static void write_usage(const struct summary *summary)
 		if (!reports)
 			continue;
 		add_count(&line, as_count(summary->costs[cost]),
-			  cost_name(cost), cost_name(cost));
+			  cost_name(cost), NULL);
 		if (reports > 1 && summary->costs[cost] >= 1)
 			buf_printf(&line, " (%.*f a report)",
 				   cost == COST_TOOL_CALLS,
-				   summary->costs[cost] / (double)reports);
+				   summary_mean_cost(summary, cost));
 	}
 	write_list("Writing", &line);
 	for (enum tokens kind = 0; kind < TOKENS_COUNT; kind++)
 		add_count(&line, as_count(summary->judge_tokens[kind]),
-			  tokens_name(kind), tokens_name(kind));
+			  tokens_name(kind), NULL);
 	write_list("Judging", &line);
 }
 

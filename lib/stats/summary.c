@@ -25,23 +25,48 @@ static const char *gap_name(enum gap gap)
 	return names[gap];
 }
 
-struct part summary_part(const struct summary *summary,
-			 enum breakdown breakdown, unsigned index)
+static const char *part_name(enum breakdown breakdown, unsigned index)
 {
-	if (breakdown == BREAKDOWN_OUTCOMES && index < OUTCOME_COUNT)
-		return (struct part){outcome_name(index),
-				     summary->outcomes[index]};
-	if (breakdown == BREAKDOWN_CLASSES && index < LINK_CLASS_COUNT)
-		return (struct part){link_class_name(index),
-				     summary->classes[index]};
-	if (breakdown == BREAKDOWN_STATES && index < STATE_COUNT)
-		return (struct part){state_name(index), summary->states[index]};
-	if (breakdown == BREAKDOWN_VERDICTS && index < VERDICT_COUNT)
-		return (struct part){verdict_name(index),
-				     summary->verdicts[index]};
-	if (breakdown == BREAKDOWN_GAPS && index < GAP_COUNT)
-		return (struct part){gap_name(index), summary->gaps[index]};
-	return (struct part){0};
+	switch (breakdown) {
+	case BREAKDOWN_OUTCOMES:
+		return outcome_name(index);
+	case BREAKDOWN_CLASSES:
+		return link_class_name(index);
+	case BREAKDOWN_STATES:
+		return state_name(index);
+	case BREAKDOWN_VERDICTS:
+		return verdict_name(index);
+	default:
+		return gap_name(index);
+	}
+}
+
+struct parts summary_parts(const struct summary *summary,
+			   enum breakdown breakdown)
+{
+	const struct {
+		const uint64_t *counts;
+		size_t len;
+	} all[BREAKDOWN_COUNT] = {
+		[BREAKDOWN_OUTCOMES] = {summary->outcomes, OUTCOME_COUNT},
+		[BREAKDOWN_CLASSES] = {summary->classes, LINK_CLASS_COUNT},
+		[BREAKDOWN_STATES] = {summary->states, STATE_COUNT},
+		[BREAKDOWN_VERDICTS] = {summary->verdicts, VERDICT_COUNT},
+		[BREAKDOWN_GAPS] = {summary->gaps, GAP_COUNT},
+	};
+	struct parts parts = {all[breakdown].len,
+			      .counts = all[breakdown].counts};
+
+	for (unsigned i = 0; i < parts.len; i++)
+		parts.names[i] = part_name(breakdown, i);
+	return parts;
+}
+
+double summary_mean_cost(const struct summary *summary, enum cost cost)
+{
+	uint64_t reports = summary->costed_reports[cost];
+
+	return reports ? summary->costs[cost] / (double)reports : NAN;
 }
 
 static enum gap gap_of(const struct profile *profile)

@@ -64,13 +64,18 @@ enum breakdown {
 	BREAKDOWN_COUNT,
 };
 
-struct part {
-	const char *name; /* NULL past the last */
-	uint64_t count;
+/* No breakdown has more parts than that of link states. */
+struct parts {
+	size_t len;
+	const char *names[STATE_COUNT];
+	const uint64_t *counts; /* borrowed from the summary */
 };
 
-struct part summary_part(const struct summary *summary,
-			 enum breakdown breakdown, unsigned index);
+struct parts summary_parts(const struct summary *summary,
+			   enum breakdown breakdown);
+
+/* For each report that gives this cost; NAN where none does. */
+double summary_mean_cost(const struct summary *summary, enum cost cost);
 
 /* Whether labels can correct this rate. */
 bool summary_corrects(enum rate_kind kind);
