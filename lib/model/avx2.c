@@ -1,7 +1,6 @@
 #include "model/avx2.h"
 
 #include "model/matmul.h"
-#include "model/quantize.h"
 #include "model/simd.h"
 
 /* A vector holds four weights for each of eight outputs. */
@@ -24,6 +23,8 @@ size_t avx2_packed_size(size_t inputs, size_t outputs)
 
 static void pack_tile(const int8_t *weights, size_t inputs, struct tile *tile)
 {
+	int offset = AVX2_RANGES.inputs.offset;
+
 	for (size_t output = 0; output < PANEL; output++) {
 		int sums[2] = {0};
 
@@ -35,8 +36,8 @@ static void pack_tile(const int8_t *weights, size_t inputs, struct tile *tile)
 			sums[0] += quad[0] + quad[1];
 			sums[1] += quad[2] + quad[3];
 		}
-		tile->start[output][0] = (uint16_t)(-QUANTIZED_MAX * sums[0]);
-		tile->start[output][1] = (uint16_t)(-QUANTIZED_MAX * sums[1]);
+		tile->start[output][0] = (uint16_t)(-offset * sums[0]);
+		tile->start[output][1] = (uint16_t)(-offset * sums[1]);
 	}
 }
 

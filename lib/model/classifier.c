@@ -10,7 +10,7 @@
 #include "model/refuse.h"
 
 /* Raise this with any change to the logits or to the packed block. */
-#define ARITHMETIC_VERSION 2
+#define ARITHMETIC_VERSION 3
 
 /* How far below its others lies the class that a model of two lacks. */
 #define MISSING_CLASS_GAP 20

@@ -10,8 +10,8 @@
 #include "model/refuse.h"
 #include "model/simd.h"
 
-/* A premise and a hypothesis, to see what each stage is typically given. */
-EMBED(sample_pair, "lib/model/sample.txt")
+/* Lines of "premise|hypothesis", to see what a stage is typically given. */
+EMBED(sample_pairs, "lib/model/sample.txt")
 
 /* The modules that each stage is made of, one below the other. */
 static const char *const stage_modules[STAGE_COUNT][3] = {
@@ -32,9 +32,10 @@ struct converter {
 	float *positions; /* the embeddings of the buckets of distances */
 	float *matrix;	  /* the weights of one stage */
 
-	/* One layer at a time in float32, and the sample on its way through. */
+	/* One layer at a time in float32, and the samples on their way through.
+	 */
 	struct weights exact;
-	struct encoder *sample;
+	VEC(struct encoder *) samples;
 };
 
 static bool read_tensor(struct converter *converter, const char *module,
@@ -159,8 +160,8 @@ static bool convert_layer(struct converter *converter, size_t number,
 		typical[i].sums = xcalloc(2 * inputs, sizeof(float));
 		typical[i].squares = typical[i].sums + inputs;
 	}
-	if (layer->stages[0].precision == PRECISION_INT8)
-		encoder_observe(converter->sample, exact, typical);
+	for (size_t i = 0; i < converter->samples.len; i++)
+		encoder_observe(converter->samples.at[i], exact, typical);
 
 	bool ok = read_layer(converter, layer, typical);
 
@@ -192,16 +193,21 @@ static bool convert_ends(struct converter *converter,
 			  weights->classifier);
 }
 
-static void embed_sample(struct encoder *encoder, const struct weights *weights,
-			 const struct tokenizer *tokenizer)
+static void embed_samples(struct converter *converter,
+			  const struct weights *weights,
+			  const struct tokenizer *tokenizer)
 {
-	struct str hypothesis = sample_pair();
-	struct str premise = str_cut(&hypothesis, '\n');
-	token_list tokens =
-		tokenizer_encode(tokenizer, premise, hypothesis, MAX_TOKENS);
+	for (struct str rest = sample_pairs(); rest.len;) {
+		struct str hypothesis = str_cut(&rest, '\n');
+		struct str premise = str_cut(&hypothesis, '|');
+		token_list tokens = tokenizer_encode(tokenizer, premise,
+						     hypothesis, MAX_TOKENS);
+		struct encoder *encoder = encoder_new(converter->config);
 
-	encoder_embed(encoder, weights, tokens);
-	vec_release(&tokens);
+		encoder_embed(encoder, weights, tokens);
+		vec_push(&converter->samples, encoder);
+		vec_release(&tokens);
+	}
 }
 
 bool convert_weights(const struct weights *weights,
@@ -220,7 +226,7 @@ bool convert_weights(const struct weights *weights,
 		.matrix =
 			xcalloc(MAX(3 * hidden, config->intermediate) * hidden,
 				sizeof(float)),
-		.sample = encoder_new(config),
+
 	};
 
 	one_layer.layers = 1;
@@ -232,15 +238,17 @@ bool convert_weights(const struct weights *weights,
 
 	bool ok = convert_ends(&converter, weights);
 
-	if (ok)
-		embed_sample(converter.sample, weights, tokenizer);
+	if (ok && weights->precision == PRECISION_INT8)
+		embed_samples(&converter, weights, tokenizer);
 	for (size_t i = 0; ok && i < config->layers; i++) {
 		progress_show(i, config->layers,
 			      "layers of the model prepared");
 		ok = convert_layer(&converter, i, &weights->layers[i]);
 	}
 	progress_clear();
-	encoder_free(converter.sample);
+	for (size_t i = 0; i < converter.samples.len; i++)
+		encoder_free(converter.samples.at[i]);
+	vec_release(&converter.samples);
 	weights_release(&converter.exact);
 	free(block);
 	free(converter.matrix);

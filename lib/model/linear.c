@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "model/config.h"
-#include "model/quantize.h"
 #include "model/simd.h"
 #include "model/vector.h"
 
@@ -49,7 +48,7 @@ static void balance(const struct linear *linear, const float *weights,
 		linear->gain[i] =
 			random_sign(i) *
 			powf((power[i] / mean_power + 0.01F) /
-				     (variance[i] / mean_variance + 0.25F),
+				     (variance[i] / mean_variance + 0.1F),
 			     0.25F);
 	free(power);
 	free(variance);
@@ -58,6 +57,7 @@ static void balance(const struct linear *linear, const float *weights,
 static void quantize_weights(const struct linear *linear, float *weights,
 			     uint8_t *out)
 {
+	struct integer_range range = matmul_ranges().weights;
 	size_t inputs = linear->inputs;
 	float *zeroes = xcalloc(inputs, sizeof(*zeroes));
 	float *inverse = xcalloc(inputs, sizeof(*inverse));
@@ -70,7 +70,7 @@ static void quantize_weights(const struct linear *linear, float *weights,
 		linear->bias[i] += vector_dot(row, linear->centre, inputs);
 		quantize_rotate(row, zeroes, inverse, inputs, row);
 		linear->unit[i] =
-			quantize_round(row, inputs, 0, out + i * inputs);
+			quantize_round(row, inputs, &range, out + i * inputs);
 	}
 	free(zeroes);
 	free(inverse);
@@ -82,7 +82,8 @@ static void measure_excess(const struct linear *linear)
 	uint8_t *zeroes = vector_allocate(ROW_GROUP * linear->inputs);
 	int32_t *sums = xcalloc(ROW_GROUP * linear->outputs, sizeof(*sums));
 
-	memset(zeroes, QUANTIZED_MAX, ROW_GROUP * linear->inputs);
+	memset(zeroes, matmul_ranges().inputs.offset,
+	       ROW_GROUP * linear->inputs);
 	matmul_run(linear->matmul, zeroes, 1, linear->weights, sums);
 	memcpy(linear->excess, sums, linear->outputs * sizeof(*sums));
 	free(zeroes);
@@ -131,6 +132,7 @@ VECTORIZED static void restore_output(const struct linear *linear,
 static void apply_int8(const struct linear *linear, const float *in,
 		       size_t rows, float *out, float *scratch)
 {
+	struct integer_range range = matmul_ranges().inputs;
 	size_t inputs = linear->inputs;
 	uint8_t *bytes = (uint8_t *)(scratch + inputs);
 	float units[MAX_TOKENS];
@@ -138,7 +140,7 @@ static void apply_int8(const struct linear *linear, const float *in,
 	for (size_t row = 0; row < rows; row++) {
 		quantize_rotate(in + row * inputs, linear->centre, linear->gain,
 				inputs, scratch);
-		units[row] = quantize_round(scratch, inputs, QUANTIZED_MAX,
+		units[row] = quantize_round(scratch, inputs, &range,
 					    bytes + row * inputs);
 	}
 	matmul_run(linear->matmul, bytes, rows, linear->weights, out);

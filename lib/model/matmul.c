@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <dnnl.h>
 #include <dnnl_debug.h>
+#include <float.h>
 #include <pthread.h>
 
 #include "model/avx2.h"
@@ -193,6 +194,15 @@ enum precision matmul_choose(enum precision wanted)
 		wanted = has_isa(dnnl_cpu_isa_avx2) ? PRECISION_INT8
 						    : PRECISION_FLOAT32;
 	return has_fast_code(wanted) ? wanted : PRECISION_FLOAT32;
+}
+
+struct integer_ranges matmul_ranges(void)
+{
+	/* VNNI sums in 32 bits from the start. */
+	if (has_isa(dnnl_cpu_isa_avx512_core_vnni))
+		return (struct integer_ranges){{127, 128, FLT_MAX},
+					       {127, 0, FLT_MAX}};
+	return AVX2_RANGES;
 }
 
 void matmul_describe(struct buf *out)

@@ -12,6 +12,7 @@
 
 #include "core/buf.h"
 #include "model/precision.h"
+#include "model/quantize.h"
 
 /* Rows are multiplied in groups of this many, so buffers are rounded up. */
 #define ROW_GROUP ((size_t)6)
@@ -20,6 +21,9 @@ struct matmul;
 
 /* `wanted` where this processor has fast code for it, or else float32. */
 enum precision matmul_choose(enum precision wanted);
+
+/* Within these, int8 sums are exact on this processor. */
+struct integer_ranges matmul_ranges(void);
 
 /* Adds a name for the code in use, on which the packed layout depends. */
 void matmul_describe(struct buf *out);

@@ -16,33 +16,42 @@ struct header {
 	uint64_t checksum; /* quick enough to check at every start */
 };
 
+static bool holds(struct str file, const struct packed *packed, size_t size)
+{
+	const struct header *header = (const void *)file.ptr;
+
+	return file.len == sizeof(*header) + size &&
+	       memcmp(header->identity, packed->identity.hex,
+		      sizeof(header->identity)) == 0 &&
+	       header->checksum == XXH3_64bits(header + 1, size);
+}
+
+static void adopt(struct packed *packed, struct str file,
+		  struct weights *weights)
+{
+	packed->mapping = file;
+	weights_place(weights, (char *)file.ptr + sizeof(struct header));
+}
+
 static bool map_stored(struct packed *packed, const char *path,
 		       struct weights *weights)
 {
 	struct str file;
+	bool ok = file_map(path, &file) &&
+		  holds(file, packed, weights->block_size);
 
-	if (!file_map(path, &file))
-		return false;
-
-	const struct header *header = (const void *)file.ptr;
-	struct str block = str_from(file, sizeof(*header));
-
-	if (block.len != weights->block_size ||
-	    memcmp(header->identity, packed->identity.hex,
-		   sizeof(header->identity)) != 0 ||
-	    header->checksum != XXH3_64bits(block.ptr, block.len)) {
+	if (ok)
+		adopt(packed, file, weights);
+	else
 		file_unmap(file);
-		return false;
-	}
-	packed->mapping = file;
-	weights_place(weights, (void *)block.ptr);
-	return true;
+	return ok;
 }
 
 static void store(struct packed *packed, const char *path,
 		  struct weights *weights)
 {
 	struct header header;
+	struct str file;
 	struct str parts[] = {{(const char *)&header, sizeof(header)},
 			      {packed->memory, weights->block_size}};
 
@@ -52,7 +61,8 @@ static void store(struct packed *packed, const char *path,
 	if (!file_replace(path, parts, COUNT(parts))) {
 		diag_note("cannot write '%s', so each start will be slow: %s",
 			  path, strerror(errno));
-	} else if (map_stored(packed, path, weights)) {
+	} else if (file_map(path, &file)) {
+		adopt(packed, file, weights);
 		free(packed->memory);
 		packed->memory = NULL;
 	}

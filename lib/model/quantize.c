@@ -118,13 +118,14 @@ INLINE float largest_size(const float *row, size_t count)
 	return largest;
 }
 
-VECTORIZED float quantize_round(const float *row, size_t count, int offset,
-				uint8_t *out)
+VECTORIZED float quantize_round(const float *row, size_t count,
+				const struct integer_range *range, uint8_t *out)
 {
-	float unit = larger(largest_size(row, count) / QUANTIZED_MAX,
+	float unit = larger(largest_size(row, count) / (float)range->largest,
 			    sqrtf(longest_half(row, count)) /
-				    (QUANTIZED_LENGTH - ROUNDING_LENGTH));
+				    (range->longest - ROUNDING_LENGTH));
 	float scale = unit > 1e-20F ? 1 / unit : 0;
+	int offset = range->offset;
 
 	/* Conversion rounds towards 0, so all is first made positive. */
 #pragma omp simd

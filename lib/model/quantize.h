@@ -5,19 +5,23 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/*
- * No integer is larger than this. Without VNNI, x86 adds each two products of
- * an unsigned and a signed byte in 16 bits, and 2 * (90 + 90) * 90 fits.
- */
-#define QUANTIZED_MAX 90
-
-/*
- * Within each block of a row, the integers at places 0 and 1 of every four
- * have at most this Euclidean length, as have those at 2 and 3. So the dot
- * product of two such halves is at most 181 * 181, and fits 16 bits too.
- */
+/* A row is a whole number of blocks. */
 #define QUANTIZED_BLOCK ((size_t)64)
-#define QUANTIZED_LENGTH 181
+
+struct integer_range {
+	int largest; /* size of any integer */
+	int offset;  /* added to each, to make it unsigned */
+	/*
+	 * A block has two halves: places 0 and 1 of every four, and 2 and 3.
+	 * This bounds the Euclidean length of each, and so its dot products.
+	 */
+	float longest;
+};
+
+/* What a kernel multiplies without overflow. */
+struct integer_ranges {
+	struct integer_range inputs, weights;
+};
 
 /*
  * Writes (in - centre) * gain, turned by a fixed rotation that spreads each
@@ -28,7 +32,8 @@
 void quantize_rotate(const float *in, const float *centre, const float *gain,
 		     size_t count, float *out);
 
-/* Writes each integer plus `offset`, and returns what 1 stands for. */
-float quantize_round(const float *row, size_t count, int offset, uint8_t *out);
+/* Fits a row into `range`, and returns what 1 stands for. */
+float quantize_round(const float *row, size_t count,
+		     const struct integer_range *range, uint8_t *out);
 
 #endif

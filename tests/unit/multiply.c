@@ -3,7 +3,6 @@
 
 #include "core/mem.h"
 #include "model/matmul.h"
-#include "model/quantize.h"
 
 #define INPUTS ((size_t)192)
 #define ROWS ((size_t)64)
@@ -33,6 +32,7 @@ int main(void)
 	static int32_t out[ROOM][ROWS];
 	struct matmul *matmul = matmul_new(PRECISION_INT8, INPUTS, ROWS);
 	void *packed = xcalloc(matmul_packed_size(matmul), 1);
+	struct integer_ranges ranges = matmul_ranges();
 	int checked = 0, wrong = 0, largest = 0;
 
 	/* Each row meets itself, which gives the largest sums. The first is 0.
@@ -42,8 +42,9 @@ int main(void)
 
 		for (size_t i = 0; row && i < INPUTS; i++)
 			values[i] = value_at(row, i);
-		quantize_round(values, INPUTS, QUANTIZED_MAX, in[row]);
-		quantize_round(values, INPUTS, 0, (uint8_t *)weights[row]);
+		quantize_round(values, INPUTS, &ranges.inputs, in[row]);
+		quantize_round(values, INPUTS, &ranges.weights,
+			       (uint8_t *)weights[row]);
 	}
 	matmul_pack(matmul, weights, packed);
 	for (size_t rows = 1; rows <= ROWS; rows += 7) {
@@ -54,7 +55,8 @@ int main(void)
 			int sum = 0;
 
 			for (size_t i = 0; i < INPUTS; i++)
-				sum += weights[row][i] * weights[column][i];
+				sum += (in[row][i] - in[0][i]) *
+				       weights[column][i];
 			wrong += sum != out[row][column] - out[0][column];
 			largest = MAX(largest, sum);
 		}
