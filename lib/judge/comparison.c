@@ -193,7 +193,9 @@ static void measure(struct comparison *comparison)
 	measure_overlap(comparison, &claim, &premise_content);
 	measure_gaps(comparison, &premise);
 	measure_context(comparison);
-	details_compare(comparison);
+	figures_compare(comparison);
+	names_compare(comparison);
+	polarity_compare(comparison);
 	vec_release(&claim);
 	vec_release(&premise);
 	vec_release(&premise_content);

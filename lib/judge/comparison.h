@@ -8,10 +8,9 @@
 
 /* Words of the claim, and what the source has in their place. */
 struct difference {
-	struct str claimed;
-	struct str stated; /* empty where the source has nothing there */
+	struct str claimed, stated;
 	uint32_t sentence; /* of `stated` */
-	double weight;	   /* how well their surroundings match */
+	double lead;	   /* from 0, for no difference, to 1 for a clear one */
 };
 
 struct comparison {
@@ -28,8 +27,8 @@ struct comparison {
 
 	struct features features;
 	struct difference replaced; /* the clearest figure, name or opposite */
-	struct difference unfound;  /* a figure or name that the source lacks */
-	struct str negated;	    /* a word that only one side denies */
+	struct str negation;	    /* the claim's first, such as "not " */
+	struct str unfound;	    /* a figure or name that the source lacks */
 	struct str uncovered; /* the longest stretch that the source lacks */
 };
 

@@ -2,13 +2,16 @@
  * The single wrong word. A claim that differs from its source in one figure,
  * name or direction shares nearly all its words with it, so each such detail is
  * compared with what stands in the same surroundings there.
+ *
+ * Each of these sets its own features, and may set `replaced` and `unfound`.
  */
 #ifndef CITE_JUDGE_DETAILS_H
 #define CITE_JUDGE_DETAILS_H
 
 #include "judge/comparison.h"
 
-/* Sets their features, and `replaced`, `unfound` and `negated`. */
-void details_compare(struct comparison *comparison);
+void figures_compare(struct comparison *comparison);
+void names_compare(struct comparison *comparison);
+void polarity_compare(struct comparison *comparison);
 
 #endif

@@ -8,7 +8,9 @@
 #define FEATURES(X)                                                            \
 	X(bias)                                                                \
 	X(entailment)                                                          \
+	X(entailed)                                                            \
 	X(contradiction)                                                       \
+	X(contradicted)                                                        \
 	X(in_source)                                                           \
 	X(in_premise)                                                          \
 	X(in_sentence)                                                         \
@@ -31,6 +33,12 @@
 	X(name_incomplete)                                                     \
 	X(name_rival)                                                          \
 	X(name_adrift)                                                         \
+	X(rare_name_adrift)                                                    \
+	X(name_split)                                                          \
+	X(correction_gain)                                                     \
+	X(correction_loss)                                                     \
+	X(correction_holds)                                                    \
+	X(replaced_lead)                                                       \
 	X(opposite)                                                            \
 	X(negation_added)                                                      \
 	X(negation_dropped)

@@ -104,24 +104,70 @@ static double log_odds(const float logits[INFERENCE_COUNT], enum inference of)
 	return logits[of] - MAX(a, b) - log1p(exp(-fabs(a - b)));
 }
 
+static bool infer(struct inferrer *inferrer, struct classifier *classifier,
+		  struct str premise, struct str hypothesis,
+		  float logits[INFERENCE_COUNT], struct buf *error)
+{
+	struct digest key = DIGEST(str_of(classifier_identity(classifier)),
+				   premise, hypothesis);
+
+	if (recall(inferrer->cache, &key, logits))
+		return true;
+	if (!classifier_run(classifier, premise, hypothesis, logits, error))
+		return false;
+	remember(inferrer->cache, &key, logits);
+	return true;
+}
+
+/* The statement with its likeliest error put right; false where it has none. */
+static bool correct(const struct comparison *comparison, struct buf *out)
+{
+	struct str statement = buf_str(&comparison->statement);
+	struct difference change = comparison->replaced;
+
+	if (comparison->negation.len && change.lead < 0.3)
+		change = (struct difference){comparison->negation};
+	if (!change.claimed.len)
+		return false;
+
+	size_t at = (size_t)(change.claimed.ptr - statement.ptr);
+
+	buf_add(out, str_slice(statement, 0, at));
+	buf_add(out, change.stated);
+	buf_add(out, str_from(statement, at + change.claimed.len));
+	return true;
+}
+
 bool inferrer_measure(struct inferrer *inferrer, bool english,
 		      struct comparison *comparison, struct buf *error)
 {
 	struct classifier *classifier =
 		model_for(inferrer, english)->classifier;
+	struct features *features = &comparison->features;
 	struct str premise = buf_str(&comparison->premise);
-	struct str statement = buf_str(&comparison->statement);
-	struct digest key = DIGEST(str_of(classifier_identity(classifier)),
-				   premise, statement);
+	struct buf corrected = {0};
 	float logits[INFERENCE_COUNT];
 
-	if (!recall(inferrer->cache, &key, logits)) {
-		if (!classifier_run(classifier, premise, statement, logits,
-				    error))
-			return false;
-		remember(inferrer->cache, &key, logits);
-	}
-	comparison->features.entailment = log_odds(logits, ENTAILMENT);
-	comparison->features.contradiction = log_odds(logits, CONTRADICTION);
-	return true;
+	if (!infer(inferrer, classifier, premise,
+		   buf_str(&comparison->statement), logits, error))
+		return false;
+	features->entailment = log_odds(logits, ENTAILMENT);
+	features->contradiction = log_odds(logits, CONTRADICTION);
+	features->entailed = MAX(0, features->entailment);
+	features->contradicted = MAX(0, features->contradiction + 2);
+	features->replaced_lead = comparison->replaced.lead;
+
+	/* The model is better at choosing between two than at judging one. */
+	if (features->in_premise < 0.5 || !correct(comparison, &corrected))
+		return true;
+
+	bool ok = infer(inferrer, classifier, premise, buf_str(&corrected),
+			logits, error);
+	double gain = (log_odds(logits, ENTAILMENT) - features->entailment) / 4;
+
+	features->correction_gain = MAX(0, MIN(gain, 1));
+	features->correction_loss = MAX(0, MIN(-gain, 1));
+	features->correction_holds = log_odds(logits, ENTAILMENT);
+	buf_release(&corrected);
+	return ok;
 }

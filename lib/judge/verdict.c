@@ -96,7 +96,7 @@ static void explain_contradiction(const struct comparison *comparison,
 		MAX(features->negation_added, features->negation_dropped);
 
 	judgment->verdict = VERDICT_CONTRADICTED;
-	if (replaced.weight >= 1) {
+	if (replaced.lead >= 0.3) {
 		buf_printf(&judgment->reason,
 			   "the source says %.*s, the claim %.*s",
 			   STR_ARG(replaced.stated), STR_ARG(replaced.claimed));
@@ -117,7 +117,7 @@ static void explain_gap(const struct comparison *comparison, bool sure,
 			struct judgment *judgment)
 {
 	const struct features *features = &comparison->features;
-	struct str lacking = comparison->unfound.claimed;
+	struct str lacking = comparison->unfound;
 	bool partly = judgment->relevant && features->in_premise >= 0.45;
 
 	judgment->verdict = partly ? VERDICT_PARTIAL : VERDICT_ABSENT;
@@ -248,7 +248,7 @@ void verdict_reach(const struct comparison *comparison,
 	} else if (judgment->relevant && features->in_premise >= 0.45 &&
 		   faithful < 0.5 &&
 		   (features->contradiction > 0 ||
-		    comparison->replaced.weight >= 2)) {
+		    comparison->replaced.lead >= 0.6)) {
 		explain_contradiction(comparison,
 				      faithful < 0.1 &&
 					      features->contradiction > 2,

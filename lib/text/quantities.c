@@ -5,36 +5,45 @@
 #include "core/utf8.h"
 #include "text/pattern.h"
 
-#define MONTH                                                                  \
-	"(Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|(?-i:May|MAY)|"     \
-	"June?|"                                                               \
-	"July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|"       \
-	"Dec(?:ember)?)\\b\\.?"
+/* clang-format off */
+#define MONTH \
+	"(Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|(?-i:May|MAY)|" \
+	"June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|" \
+	"Nov(?:ember)?|Dec(?:ember)?)\\b\\.?"
 #define DAY "([0-3]?\\d)(?:st|nd|rd|th)?"
 #define ONES "one|two|three|four|five|six|seven|eight|nine"
 #define TENS "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
-#define TEENS                                                                  \
-	"ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|"       \
+#define TEENS \
+	"ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|" \
 	"eighteen|nineteen"
 #define NOT_IN_NAME "(?<![A-Za-z\\d_])(?<!\\d[.,])"
+#define CURRENCY \
+	"(?:(?:US|\\bA|\\bC)?\\$|[€£¥￥₹]|\\b(?:USD|EUR|GBP|RMB|CNY|INR|Rs))"
+#define DIGITS \
+	"\\d{1,3}(?:[,\\x{a0}\\x{202f}\\x{2009}]\\d{3}(?!\\d)| 000\\b)+" \
+		"(?:\\.\\d+)?|" \
+	"\\d{1,3}(?:\\.\\d{3}){2,}|" \
+	"\\d+(?:\\.\\d+|,\\d\\d?(?![\\d,]))?"
 
 /* Every form of date puts its month in group 1 or 3, and its day in 2. */
 static struct pattern dates = {
-	"(?i)" NOT_IN_NAME "(?|" MONTH " " DAY "\\b(?![.,]\\d\\b)|"
+	"(?i)" NOT_IN_NAME "(?|"
+	MONTH " " DAY "\\b(?![.,]\\d\\b)|"
 	"()" DAY "(?:\\.| of)? " MONTH "|"
 	"(?<=\\d{4}[-/])([01]\\d)[-/]([0-3]\\d)(?!\\d)|"
 	"([01]?\\d) ?月 ?([0-3]?\\d) ?[日号]|"
-	"([0-3]?\\d)[/.]([0-3]?\\d)(?=[/.](?:19|20)\\d\\d\\b))"};
+	"([0-3]?\\d)[/.]([0-3]?\\d)(?=[/.](?:19|20)\\d\\d\\b))"
+};
 
+/* The groups are a currency, digits and words. */
 static struct pattern numbers = {
-	"(?i)(?:(?:US|\\bA|\\bC)?\\$|[€£¥￥₹]|\\b(?:USD|EUR|GBP|RMB|CNY|INR|Rs)"
-	"\\.?)( "
-	"?)(?=\\d)(?<n>\\d{1,3}(?:[,\\x{a0}\\x{202f}\\x{2009}]\\d{3}(?!\\d)| "
-	"000\\b)+"
-	"(?:\\.\\d+)?|\\d{1,3}(?:\\.\\d{3}){2,}|\\d+(?:\\.\\d+|,\\d\\d?(?![\\d,"
-	"]))?)|" NOT_IN_NAME "(?<!(?-i:[A-Z]{2})-)((?&n))|"
-	"\\b((?:" TENS ")(?:[- ](?:" ONES "))?|" TEENS "|" ONES
-	"|a(?= (?:hundred|thousand|[mb]illion)\\b)|half)\\b"};
+	"(?i)(?:(" CURRENCY ")\\.? ?|" NOT_IN_NAME "(?<!(?-i:[A-Z]{2})-))"
+		"(" DIGITS ")|"
+	"\\b((?:" TENS ")(?:[- ](?:" ONES "))?|" TEENS "|" ONES "|"
+		"(?:half )?a(?= (?:hundred|thousand|[mb]illion)\\b)|"
+		"half(?= of\\b| the\\b))\\b"
+};
+/* clang-format on */
 
 static struct pattern hedge_before = {
 	"(?i)(?:(\\b(?:about|around|approx\\w*\\.?|roughly|nearly|almost|some|"
@@ -59,7 +68,7 @@ static double spelled_value(struct str words)
 	static const char *const lists[] = {ONES "|" TEENS, TENS};
 	double sum = 0;
 
-	if (str_is_nocase(words, "a") || str_is_nocase(words, "half"))
+	if (str_is_nocase(words, "a") || str_starts_nocase(words, "half"))
 		return words.len == 1 ? 1 : 0.5;
 	while (words.len) {
 		struct str word = str_cut(
@@ -175,34 +184,52 @@ static enum hedge read_hedge(struct str text, size_t start)
 				    : HEDGE_BELOW;
 }
 
+/* Makes a stretch of years of "1990s" and of "16th century". */
+static bool read_era(struct str text, bool could_be_year,
+		     struct quantity *quantity)
+{
+	static struct pattern century = {"(?i)^(?:st|nd|rd|th)[ -]centur\\w+"};
+	struct str rest = str_from(text, quantity->span.end);
+	struct match match;
+
+	if (could_be_year && str_starts(rest, "s")) {
+		quantity->span.end++;
+		quantity->step = fmod(quantity->written, 100) < 1 ? 100 : 10;
+	} else if (pattern_find(&century, rest, 0, &match)) {
+		quantity->span.end += match.end;
+		quantity->written = (quantity->written - 1) * 100;
+		quantity->step = 100;
+	} else {
+		return false;
+	}
+	quantity->kind = QUANTITY_YEAR;
+	return true;
+}
+
 static struct quantity read_number(struct str text, const struct match *match)
 {
 	struct quantity quantity = {
 		.span = {match->start, match->end},
 		.hedge = read_hedge(text, match->start),
 		.step = 1,
+		.scale = 1,
 	};
-	struct str digits = match->group[match->group[2].ptr ? 2 : 3];
+	struct str digits = match->group[2];
 	size_t length;
 
 	if (match->group[1].ptr)
-		quantity.unit = unit_at(match->group[0], &length);
+		quantity.unit = unit_at(match->group[1], &length);
 	if (digits.ptr)
 		read_digits(digits, &quantity);
 	else
-		quantity.written = spelled_value(match->group[4]);
+		quantity.written = spelled_value(match->group[3]);
 
 	bool could_be_year = digits.len == 4 && !quantity.unit &&
 			     quantity.written >= 1000 &&
 			     quantity.written < 2200;
 
-	if (could_be_year && str_at(text, match->end) == 's') {
-		quantity.span.end++;
-		quantity.scale = 1;
-		quantity.step = fmod(quantity.written, 100) < 1 ? 100 : 10;
-		quantity.kind = QUANTITY_YEAR;
+	if (read_era(text, could_be_year, &quantity))
 		return quantity;
-	}
 	read_suffixes(text, &quantity);
 	if (could_be_year && quantity.span.end == match->end) {
 		quantity.kind = QUANTITY_YEAR;
@@ -263,104 +290,4 @@ void quantities_find(struct str text, struct quantities *out)
 		vec_push(out, found);
 		at = found.span.end;
 	}
-}
-
-static bool same_measure(const struct unit *a, const struct unit *b)
-{
-	return a && b && strcmp(a->measure, b->measure) == 0;
-}
-
-/* Whether `stated`, in the claim's own unit and scale, rounds to the claim. */
-static bool rounds_to(const struct quantity *claimed, double stated,
-		      enum hedge stated_hedge)
-{
-	double value = claimed->written;
-	double gap = stated - value;
-	/* "300" may be rounded to hundreds, but not from 340. */
-	double slack = MIN(claimed->step / 2, value * 0.05);
-
-	if (claimed->step <= 1 &&
-	    (claimed->step < 1 || claimed->scale > 1 || claimed->unit))
-		slack = claimed->step / 2;
-	if (claimed->hedge == HEDGE_ABOUT)
-		slack = MAX(MIN(claimed->step / 2, value * 0.09),
-			    MAX(slack, value * 0.04));
-	if (fabs(gap) <= slack + value * 1e-9)
-		return true;
-	if (stated_hedge != HEDGE_NONE && stated_hedge != claimed->hedge &&
-	    claimed->hedge != HEDGE_NONE)
-		return false;
-
-	double reach = MAX(claimed->step * 0.99, value * 0.08);
-
-	return (claimed->hedge == HEDGE_ABOVE && gap > 0 && gap < reach) ||
-	       (claimed->hedge == HEDGE_BELOW && gap < 0 &&
-		-gap < value * 0.08);
-}
-
-static bool amounts_agree(const struct quantity *claimed,
-			  const struct quantity *stated)
-{
-	const struct unit *ours = claimed->unit, *theirs = stated->unit;
-	double value = stated->written * stated->scale;
-
-	if (ours && theirs) {
-		if (!same_measure(ours, theirs))
-			return false;
-		value = (value * theirs->factor + theirs->offset -
-			 ours->offset) /
-			ours->factor;
-		/* A conversion of a rounded figure is rounded twice. */
-		if (ours != theirs &&
-		    fabs(value / claimed->scale - claimed->written) <=
-			    claimed->written * 0.02)
-			return true;
-	}
-	if (rounds_to(claimed, value / claimed->scale, stated->hedge))
-		return true;
-	if (unit_is_percent(ours) && !theirs && value < 1)
-		return rounds_to(claimed, value * 100, stated->hedge);
-	if (unit_is_percent(theirs) && !ours && claimed->written < 1)
-		return rounds_to(claimed, value / 100, stated->hedge) &&
-		       fabs(value / 100 - claimed->written) < 0.03;
-	/* A table states its scale once, in its header. */
-	return claimed->scale > 1 && stated->scale <= 1 && claimed->step < 1 &&
-	       fabs(claimed->written - stated->written) < 1e-9;
-}
-
-static bool is_same(double a, double b)
-{
-	return a > 0 && fabs(a - b) < 1e-9;
-}
-
-bool quantity_agrees(const struct quantity *claimed,
-		     const struct quantity *stated)
-{
-	if ((claimed->kind == QUANTITY_DAY) != (stated->kind == QUANTITY_DAY))
-		return false;
-	if (is_same(claimed->other_reading, stated->written) ||
-	    is_same(stated->other_reading, claimed->written))
-		return true;
-	if (claimed->kind == QUANTITY_AMOUNT && stated->kind == QUANTITY_AMOUNT)
-		return amounts_agree(claimed, stated);
-
-	double late = stated->written * stated->scale -
-		      claimed->written * claimed->scale;
-
-	return late > -1e-9 &&
-	       late < (claimed->kind == QUANTITY_YEAR ? claimed->step : 1e-9);
-}
-
-bool quantity_is_like(const struct quantity *a, const struct quantity *b)
-{
-	return a->kind == b->kind &&
-	       (same_measure(a->unit, b->unit) || (!a->unit && !b->unit) ||
-		(unit_is_money(a->unit) && unit_is_money(b->unit)));
-}
-
-bool quantity_is_small_count(const struct quantity *quantity)
-{
-	return quantity->kind == QUANTITY_AMOUNT && !quantity->unit &&
-	       quantity->scale <= 1 && quantity->written <= 12 &&
-	       quantity->step >= 1;
 }

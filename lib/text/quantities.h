@@ -41,6 +41,10 @@ void quantities_find(struct str text, struct quantities *out);
 bool quantity_agrees(const struct quantity *claimed,
 		     const struct quantity *stated);
 
+/* Whether it agrees with any of them. */
+bool quantities_bear_out(const struct quantities *stated,
+			 const struct quantity *claimed);
+
 /* Whether one could stand in the other's place: two years, two sums. */
 bool quantity_is_like(const struct quantity *a, const struct quantity *b);
 

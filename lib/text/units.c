@@ -127,9 +127,11 @@ double scale_at(struct str text, bool is_money, size_t *length)
 	const struct unit *scale = longest(scales, COUNT(scales), text, length);
 	size_t unit_length;
 
-	/* "5 m" is five metres, and 千米 a kilometre. */
-	if (scale && !is_money && *text.ptr != 'M' &&
-	    unit_at(text, &unit_length) && unit_length >= *length) {
+	/* "5 m" is five metres, 千米 a kilometre and "5 B.C." a year. */
+	if (scale && !is_money &&
+	    (str_starts(text, "B.C") ||
+	     (*text.ptr != 'M' && unit_at(text, &unit_length) &&
+	      unit_length >= *length))) {
 		*length = 0;
 		return 1;
 	}

@@ -51,7 +51,7 @@ def borrowed(pattern):
         others = [
             other
             for other in pattern.findall(source)
-            if is_year(other) == is_year(spot[0]) and not set(other.split()) & set(claim.split())
+            if is_year(other) == is_year(spot[0]) and not any(w in claim for w in other.split())
         ]
         return put(claim, spot, rng.choice(others)) if others else None
 

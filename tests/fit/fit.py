@@ -40,6 +40,8 @@ SHRINKAGE = 2e-4
 COVERED = {
     "bias": 0,
     "entailment": +1,
+    "entailed": +1,
+    "context_in_source": 0,
     "in_source": +1,
     "in_premise": +1,
     "in_sentence": +1,
@@ -53,12 +55,14 @@ COVERED = {
     "name_missing": -1,
     "given_name_missing": -1,
 }
-FAITHFUL = {"bias": 0, "entailment": +1, "contradiction": -1} | dict.fromkeys(
+FAITHFUL = {"bias": 0, "entailment": +1, "entailed": +1, "correction_loss": +1} | dict.fromkeys(
     """figure_missing year_missing given_figure_missing count_missing figure_rival figure_adrift
     name_missing given_name_missing name_incomplete name_rival name_adrift opposite negation_added
-    negation_dropped""".split(),
+    negation_dropped contradiction contradicted rare_name_adrift name_split correction_gain""".split(),
     -1,
 )
+# A rule, not a finding: a figure that the source does not state is all but never supported.
+CEILINGS = {"figure_missing": -4, "year_missing": -4, "given_figure_missing": -2}
 RELEVANT = {
     "bias": 0,
     "entailment": +1,
@@ -110,7 +114,8 @@ def fit(pairs, truth, importance, parts, prior=None, shrinkage=SHRINKAGE):
     pull = shrinkage * np.array([name != "bias" for part in parts for name in part]) * spread**2
     weights, momentum, energy = centre + 0.1 * signs, 0, 0
     importance = importance / importance.sum()
-    steps = 2500
+    ceilings = np.array([CEILINGS.get(name, np.inf) for part in parts for name in part])
+    steps = 1500
     for step in range(steps):
         ps = [sigmoid(x @ w) for x, w in zip(xs, np.split(weights, cuts), strict=True)]
         p = np.prod(ps, axis=0)
@@ -120,6 +125,7 @@ def fit(pairs, truth, importance, parts, prior=None, shrinkage=SHRINKAGE):
         momentum, energy = 0.9 * momentum + 0.1 * slope, 0.99 * energy + 0.01 * slope**2
         weights -= 0.03 * (1 - step / steps) / spread * momentum / (np.sqrt(energy) + 1e-9)
         weights[weights * signs < 0] = 0
+        weights = np.minimum(weights, ceilings)
     fitted = zip(parts, np.split(weights.round(3), cuts), strict=True)
     return [dict(zip(part, w, strict=True)) for part, w in fitted]
 
@@ -232,7 +238,7 @@ def as_c(support, ideographs, relevance):
 def gather(folder, options):
     rng = random.Random(SEED)
     natural = measure([p for name in SETS for p in load(folder, name)], options)
-    supported = [p for p in natural if p["human"]["fact"] and p["set"] != "citint"]
+    supported = [p for p in natural if p["human"]["fact"] and p["set"] not in ("citint", "prose")]
     copies = [
         original | {"claim": claim, "kind": kind, "original": original}
         for kind, original, claim in damage(supported, DAMAGED_PER_KIND, rng)

@@ -1,8 +1,13 @@
-#include "judge/place.h"
+#include "judge/contest.h"
 
 #define ADJACENT_WORDS 3
 #define CLAIM_REACH 8
 #define SOURCE_REACH 12
+
+/* A likeness below the first is chance; a lead of the second leaves no doubt.
+ */
+#define FAINT 0.5
+#define CLEAR 3.0
 
 /* The first word that ends after `offset`. */
 static size_t word_at(const struct words *words, size_t offset)
@@ -55,15 +60,11 @@ static double adjacent(const struct words *claim, size_t c,
 	return sum;
 }
 
-double place_likeness(const struct comparison *comparison, struct place claimed,
-		      struct place stated)
+static double likeness(const struct comparison *comparison,
+		       struct place claimed, struct place stated)
 {
 	const struct words *claim = &comparison->words;
 	const struct passage_index *source = comparison->source;
-
-	if (stated.first == stated.end)
-		return 0;
-
 	const struct sentence *sentence =
 		&source->sentences.at[source->postings[stated.first].sentence];
 	struct place near = {
@@ -92,9 +93,69 @@ double place_likeness(const struct comparison *comparison, struct place claimed,
 			if (source->words.at[s].key == claim->at[c].key &&
 			    (s < stated.first || s >= stated.end))
 				best = MAX(best,
-					   5.0 / (double)(3 + away + apart));
+					   (before == (s < stated.first)
+						    ? 5.0
+						    : 3.5) /
+						   (double)(3 + away + apart));
 		}
 		sum += best;
 	}
 	return sum;
+}
+
+struct contest contest_begin(struct comparison *comparison,
+			     struct place claimed)
+{
+	return (struct contest){comparison, claimed, .own = -1, .rival = -1};
+}
+
+bool contest_enter(struct contest *contest, struct place stated, bool is_own)
+{
+	if (stated.first == stated.end)
+		return false;
+
+	double fit = likeness(contest->comparison, contest->claimed, stated);
+
+	if (is_own)
+		contest->own = MAX(contest->own, fit);
+	if (is_own || fit <= contest->rival)
+		return false;
+	contest->rival = fit;
+	contest->rival_place = stated;
+	return true;
+}
+
+double contest_lead(const struct contest *contest)
+{
+	double lead = contest->rival - MAX(contest->own, FAINT);
+
+	return MAX(0, MIN(lead / CLEAR, 1));
+}
+
+double contest_adrift(const struct contest *contest)
+{
+	return contest->own < 0 ? 0 : MAX(0, 1 - contest->own / (4 * FAINT));
+}
+
+void contest_settle(const struct contest *contest, double *feature,
+		    struct str claimed, struct str stated)
+{
+	struct comparison *comparison = contest->comparison;
+	const struct passage_index *source = comparison->source;
+	double lead = contest_lead(contest);
+
+	raise_to(feature, lead);
+	if (contest->rival < FAINT || contest->rival < contest->own ||
+	    (comparison->replaced.claimed.len &&
+	     lead <= comparison->replaced.lead))
+		return;
+	if (!claimed.len) {
+		claimed = place_text(buf_str(&comparison->statement),
+				     &comparison->words, contest->claimed);
+		stated = place_text(source->text, &source->words,
+				    contest->rival_place);
+	}
+	comparison->replaced = (struct difference){
+		claimed, stated,
+		source->postings[contest->rival_place.first].sentence, lead};
 }

@@ -1,0 +1,225 @@
+#include "judge/contest.h"
+#include "judge/details.h"
+
+static bool is_name_word(const struct word *word)
+{
+	return word->flags & (WORD_CAPITAL | WORD_ACRONYM) &&
+	       !(word->flags & (WORD_FUNCTION | WORD_NUMBER));
+}
+
+/* A sentence's first word is a name only if the source never lowers it. */
+static bool is_always_name(const struct passage_index *source, uint64_t key)
+{
+	index_each(w, source, key)
+		if (!is_name_word(&source->words.at[w]))
+			return false;
+	return index_find(source, key) != INDEX_END;
+}
+
+static bool continues_name(const struct word *word)
+{
+	return is_name_word(word) && !(word->flags & WORD_AFTER_PAUSE);
+}
+
+/* The run of capitalised words that starts at word `first`. */
+static struct place name_from(const struct words *words, size_t first)
+{
+	struct place name = {first, first + 1};
+
+	while (name.end < words->len && continues_name(&words->at[name.end]))
+		name.end++;
+	return name;
+}
+
+static bool is_rival_word(const struct contest *contest,
+			  const struct word *word)
+{
+	return is_name_word(word) &&
+	       words_find(&contest->comparison->words, word->key) == NOT_FOUND;
+}
+
+/* The names in the closest sentences that the claim does not have. */
+static void enter_rivals(struct contest *contest)
+{
+	const struct comparison *comparison = contest->comparison;
+	const struct word *words = comparison->source->words.at;
+
+	for (size_t i = 0; i < comparison->picked.len; i++) {
+		const struct sentence *sentence =
+			&comparison->source->sentences
+				 .at[comparison->picked.at[i]];
+
+		for (size_t w = sentence->first_word; w < sentence->end_word;) {
+			struct place name = {w, w + 1};
+
+			if (is_rival_word(contest, &words[w])) {
+				while (name.end < sentence->end_word &&
+				       continues_name(&words[name.end]) &&
+				       is_rival_word(contest, &words[name.end]))
+					name.end++;
+				if (w > sentence->first_word ||
+				    is_always_name(comparison->source,
+						   words[w].key))
+					contest_enter(contest, name, false);
+			}
+			w = name.end;
+		}
+	}
+}
+
+/* The key of "WHO" for "World Health Organization". */
+static uint64_t initials_key(struct str text, const struct words *words,
+			     struct place name)
+{
+	char initials[8];
+	size_t count = MIN(name.end - name.first, sizeof(initials));
+
+	for (size_t i = 0; i < count; i++)
+		initials[i] = text.ptr[words->at[name.first + i].start];
+	return count < 2 ? 0 : word_key((struct str){initials, count});
+}
+
+static bool source_spells_out(const struct passage_index *source, uint64_t key)
+{
+	const struct words *words = &source->words;
+
+	for (size_t w = 0; w < words->len; w++) {
+		if (!is_name_word(&words->at[w]))
+			continue;
+
+		struct place name = name_from(words, w);
+
+		if (initials_key(source->text, words, name) == key)
+			return true;
+		w = name.end - 1;
+	}
+	return false;
+}
+
+/* How many words of the name, from its first, the source has at word `at`. */
+static size_t matched_at(const struct comparison *comparison, struct place name,
+			 size_t at)
+{
+	const struct words *source = &comparison->source->words;
+	size_t count = 0;
+
+	while (name.first + count < name.end && at + count < source->len &&
+	       source->at[at + count].key ==
+		       comparison->words.at[name.first + count].key)
+		count++;
+	return count;
+}
+
+/*
+ * The longest start of the name that the source has in one piece, or that it
+ * lacks altogether. Half of a name can be right and the other half wrong.
+ */
+static struct place first_piece(const struct comparison *comparison,
+				struct place name)
+{
+	const struct passage_index *source = comparison->source;
+	const struct word *words = comparison->words.at;
+	struct place piece = {name.first, name.first};
+
+	index_each(w, source, words[name.first].key)
+		piece.end = MAX(piece.end,
+				name.first + matched_at(comparison, name, w));
+	if (piece.end == piece.first)
+		while (piece.end < name.end &&
+		       index_find(source, words[piece.end].key) == INDEX_END)
+			piece.end++;
+	return piece;
+}
+
+static void compare_piece(struct comparison *comparison, struct place piece)
+{
+	struct features *features = &comparison->features;
+	struct contest contest = contest_begin(comparison, piece);
+	size_t uses = 0;
+
+	for (size_t i = piece.first; i < piece.end; i++) {
+		index_each(w, comparison->source, comparison->words.at[i].key) {
+			if (uses++ >= CONTEST_MAX_USES)
+				break;
+			contest_enter(
+				&contest,
+				(struct place){
+					w, w + matched_at(comparison,
+							  (struct place){
+								  i, piece.end},
+							  w)},
+				true);
+		}
+	}
+	enter_rivals(&contest);
+	contest_settle(&contest, &features->name_rival, (struct str){0},
+		       (struct str){0});
+	raise_to(&features->name_adrift, contest_adrift(&contest));
+	/* What a page is about need not be named in each of its sentences. */
+	if (uses <= 2 * (piece.end - piece.first))
+		raise_to(&features->rare_name_adrift, contest_adrift(&contest));
+}
+
+static bool is_abbreviated_there(const struct comparison *comparison,
+				 struct place name)
+{
+	const struct word *first = &comparison->words.at[name.first];
+
+	if (name.end - name.first > 1)
+		return comparison_source_has(
+			comparison,
+			initials_key(buf_str(&comparison->statement),
+				     &comparison->words, name));
+	return first->flags & WORD_ACRONYM &&
+	       source_spells_out(comparison->source, first->key);
+}
+
+static void compare_name(struct comparison *comparison, struct place name)
+{
+	const struct words *words = &comparison->words;
+	struct features *features = &comparison->features;
+	size_t found = 0, given = 0, count = name.end - name.first;
+
+	for (size_t i = name.first; i < name.end; i++) {
+		found += comparison_source_has(comparison, words->at[i].key);
+		given += words_find(&comparison->context, words->at[i].key) !=
+			 NOT_FOUND;
+	}
+	if (found < count && is_abbreviated_there(comparison, name))
+		return;
+	for (struct place rest = name; rest.first < rest.end;) {
+		struct place piece = first_piece(comparison, rest);
+
+		compare_piece(comparison, piece);
+		if (found == count && piece.end < name.end)
+			features->name_split = 1;
+		rest.first = piece.end;
+	}
+	if (found) {
+		raise_to(&features->name_incomplete, found < count);
+		return;
+	}
+	*(given ? &features->given_name_missing : &features->name_missing) = 1;
+	if (!comparison->unfound.len)
+		comparison->unfound = place_text(
+			buf_str(&comparison->statement), words, name);
+}
+
+void names_compare(struct comparison *comparison)
+{
+	const struct words *words = &comparison->words;
+	size_t names = 0;
+
+	for (size_t i = 0; i < words->len && names < CONTEST_MAX_DETAILS; i++) {
+		if (!is_name_word(&words->at[i]) ||
+		    (!i && !(words->at[0].flags & WORD_ACRONYM) &&
+		     !is_always_name(comparison->source, words->at[0].key)))
+			continue;
+
+		struct place name = name_from(words, i);
+
+		compare_name(comparison, name);
+		names++;
+		i = name.end - 1;
+	}
+}
