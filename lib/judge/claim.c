@@ -4,15 +4,19 @@
 #include "judge/prose.h"
 #include "text/pattern.h"
 
+/* clang-format off */
 #define NAME "\\p{Lu}[\\p{L}\\d&.-]*(?<!\\.)"
 #define NAMES NAME "(?: (?:of |de |van |von )?" NAME "){0,4}"
 #define SEVERAL_AUTHORS PROSE_SURNAME "(?:,? et al\\.?| & " PROSE_SURNAME ")"
-#define REPORTS                                                                \
-	"(?:also "                                                             \
-	")?(?:show|find|found|propos|present|review|demonstrat|report|"        \
-	"argu|not|suggest|introduc|describ|provid|giv|stud|analy[sz]|examin|"  \
-	"conclud|observ|discuss|point|highlight|develop)(?:e|e?s|ed|ie[sd])?"  \
-	"\\b"
+#define WHEN "(?:(?:In|By|On|Since|As of) [^,]{1,24}, )?"
+
+/* What a work does, in any tense. */
+#define REPORTS \
+	"(?:also )?(?:show|find|found|propos|present|review|demonstrat|" \
+	"report|argu|not|suggest|introduc|describ|provid|giv|stud|analy[sz]|" \
+	"examin|conclud|observ|discuss|point|highlight|develop)" \
+	"(?:e|e?s|ed|ie[sd])?\\b"
+/* clang-format on */
 
 struct reading {
 	const struct question *question;
@@ -61,44 +65,55 @@ static struct rewrite {
 	const char *replacement;
 	bool (*condition)(const struct reading *, const struct match *);
 } rewrites[] = {
-	{{"^(?:\\(?\\d{1,2}[.)]|[-•*]) "}, ""},
+	/* clang-format off */
+	/* A bullet, an item's number or a tag in brackets. */
+	{{"^(?:\\(?\\d{1,2}[.)]|[-•*]|\\([^() ]{1,12}\\)(?= \\p{Lu})) "}, ""},
+
 	/* A label: a few words with no verb and no figure, and a colon. */
 	{{"^(?![^:：(]*(?:\\d| (?:is|are|was|were|ha[sd]|have|said|says|not|"
-	  "includes?|\\p{Ll}+ed)\\b))"
+		"includes?|\\p{Ll}+ed)\\b))"
 	  "(?:[^ :：,，.(\"“]++ ?){1,7}+(?:\\([^()]*\\))?(?:: |：)(?=(.*))"},
-	 "",
-	 stands_alone},
+	 "", stands_alone},
+
+	/* A connective. */
 	{{"(?i)^(?:however|additionally|furthermore|moreover|also|in addition|"
 	  "for (?:example|instance)|similarly|likewise|meanwhile|overall|"
 	  "finally|lastly|notably|importantly|therefore|thus|consequently|"
 	  "in (?:contrast|summary|conclusion|fact|short)|on the other hand|"
-	  "specifically|nevertheless|indeed|yes|no|(?:first|second|third)ly),"
-	  " "},
+	  "specifically|nevertheless|indeed|yes|no|(?:first|second|third)ly), "},
 	 ""},
-	/* The cited work, in brackets and then as the subject. */
-	{{" ?\\((?:see |e\\.g\\.,? )?(?:" PROSE_SURNAME PROSE_COAUTHORS
-	  "?,? " PROSE_YEAR
-	  "[a-z]?(?<=, \\d{4}|\\. \\d{4}|\\d[a-z])(?:; )?|" SEVERAL_AUTHORS
-	  "|" PROSE_YEAR " " PROSE_QUOTED ")+\\)"},
+
+	/* The cited work in brackets: "(Lee, 2020; Wolf & Jones)". */
+	{{" ?\\((?:see |e\\.g\\.,? )?(?:(?:"
+		SEVERAL_AUTHORS "(?:,? " PROSE_YEAR "[a-z]?)?|"
+		PROSE_SURNAME PROSE_COAUTHORS "?, " PROSE_YEAR "[a-z]?|"
+		PROSE_YEAR " " PROSE_QUOTED
+	  ")(?:; )?)+\\)"},
 	 ""},
-	{{"\\b" SEVERAL_AUTHORS " " PROSE_DATED "(?:,? " PROSE_QUOTED ")?|"
-	  "\\b" PROSE_SURNAME PROSE_COAUTHORS "? " PROSE_DATED
-	  "(?:,? " PROSE_QUOTED "|(?= " REPORTS "))|"
-	  "\\b" PROSE_SURNAME ",? et al\\.?"},
+
+	/* The cited work as part of the sentence. */
+	{{"\\b(?:"
+		SEVERAL_AUTHORS " " PROSE_DATED "(?:,? " PROSE_QUOTED ")?|"
+		PROSE_SURNAME PROSE_COAUTHORS "? " PROSE_DATED
+			"(?:,? " PROSE_QUOTED "|(?= " REPORTS "))|"
+		PROSE_SURNAME ",? et al\\.?(?:,? " PROSE_QUOTED ")?|"
+		"(?:an? |the )?" PROSE_YEAR " " PROSE_QUOTED
+	  ")"},
 	 "the study"},
-	{{"\\b(?:an? |the )?" PROSE_YEAR " " PROSE_QUOTED}, "the study"},
 	{{PROSE_QUOTED "(?: " PROSE_DATED ")?"}, "the study", names_the_work},
 	{{"^(" PROSE_SURNAME ")" PROSE_COAUTHORS "? " PROSE_DATED},
-	 "the study",
-	 names_the_work},
-	{{"(?:^According to |, according to )(?:the )?(" NAMES
-	  ")(?:, |(?=\\.?$))"},
-	 "",
-	 names_the_work},
-	{{"(?i)^(?:according to (?:the |one |a |some )?(?:study|sources?|"
-	  "search results?|article|report), |the study " REPORTS " that )|"
+	 "the study", names_the_work},
+
+	/* Saying that the work says so. */
+	{{"(?:^According to |, according to )(?:the )?(" NAMES ")"
+	  "(?:, |(?=\\.?$))"},
+	 "", names_the_work},
+	{{"(?i)^according to (?:the |one |a |some )?"
+		"(?:study|sources?|search results?|article|report), |"
+	  "^(?:the study )?" REPORTS " that |"
 	  " (?:in|by|from) the study(?=\\.?$)"},
 	 ""},
+	/* clang-format on */
 };
 
 static void apply(struct rewrite *rewrite, const struct reading *reading,
@@ -126,18 +141,19 @@ static void apply(struct rewrite *rewrite, const struct reading *reading,
 	buf_release(&out);
 }
 
+/* clang-format off */
 /* Group 1 is the reference, and group 2 is there where it is possessive. */
 static struct pattern back_reference = {
-	"^(?:(?:In|By|On|Since|As of) [^,]{1,24}, )?(?i)(it(?! (?:is|was|can "
-	"be) "
-	"\\w+ (?:that|to)\\b)|he|she|(its|his|her)|th(?:e|is) (?:company|firm|"
-	"organi[sz]ation|startup|platform|agency|bank|manufacturer|brand))"
-	"(?= |['’]s )"};
+	"^" WHEN "(?i)(it(?! (?:is|was|can be) \\w+ (?:that|to)\\b)|he|she|"
+	"(its|his|her)|th(?:e|is) (?:company|firm|organi[sz]ation|startup|"
+	"platform|agency|bank|manufacturer|brand))(?= |['’]s )"
+};
 
 /* Group 1 is a name that is the subject of its line, or the whole of it. */
 static struct pattern subject = {
-	"^(?:\\d[\\d.]* )?(?:(?:In|By|On|Since|As of) [^,]{1,24}, )?(?:The )?"
-	"(" NAMES ")(?:$| \\(|, | (?=\\p{Ll}))"};
+	"^(?:\\d[\\d.]* )?" WHEN "(?:The )?(" NAMES ")(?:$| \\(|, | (?=\\p{Ll}))"
+};
+/* clang-format on */
 
 static bool source_names(const struct passage_index *source, struct str name)
 {
@@ -214,49 +230,4 @@ void claim_statement(const struct question *question,
 	    !ascii_is_upper(str_at(buf_str(out), start + 1)))
 		out->ptr[start] -= 'a' - 'A';
 	buf_release(&text);
-}
-
-/* Verbs that seldom open a sentence except as an order. */
-#define ORDER                                                                  \
-	"(?:Use|Combine|Develop|Demonstrate|Extend|Integrate|Consider|"        \
-	"Explore|"                                                             \
-	"Investigate|Evaluate|Implement|Establish|Apply|Adopt|Prioriti[sz]e|"  \
-	"Build|Improve|Perform|Validate|Quantify|Scale|Define|Ensure|Choose|"  \
-	"Avoid|Identify|Translate|Compare|Create|Conduct|Reduce|Achieve|"      \
-	"Couple|"                                                              \
-	"Incorporate|Leverage|Pursue|Expand|Convert|Add|See|Refer|Let)"
-
-static struct {
-	struct pattern pattern;
-	const char *purpose;
-} purposes[] = {
-	{{"[?？]$"}, "a question"},
-	{{"^" ORDER " (?!(?:of|is|are|was|were|has|have|can|cases?|and|"
-	  "\\p{Lu}\\w+ (?:is|was|has))\\b)"},
-	 "an instruction or a proposal"},
-	{{"(?i)^(?:(?:we|I) (?:propose|recommend|suggest|plan|will|should)|"
-	  "(?:future|further) (?:work|research|studies) (?:should|could|must)|"
-	  "an? (?:\\w+ )?next step (?:is|would)|"
-	  "(?:success criteri\\w+|recommendations?|next steps?|action(?: "
-	  "items?)?|"
-	  "open questions?|goal|proposal)(?: "
-	  "\\([^()]*\\))?:)|^(?:建议|未来应)"},
-	 "a proposal"},
-	{{"(?i)^(?:(?:th(?:is|e following|e next) (?:report|section|table|"
-	  "overview)|the (?:table|sections?) below) (?:will )?(?:summari[sz]|"
-	  "outlin|present|list|cover|examin|explor|compar|review|describ|"
-	  "provid)|"
-	  "(?:below|here) (?:is|are) |(?:we|let's|let us) (?:now|next|first) )|"
-	  "^\\D{0,80}\\b(?:as follows|the following(?: \\w+)?|includes?)[:：]$|"
-	  "^(?:本报告|下表|以下是)"},
-	 "a transition"},
-};
-
-const char *claim_other_purpose(struct str claim, struct str statement)
-{
-	for (size_t i = 0; i < COUNT(purposes); i++)
-		if (pattern_find(&purposes[i].pattern, claim, 0, NULL) ||
-		    pattern_find(&purposes[i].pattern, statement, 0, NULL))
-			return purposes[i].purpose;
-	return NULL;
 }
