@@ -5,15 +5,10 @@
 #include "core/utf8.h"
 #include "judge/claim.h"
 #include "judge/details.h"
-#include "text/wordlist.h"
 
 /* More text makes the model slower and no more accurate. */
 #define PREMISE_BYTES 620
 #define CLAUSE_WORDS 3
-
-static const char absolutes[] =
-	"|all|always|only|first|most|every|best|largest|biggest|highest|never|"
-	"leading|primary|main|major|significant|significantly|key|crucial|";
 
 bool comparison_source_has(const struct comparison *comparison, uint64_t key)
 {
@@ -100,15 +95,12 @@ static void measure_overlap(struct comparison *comparison,
 {
 	struct features *features = &comparison->features;
 	double in_source = 0, in_premise = 0, in_sentence = 0, pairs = 0;
-	double count = (double)claim->len, missing_new = 0;
+	double count = (double)claim->len;
 
 	for (size_t i = 0; i < claim->len; i++) {
 		uint64_t key = claim->at[i].key;
-		bool found = comparison_source_has(comparison, key);
 
-		in_source += found;
-		missing_new += !found && words_find(&comparison->context,
-						    key) == NOT_FOUND;
+		in_source += comparison_source_has(comparison, key);
 		in_premise += words_find(premise, key) != NOT_FOUND;
 		in_sentence += comparison_sentence_has(
 			comparison, comparison->picked.at[0], key);
@@ -120,7 +112,6 @@ static void measure_overlap(struct comparison *comparison,
 	features->pairs_in_premise = share(pairs, MAX(count - 1, 0));
 	features->length = log(1 + count);
 	features->missing = log(1 + count - in_source);
-	features->missing_new = log(1 + missing_new);
 }
 
 /* One unsupported clause in a long sentence hardly moves the shares. */
@@ -139,9 +130,6 @@ static void measure_gaps(struct comparison *comparison,
 		bool found = words_find(premise, word->key) != NOT_FOUND;
 		bool anywhere = comparison_source_has(comparison, word->key);
 
-		if (!found &&
-		    wordlist_has(absolutes, word_text(statement, word)))
-			features->absolute_missing = 1;
 		if (word_is_content(word)) {
 			clause++;
 			covered += found ? 1 : anywhere ? 0.5 : 0;
@@ -184,13 +172,9 @@ static void measure(struct comparison *comparison)
 	words_split(buf_str(&comparison->statement), 0, &claim);
 	words_split(buf_str(&comparison->premise), 0, &premise);
 	keep_content(&claim);
+	keep_content(&premise);
 	comparison->features.bias = 1;
-
-	struct words premise_content = {0};
-
-	words_split(buf_str(&comparison->premise), 0, &premise_content);
-	keep_content(&premise_content);
-	measure_overlap(comparison, &claim, &premise_content);
+	measure_overlap(comparison, &claim, &premise);
 	measure_gaps(comparison, &premise);
 	measure_context(comparison);
 	figures_compare(comparison);
@@ -198,7 +182,6 @@ static void measure(struct comparison *comparison)
 	polarity_compare(comparison);
 	vec_release(&claim);
 	vec_release(&premise);
-	vec_release(&premise_content);
 }
 
 void comparison_init(struct comparison *comparison,
@@ -235,6 +218,7 @@ void comparison_release(struct comparison *comparison)
 	vec_release(&comparison->context);
 	vec_release(&comparison->words);
 	vec_release(&comparison->picked);
+	vec_release(&comparison->replaced);
 	buf_release(&comparison->statement);
 	buf_release(&comparison->premise);
 }

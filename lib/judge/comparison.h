@@ -6,11 +6,11 @@
 #include "judge/judgment.h"
 #include "text/passages.h"
 
-/* Words of the claim, and what the source has in their place. */
+/* Words of the statement, and what the source has in their place. */
 struct difference {
 	struct str claimed, stated;
 	uint32_t sentence; /* of `stated` */
-	double lead;	   /* from 0, for no difference, to 1 for a clear one */
+	double lead; /* in words that fit `stated` better; see contest.h */
 };
 
 struct comparison {
@@ -26,10 +26,12 @@ struct comparison {
 	struct buf premise; /* those sentences, as the model reads them */
 
 	struct features features;
-	struct difference replaced; /* the clearest figure, name or opposite */
-	struct str negation;	    /* the claim's first, such as "not " */
-	struct str unfound;	    /* a figure or name that the source lacks */
-	struct str uncovered; /* the longest stretch that the source lacks */
+	VEC(struct difference) replaced; /* figures, names and opposites */
+	/* Slices of the statement, each of which may be empty. */
+	struct str unfound;   /* a figure or name that the source lacks */
+	struct str uncovered; /* the longest stretch that it lacks */
+	struct str suspect;   /* the word that the model doubts most */
+	bool probed;	      /* whether the probes' features are there */
 };
 
 /* Sets everything but the model's features. `question` must outlive it. */

@@ -7,7 +7,7 @@
 /* A likeness below the first is chance; a lead of the second leaves no doubt.
  */
 #define FAINT 0.5
-#define CLEAR 3.0
+#define CLEAR 1.0
 
 /* The first word that ends after `offset`. */
 static size_t word_at(const struct words *words, size_t offset)
@@ -125,11 +125,14 @@ bool contest_enter(struct contest *contest, struct place stated, bool is_own)
 	return true;
 }
 
+static double raw_lead(const struct contest *contest)
+{
+	return contest->rival - MAX(contest->own, FAINT);
+}
+
 double contest_lead(const struct contest *contest)
 {
-	double lead = contest->rival - MAX(contest->own, FAINT);
-
-	return MAX(0, MIN(lead / CLEAR, 1));
+	return MAX(0, MIN(raw_lead(contest) / CLEAR, 1));
 }
 
 double contest_adrift(const struct contest *contest)
@@ -142,12 +145,9 @@ void contest_settle(const struct contest *contest, double *feature,
 {
 	struct comparison *comparison = contest->comparison;
 	const struct passage_index *source = comparison->source;
-	double lead = contest_lead(contest);
 
-	raise_to(feature, lead);
-	if (contest->rival < FAINT || contest->rival < contest->own ||
-	    (comparison->replaced.claimed.len &&
-	     lead <= comparison->replaced.lead))
+	raise_to(feature, contest_lead(contest));
+	if (raw_lead(contest) <= 0)
 		return;
 	if (!claimed.len) {
 		claimed = place_text(buf_str(&comparison->statement),
@@ -155,7 +155,9 @@ void contest_settle(const struct contest *contest, double *feature,
 		stated = place_text(source->text, &source->words,
 				    contest->rival_place);
 	}
-	comparison->replaced = (struct difference){
-		claimed, stated,
-		source->postings[contest->rival_place.first].sentence, lead};
+	vec_push(&comparison->replaced,
+		 (struct difference){
+			 claimed, stated,
+			 source->postings[contest->rival_place.first].sentence,
+			 raw_lead(contest)});
 }

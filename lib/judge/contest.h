@@ -48,8 +48,8 @@ double contest_lead(const struct contest *contest);
 double contest_adrift(const struct contest *contest);
 
 /*
- * Raises `feature` to the lead, and keeps the clearest lead of all contests as
- * the comparison's `replaced`. Empty texts stand for the places' own words.
+ * Raises `feature` to the lead, and adds a rival that leads to the comparison's
+ * `replaced`. Empty texts stand for the places' own words.
  */
 void contest_settle(const struct contest *contest, double *feature,
 		    struct str claimed, struct str stated);

@@ -27,10 +27,8 @@ static void note_missing(struct comparison *comparison,
 		features->count_missing = 1;
 	else if (quantities_bear_out(&figures->given, figure))
 		features->given_figure_missing = 1;
-	else if (figure->kind == QUANTITY_AMOUNT)
-		features->figure_missing = 1;
 	else
-		features->year_missing = 1;
+		features->figure_missing = 1;
 	if (!comparison->unfound.len)
 		comparison->unfound = text;
 }

@@ -4,7 +4,7 @@
 
 #include "core/cache.h"
 #include "core/json.h"
-#include "model/classifier.h"
+#include "judge/probes.h"
 
 struct model {
 	struct classifier *classifier;
@@ -67,32 +67,57 @@ const char *inferrer_name(const struct inferrer *inferrer, bool english)
 	return model_for(inferrer, english)->name;
 }
 
-/* An entry is the logits as a JSON array, with digits enough to be exact. */
-static bool recall(struct cache *cache, const struct digest *key,
-		   float logits[INFERENCE_COUNT])
+/* What the cache keeps. JSON numbers are exact, so a hit changes nothing. */
+static jv answer_json(const struct classifier *classifier, struct str statement,
+		      const float logits[INFERENCE_COUNT],
+		      const struct token_states *states)
 {
-	struct buf entry = {0};
-	bool found = cache_get(cache, key, &entry);
-	jv numbers = json_parse(buf_str(&entry));
+	jv answer =
+		JV_OBJECT(jv_string("logits"),
+			  JV_ARRAY(jv_number(logits[0]), jv_number(logits[1]),
+				   jv_number(logits[2])));
+	struct probed probed;
 
-	for (size_t i = 0; i < INFERENCE_COUNT; i++) {
-		logits[i] =
-			(float)json_number_at(json_item(numbers, i), "", NAN);
-		found &= isfinite(logits[i]) != 0;
+	if (probes_read(states, &probed)) {
+		json_set(&answer, "support", jv_number(probed.support));
+		json_set(&answer, "worst_error", jv_number(probed.worst_error));
+		json_set(&answer, "mean_error", jv_number(probed.mean_error));
+
+		struct str word = classifier_word_at(classifier, statement,
+						     probed.worst_token);
+
+		json_set(&answer, "suspect",
+			 jv_number((double)(word.ptr - statement.ptr)));
 	}
-	jv_free(numbers);
-	buf_release(&entry);
-	return found;
+	return answer;
 }
 
-static void remember(struct cache *cache, const struct digest *key,
-		     const float logits[INFERENCE_COUNT])
+/* Replaces `entry` with the model's answer, from the cache if it is there. */
+static bool infer(struct cache *cache, struct classifier *classifier,
+		  const struct comparison *comparison, struct buf *entry,
+		  struct buf *error)
 {
-	char *entry = xasprintf("[%.9g,%.9g,%.9g]\n", logits[ENTAILMENT],
-				logits[NEUTRAL], logits[CONTRADICTION]);
+	struct str premise = buf_str(&comparison->premise);
+	struct str statement = buf_str(&comparison->statement);
+	struct digest key =
+		DIGEST(str_of(classifier_identity(classifier)),
+		       str_of(probes_identity()), premise, statement);
+	struct token_states states = {0};
+	float logits[INFERENCE_COUNT];
 
-	cache_put(cache, key, str_of(entry));
-	free(entry);
+	if (cache_get(cache, &key, entry))
+		return true;
+
+	bool ok = classifier_run(classifier, premise, statement, logits,
+				 &states, error);
+
+	if (ok) {
+		json_dump(entry,
+			  answer_json(classifier, statement, logits, &states));
+		cache_put(cache, &key, buf_str(entry));
+	}
+	free(states.rows);
+	return ok;
 }
 
 /* Of one class against the other two. */
@@ -104,70 +129,51 @@ static double log_odds(const float logits[INFERENCE_COUNT], enum inference of)
 	return logits[of] - MAX(a, b) - log1p(exp(-fabs(a - b)));
 }
 
-static bool infer(struct inferrer *inferrer, struct classifier *classifier,
-		  struct str premise, struct str hypothesis,
-		  float logits[INFERENCE_COUNT], struct buf *error)
+void inference_take_logits(struct features *features,
+			   const float logits[INFERENCE_COUNT])
 {
-	struct digest key = DIGEST(str_of(classifier_identity(classifier)),
-				   premise, hypothesis);
-
-	if (recall(inferrer->cache, &key, logits))
-		return true;
-	if (!classifier_run(classifier, premise, hypothesis, logits, error))
-		return false;
-	remember(inferrer->cache, &key, logits);
-	return true;
+	features->entailment = log_odds(logits, ENTAILMENT);
+	features->entailed = MAX(0, features->entailment);
+	features->contradiction = log_odds(logits, CONTRADICTION);
+	features->doubted_copy = MAX(0, 2 * features->in_sentence - 1) /
+				 (1 + exp(features->entailment));
 }
 
-/* The statement with its likeliest error put right; false where it has none. */
-static bool correct(const struct comparison *comparison, struct buf *out)
+static void take_answer(struct comparison *comparison, jv answer)
 {
-	struct str statement = buf_str(&comparison->statement);
-	struct difference change = comparison->replaced;
+	struct features *features = &comparison->features;
+	float logits[INFERENCE_COUNT];
 
-	if (comparison->negation.len && change.lead < 0.3)
-		change = (struct difference){comparison->negation};
-	if (!change.claimed.len)
-		return false;
+	for (size_t i = 0; i < INFERENCE_COUNT; i++)
+		logits[i] = (float)json_number_at(
+			json_item(json_at(answer, "logits"), i), "", 0);
+	inference_take_logits(features, logits);
+	comparison->probed = jv_is_valid(json_at(answer, "support"));
+	if (!comparison->probed)
+		return;
 
-	size_t at = (size_t)(change.claimed.ptr - statement.ptr);
+	struct str rest =
+		str_from(buf_str(&comparison->statement),
+			 (size_t)json_number_at(answer, "suspect", 0));
 
-	buf_add(out, str_slice(statement, 0, at));
-	buf_add(out, change.stated);
-	buf_add(out, str_from(statement, at + change.claimed.len));
-	return true;
+	comparison->suspect = str_cut(&rest, ' ');
+	features->support = json_number_at(answer, "support", 0);
+	features->worst_error = json_number_at(answer, "worst_error", 0);
+	features->likely_error = MAX(0, features->worst_error + 2);
+	features->mean_error = json_number_at(answer, "mean_error", 0);
 }
 
 bool inferrer_measure(struct inferrer *inferrer, bool english,
 		      struct comparison *comparison, struct buf *error)
 {
-	struct classifier *classifier =
-		model_for(inferrer, english)->classifier;
-	struct features *features = &comparison->features;
-	struct str premise = buf_str(&comparison->premise);
-	struct buf corrected = {0};
-	float logits[INFERENCE_COUNT];
+	struct buf entry = {0};
+	bool ok =
+		infer(inferrer->cache, model_for(inferrer, english)->classifier,
+		      comparison, &entry, error);
+	jv answer = json_parse(buf_str(&entry));
 
-	if (!infer(inferrer, classifier, premise,
-		   buf_str(&comparison->statement), logits, error))
-		return false;
-	features->entailment = log_odds(logits, ENTAILMENT);
-	features->contradiction = log_odds(logits, CONTRADICTION);
-	features->entailed = MAX(0, features->entailment);
-	features->contradicted = MAX(0, features->contradiction + 2);
-	features->replaced_lead = comparison->replaced.lead;
-
-	/* The model is better at choosing between two than at judging one. */
-	if (features->in_premise < 0.5 || !correct(comparison, &corrected))
-		return true;
-
-	bool ok = infer(inferrer, classifier, premise, buf_str(&corrected),
-			logits, error);
-	double gain = (log_odds(logits, ENTAILMENT) - features->entailment) / 4;
-
-	features->correction_gain = MAX(0, MIN(gain, 1));
-	features->correction_loss = MAX(0, MIN(-gain, 1));
-	features->correction_holds = log_odds(logits, ENTAILMENT);
-	buf_release(&corrected);
+	take_answer(comparison, answer);
+	jv_free(answer);
+	buf_release(&entry);
 	return ok;
 }

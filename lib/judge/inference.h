@@ -3,6 +3,7 @@
 #define CITE_JUDGE_INFERENCE_H
 
 #include "judge/comparison.h"
+#include "model/classifier.h"
 
 struct inferrer;
 
@@ -20,5 +21,9 @@ const char *inferrer_name(const struct inferrer *inferrer, bool english);
 /* Sets the model's features, or returns false and adds why to `error`. */
 bool inferrer_measure(struct inferrer *inferrer, bool english,
 		      struct comparison *comparison, struct buf *error);
+
+/* The part of that which comes from the model's classes. */
+void inference_take_logits(struct features *features,
+			   const float logits[INFERENCE_COUNT]);
 
 #endif

@@ -154,10 +154,9 @@ static void compare_piece(struct comparison *comparison, struct place piece)
 	enter_rivals(&contest);
 	contest_settle(&contest, &features->name_rival, (struct str){0},
 		       (struct str){0});
-	raise_to(&features->name_adrift, contest_adrift(&contest));
 	/* What a page is about need not be named in each of its sentences. */
 	if (uses <= 2 * (piece.end - piece.first))
-		raise_to(&features->rare_name_adrift, contest_adrift(&contest));
+		raise_to(&features->name_adrift, contest_adrift(&contest));
 }
 
 static bool is_abbreviated_there(const struct comparison *comparison,
@@ -195,10 +194,8 @@ static void compare_name(struct comparison *comparison, struct place name)
 			features->name_split = 1;
 		rest.first = piece.end;
 	}
-	if (found) {
-		raise_to(&features->name_incomplete, found < count);
+	if (found)
 		return;
-	}
 	*(given ? &features->given_name_missing : &features->name_missing) = 1;
 	if (!comparison->unfound.len)
 		comparison->unfound = place_text(

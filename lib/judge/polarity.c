@@ -2,7 +2,6 @@
 
 #include "judge/contest.h"
 #include "judge/details.h"
-#include "text/wordlist.h"
 
 /* How many words after it a negation surely governs, and how many it may. */
 #define TIGHT_REACH 3
@@ -134,16 +133,8 @@ static void compare_negations(struct comparison *comparison)
 	struct str statement = buf_str(&comparison->statement);
 	bool claim_denies = false;
 
-	for (size_t i = 0; i + 1 < words->len && !claim_denies; i++) {
-		struct str word = word_text(statement, &words->at[i]);
-
-		claim_denies = words->at[i].flags & WORD_NEGATION;
-		if (wordlist_has("|not|never|no|", word) &&
-		    is_denied(statement, words, i + 1, 1))
-			comparison->negation =
-				str_slice(statement, words->at[i].start,
-					  words->at[i + 1].start);
-	}
+	for (size_t i = 0; i < words->len; i++)
+		claim_denies |= words->at[i].flags & WORD_NEGATION;
 	for (size_t i = 0; i < words->len; i++)
 		if (word_is_content(&words->at[i]) &&
 		    is_denied(statement, words, i, TIGHT_REACH) == claim_denies)

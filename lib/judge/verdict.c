@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-#include "core/json.h"
-#include "core/utf8.h"
 #include "judge/claim.h"
+#include "judge/explain.h"
 
-#define QUOTED_CHARACTERS 80
+/* A rule, not a finding: a figure that the source lacks is never supported. */
+#define WITHOUT_FIGURE 0.4
 
 /* Two logistic regressions: is it all there, and is none of it wrong? */
 struct weights {
@@ -31,149 +31,16 @@ static double probability(const struct features *weights,
 	return sigmoid(sum);
 }
 
-static void quote(const struct comparison *comparison, uint32_t sentence,
-		  struct judgment *judgment)
-{
-	const struct passage_index *source = comparison->source;
-
-	vec_push(&judgment->evidence,
-		 span_text(source->text, source->sentences.at[sentence].span));
-}
-
-/* The closest sentence, and each further one that adds words of the claim. */
-static void quote_fewest(const struct comparison *comparison,
-			 struct judgment *judgment)
+static const struct weights *weights_for(const struct comparison *comparison)
 {
 	const struct words *words = &comparison->words;
-	const struct sentence_numbers *picked = &comparison->picked;
-	bool *shown = xcalloc(words->len, sizeof(bool));
+	size_t ideographs = 0;
 
-	for (size_t i = 0; i < picked->len; i++) {
-		size_t added = 0;
-
-		for (size_t w = 0; w < words->len; w++) {
-			const struct word *word = &words->at[w];
-
-			if (shown[w] || !word_is_content(word) ||
-			    !comparison_sentence_has(comparison, picked->at[i],
-						     word->key))
-				continue;
-			shown[w] = true;
-			added += word->flags & (WORD_NUMBER | WORD_CAPITAL) ? 2
-									    : 1;
-		}
-		if (!i || added >= 2)
-			quote(comparison, picked->at[i], judgment);
-	}
-	free(shown);
-}
-
-static jv list_of(struct str words)
-{
-	return words.len ? JV_ARRAY(json_of_str(words)) : jv_array();
-}
-
-static void add_extra(struct judgment *judgment, bool sure, struct str claimed,
-		      struct str stated)
-{
-	jv extra = jv_object();
-
-	if (sure)
-		json_set(&extra, "sure", jv_true());
-	if (claimed.len)
-		json_set(&extra, "differs",
-			 JV_OBJECT(jv_string("claim"), list_of(claimed),
-				   jv_string("source"), list_of(stated)));
-	json_dump(&judgment->extra, extra);
-}
-
-static void explain_contradiction(const struct comparison *comparison,
-				  bool sure, struct judgment *judgment)
-{
-	const struct features *features = &comparison->features;
-	struct difference replaced = comparison->replaced;
-	double negation =
-		MAX(features->negation_added, features->negation_dropped);
-
-	judgment->verdict = VERDICT_CONTRADICTED;
-	if (replaced.lead >= 0.3) {
-		buf_printf(&judgment->reason,
-			   "the source says %.*s, the claim %.*s",
-			   STR_ARG(replaced.stated), STR_ARG(replaced.claimed));
-		quote(comparison, replaced.sentence, judgment);
-		add_extra(judgment, sure, replaced.claimed, replaced.stated);
-		return;
-	}
-	buf_puts(&judgment->reason,
-		 negation < 0.3 ? "the source says otherwise"
-		 : features->negation_added > 0
-			 ? "the claim denies what the source states"
-			 : "the source denies what the claim states");
-	quote_fewest(comparison, judgment);
-	add_extra(judgment, sure, (struct str){0}, (struct str){0});
-}
-
-static void explain_gap(const struct comparison *comparison, bool sure,
-			struct judgment *judgment)
-{
-	const struct features *features = &comparison->features;
-	struct str lacking = comparison->unfound;
-	bool partly = judgment->relevant && features->in_premise >= 0.45;
-
-	judgment->verdict = partly ? VERDICT_PARTIAL : VERDICT_ABSENT;
-	if (!judgment->relevant) {
-		buf_puts(&judgment->reason,
-			 "the source is about something else");
-		lacking.len = 0;
-	} else if (lacking.len) {
-		buf_printf(&judgment->reason, "the source never mentions %.*s",
-			   STR_ARG(lacking));
-	} else if (partly && features->missing_run > 1) {
-		lacking = utf8_head(comparison->uncovered, QUOTED_CHARACTERS);
-		buf_printf(&judgment->reason,
-			   "the source backs part of it, but not “%.*s”",
-			   STR_ARG(lacking));
-	} else {
-		buf_puts(&judgment->reason,
-			 partly ? "the source comes close, but does not state "
-				  "all of it"
-				: "no passage of the source states it");
-	}
-	quote_fewest(comparison, judgment);
-	add_extra(judgment, sure, lacking, (struct str){0});
-}
-
-static void judge_relevance(const struct comparison *comparison,
-			    struct judgment *judgment)
-{
-	const struct words *words = &comparison->words;
-	struct str statement = buf_str(&comparison->statement);
-	struct buf *reason = &judgment->relevant_reason;
-	size_t listed = 0;
-
-	/* What supports a claim is on its topic. */
-	judgment->relevant_p =
-		MAX(judgment->p,
-		    probability(&relevance_weights, &comparison->features));
-	judgment->relevant = judgment->relevant_p >= 0.5;
-	buf_puts(reason, judgment->relevant
-				 ? "the source is on the claim's topic"
-				 : "the source is on another topic");
-	for (size_t i = 0; i < words->len && listed < 3; i++) {
-		const struct word *word = &words->at[i];
-
-		if (word->flags & (WORD_FUNCTION | WORD_NUMBER) ||
-		    (word->length < 5 && !(word->flags & WORD_CAPITAL)) ||
-		    words_find(words, word->key) < i ||
-		    comparison_source_has(comparison, word->key) !=
-			    judgment->relevant)
-			continue;
-		buf_printf(reason, "%s“%.*s”",
-			   listed++		? ", "
-			   : judgment->relevant ? ", and speaks of "
-						: ", with nothing on ",
-			   STR_ARG(word_text(statement, word)));
-	}
+	for (size_t i = 0; i < words->len; i++)
+		ideographs += (words->at[i].flags & WORD_IDEOGRAPHS) != 0;
+	if (ideographs * 2 > words->len)
+		return &ideograph_weights;
+	return comparison->probed ? &probed_weights : &plain_weights;
 }
 
 /* Words do not carry across, so only the model and the figures can speak. */
@@ -182,17 +49,13 @@ static void judge_across_languages(const struct comparison *comparison,
 				   struct judgment *judgment)
 {
 	const struct features *features = &comparison->features;
-	bool figure_lacking =
-		features->figure_missing + features->year_missing > 0;
 
-	if (features->entailment > 0 && !figure_lacking) {
-		judgment->verdict = VERDICT_SUPPORTED;
+	if (features->entailment > 0 && !features->figure_missing) {
 		judgment->p = sigmoid(features->entailment / 2);
-		buf_printf(&judgment->reason, "the source states it, in %s",
-			   languages.source);
-		quote_fewest(comparison, judgment);
+		explain_support(comparison, judgment);
 	} else if (features->contradiction > 2 && features->in_sentence > 0.2) {
-		judgment->p = sigmoid(MIN(features->entailment, 0) / 2);
+		judgment->p =
+			WITHOUT_FIGURE * sigmoid(features->entailment / 2);
 		explain_contradiction(comparison, false, judgment);
 	} else {
 		judgment->verdict = VERDICT_UNREADABLE;
@@ -207,23 +70,24 @@ static void judge_across_languages(const struct comparison *comparison,
 		 "the source has a passage on the claim's topic");
 }
 
-static bool has_ideographs(const struct words *words)
+/* Whether the source speaks of the same thing, and says something else. */
+static bool is_contradicted(const struct comparison *comparison,
+			    double faithful)
 {
-	size_t count = 0;
+	const struct features *features = &comparison->features;
 
-	for (size_t i = 0; i < words->len; i++)
-		count += (words->at[i].flags & WORD_IDEOGRAPHS) != 0;
-	return count * 2 > words->len;
+	if (features->in_premise < ENOUGH_IN_COMMON ||
+	    (faithful > 0.7 && !features->figure_missing))
+		return false;
+	return features->contradiction > 0 || features->negation_added >= 1 ||
+	       explain_find_difference(comparison);
 }
 
 void verdict_reach(const struct comparison *comparison,
 		   struct languages languages, struct judgment *judgment)
 {
 	const struct features *features = &comparison->features;
-	const struct weights *weights = has_ideographs(&comparison->words)
-						? &ideograph_weights
-						: &alphabet_weights;
-	double covered = probability(&weights->covered, features);
+	const struct weights *weights = weights_for(comparison);
 	double faithful = probability(&weights->faithful, features);
 
 	if (languages.claim && languages.source &&
@@ -231,26 +95,27 @@ void verdict_reach(const struct comparison *comparison,
 		judge_across_languages(comparison, languages, judgment);
 		return;
 	}
-	judgment->p = covered * faithful;
-	judge_relevance(comparison, judgment);
+	judgment->p = probability(&weights->covered, features) * faithful *
+		      (features->figure_missing ? WITHOUT_FIGURE : 1);
+	/* What supports a claim is on its topic. */
+	judgment->relevant_p =
+		MAX(judgment->p, probability(&relevance_weights, features));
+	judgment->relevant = judgment->relevant_p >= 0.5;
+	explain_relevance(comparison, judgment);
 
 	const char *purpose = claim_other_purpose(
 		comparison->question->claim, buf_str(&comparison->statement));
 
 	if (judgment->p >= 0.5) {
-		judgment->verdict = VERDICT_SUPPORTED;
-		buf_puts(&judgment->reason, "the source states it");
-		quote_fewest(comparison, judgment);
+		explain_support(comparison, judgment);
 	} else if (purpose) {
 		judgment->verdict = VERDICT_NOT_A_CLAIM;
 		judgment->p = NAN;
 		buf_printf(&judgment->reason, "the sentence is %s", purpose);
-	} else if (judgment->relevant && features->in_premise >= 0.45 &&
-		   faithful < 0.5 &&
-		   (features->contradiction > 0 ||
-		    comparison->replaced.lead >= 0.6)) {
+	} else if (judgment->relevant &&
+		   is_contradicted(comparison, faithful)) {
 		explain_contradiction(comparison,
-				      faithful < 0.1 &&
+				      faithful < 0.2 &&
 					      features->contradiction > 2,
 				      judgment);
 	} else {

@@ -189,9 +189,29 @@ static void return_encoder(struct classifier *classifier,
 	pthread_mutex_unlock(&classifier->lock);
 }
 
+/* Takes over `rows`, which has all the tokens, and keeps the hypothesis's. */
+static struct token_states states_of(const struct classifier *classifier,
+				     token_list tokens, float *rows)
+{
+	const struct weights *weights = &classifier->weights;
+	size_t first = tokenizer_second_start(classifier->tokenizer, tokens);
+	size_t count = tokens.len - 1 - first, width = weights->config.hidden;
+	struct str head = {(const char *)weights->classifier.weights,
+			   width * sizeof(float)};
+
+	memmove(rows, rows + first * width, count * width * sizeof(*rows));
+	return (struct token_states){rows, count, width, digest_of(head)};
+}
+
+struct str classifier_word_at(const struct classifier *classifier,
+			      struct str hypothesis, size_t index)
+{
+	return tokenizer_word_at(classifier->tokenizer, hypothesis, index);
+}
+
 bool classifier_run(struct classifier *classifier, struct str premise,
 		    struct str hypothesis, float logits[INFERENCE_COUNT],
-		    struct buf *error)
+		    struct token_states *states, struct buf *error)
 {
 	const struct config *config = &classifier->weights.config;
 	struct encoder *encoder = borrow_encoder(classifier);
@@ -203,8 +223,14 @@ bool classifier_run(struct classifier *classifier, struct str premise,
 	token_list tokens = tokenizer_encode(classifier->tokenizer, premise,
 					     hypothesis, MAX_TOKENS);
 
-	encoder_run(encoder, &classifier->weights, tokens, by_class);
+	float *rows = states ? xrealloc(NULL, tokens.len * config->hidden,
+					sizeof(*rows))
+			     : NULL;
+
+	encoder_run(encoder, &classifier->weights, tokens, by_class, rows);
 	return_encoder(classifier, encoder);
+	if (states)
+		*states = states_of(classifier, tokens, rows);
 	vec_release(&tokens);
 
 	logits[CONTRADICTION] =

@@ -6,6 +6,7 @@
 #define CITE_MODEL_CLASSIFIER_H
 
 #include "core/buf.h"
+#include "core/digest.h"
 #include "core/options.h"
 #include "model/precision.h"
 
@@ -44,6 +45,13 @@ const char *classifier_identity(const struct classifier *classifier);
 /* How many threads should call classifier_run() to keep every core busy. */
 size_t classifier_callers(void);
 
+/* What the model makes of each token of a hypothesis, before its last layer. */
+struct token_states {
+	float *rows; /* for the caller to free */
+	size_t count, width;
+	struct digest model; /* the same for any copy, at any precision */
+};
+
 /*
  * Any thread may call this. The first call downloads and loads the model; if
  * that fails, it and every later call return false and add why to `error`.
@@ -51,10 +59,16 @@ size_t classifier_callers(void);
  * A pair too long for the model loses the end of its premise first. Markers
  * such as "[SEP]" are read as plain text. A model of two classes gives its
  * second as NEUTRAL, and a CONTRADICTION far below both. The logits depend on
- * nothing but the pair, the identity and the kind of processor.
+ * nothing but the pair, the identity and the kind of processor. `states` may
+ * be NULL.
  */
 bool classifier_run(struct classifier *classifier, struct str premise,
 		    struct str hypothesis, float logits[INFERENCE_COUNT],
-		    struct buf *error) __attribute__((warn_unused_result));
+		    struct token_states *states, struct buf *error)
+	__attribute__((warn_unused_result));
+
+/* After a run: the word of a hypothesis that its token `index` belongs to. */
+struct str classifier_word_at(const struct classifier *classifier,
+			      struct str hypothesis, size_t index);
 
 #endif

@@ -131,16 +131,19 @@ static void run_dense(const struct dense *dense, const float *in, size_t inputs,
 }
 
 void encoder_run(struct encoder *encoder, const struct weights *weights,
-		 token_list tokens, float *logits)
+		 token_list tokens, float *logits, float *states)
 {
 	const struct config *config = encoder->config;
 	float *pooled = encoder->update;
 
 	encoder_embed(encoder, weights, tokens);
+	for (size_t i = 0; i + 1 < config->layers; i++)
+		run_layer(encoder, &weights->layers[i], tokens.len);
+	if (states)
+		memcpy(states, encoder->state,
+		       tokens.len * config->hidden * sizeof(*states));
 	/* The class is read from the first token alone. */
-	for (size_t i = 0; i < config->layers; i++)
-		run_layer(encoder, &weights->layers[i],
-			  i + 1 < config->layers ? tokens.len : 1);
+	run_layer(encoder, &weights->layers[config->layers - 1], 1);
 	run_dense(&weights->pooler, encoder->state, config->hidden, pooled,
 		  config->hidden);
 	vector_gelu(pooled, config->hidden);

@@ -11,9 +11,12 @@ struct encoder;
 struct encoder *encoder_new(const struct config *config);
 void encoder_free(struct encoder *encoder);
 
-/* Gives a logit for each class. There are 1 to MAX_TOKENS tokens. */
+/*
+ * Gives a logit for each class. There are 1 to MAX_TOKENS tokens. `states` is
+ * NULL, or gets each token's state as the last layer receives it.
+ */
 void encoder_run(struct encoder *encoder, const struct weights *weights,
-		 token_list tokens, float *logits);
+		 token_list tokens, float *logits, float *states);
 
 /*
  * The first steps of that, for watching a layer at work. What each of its

@@ -250,3 +250,29 @@ token_list tokenizer_encode(const struct tokenizer *tokenizer, struct str first,
 	}
 	return pair;
 }
+
+size_t tokenizer_second_start(const struct tokenizer *tokenizer,
+			      token_list pair)
+{
+	size_t at = 0;
+
+	while (pair.at[at] != tokenizer->separator.id)
+		at++;
+	return at + 1;
+}
+
+struct str tokenizer_word_at(const struct tokenizer *tokenizer, struct str text,
+			     size_t index)
+{
+	struct str word = {0};
+
+	for (size_t seen = 0; text.len && seen <= index;) {
+		word = str_cut(&text, ' ');
+
+		token_list tokens = encode_text(tokenizer, word, index + 1);
+
+		seen += tokens.len;
+		vec_release(&tokens);
+	}
+	return word;
+}

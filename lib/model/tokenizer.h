@@ -26,4 +26,12 @@ size_t tokenizer_size(const struct tokenizer *tokenizer);
 token_list tokenizer_encode(const struct tokenizer *tokenizer, struct str first,
 			    struct str second, size_t limit);
 
+/* How many tokens of a pair come before those of `second`. */
+size_t tokenizer_second_start(const struct tokenizer *tokenizer,
+			      token_list pair);
+
+/* The run of `text` between spaces that gives its token number `index`. */
+struct str tokenizer_word_at(const struct tokenizer *tokenizer, struct str text,
+			     size_t index);
+
 #endif

@@ -1,12 +1,15 @@
-"""Supported claims with one detail made wrong, since labelled sets have too few of those."""
+"""Supported claims with one detail made wrong, since labelled sets have too few of those.
+
+Each change is also made in claim and source alike, where it leaves the claim supported. Without
+those, a probe would learn that "not" and unexpected names are wrong in themselves.
+"""
 
 import re
 
 FIGURE = re.compile(r"(?<![\w.,/-])\d[\d,]*(?:\.\d+)?(?<!,)(?![\w/-])")
-NAME = re.compile(r"(?<=[a-z,;] )[A-Z][a-z]{2,}(?: [A-Z][a-z]+)*")
-AUXILIARY = re.compile(
-    r"\b(is|are|was|were|can|could|will|should|does|did|has been)\b(?!['’])( not)?"
-)
+NAME = re.compile(r"(?<=[a-z,;] )[A-Z][a-z]{2,}(?: [A-Z][a-z]+)*\b")
+LOWER_WORD = re.compile(r"\b[a-z]+\b(?!['’])")
+VERB = re.compile(r"\b(is|are|was|were|can|could|will|should|does|did|has been)( not)? (\w+)")
 TURNS = """
     raise/lower raised/lowered increase/reduce increased/reduced increases/decreases
     increasing/decreasing grew/fell higher/lower high/low highest/lowest more/less most/least
@@ -19,73 +22,87 @@ TURNS = """
 OPPOSITE = {a: b for turn in TURNS.split() for a, b in (turn.split("/"), turn.split("/")[::-1])}
 
 
-def put(claim, spot, text):
-    return claim[: spot.start()] + text + claim[spot.end() :]
+def whole(text):
+    return rf"(?<!\w){re.escape(text)}(?!\w)"
 
 
-def shared(pattern, claim, source, rng):
-    spots = [spot for spot in pattern.finditer(claim) if spot[0] in source]
-    return rng.choice(spots) if spots else None
+def shared(pattern, pair):
+    """Where the claim has something of this kind that the passage has too."""
+    spots = pattern.finditer(pair["statement"])
+    return [spot for spot in spots if re.search(whole(spot[0]), pair["premise"])]
 
 
 def is_year(figure):
     return len(figure) == 4 and figure[:2] in ("17", "18", "19", "20")
 
 
-def altered_figure(claim, source, rng):
-    if not (spot := shared(FIGURE, claim, source, rng)):
-        return None
-    if is_year(spot[0]):
-        new = str(int(spot[0]) + rng.choice((-10, -5, -3, -1, 1, 2, 6)))
-    else:
-        new = rng.choice([d for d in "123456789" if d != spot[0][0]]) + spot[0][1:]
-    return put(claim, spot, new)
+def altered_figures(pair, _stranger, rng):
+    for spot in shared(FIGURE, pair):
+        if is_year(spot[0]):
+            yield spot, str(int(spot[0]) + rng.choice((-10, -5, -3, -1, 1, 2, 6)))
+        else:
+            yield spot, rng.choice([d for d in "123456789" if d != spot[0][0]]) + spot[0][1:]
 
 
-def borrowed(pattern):
-    """Something else of the same kind, from elsewhere in the source."""
+def borrowed(pattern, from_stranger=False):
+    """Something else of the same kind, from elsewhere in the source or from another."""
 
-    def borrow(claim, source, rng):
-        if not (spot := shared(pattern, claim, source, rng)):
-            return None
-        others = [
-            other
-            for other in pattern.findall(source)
-            if is_year(other) == is_year(spot[0]) and not any(w in claim for w in other.split())
-        ]
-        return put(claim, spot, rng.choice(others)) if others else None
+    def changes(pair, stranger, rng):
+        found = pattern.findall((stranger if from_stranger else pair)["source"]["text"])
+        new = [o for o in found if not any(word in pair["statement"] for word in o.split())]
+        for spot in shared(pattern, pair):
+            if alike := [other for other in new if is_year(other) == is_year(spot[0])]:
+                yield spot, rng.choice(alike)
 
-    return borrow
+    return changes
 
 
-def turned(claim, source, rng):
-    stated = set(re.findall("[a-z]+", source))
-    spots = [s for s in re.finditer(r"\b[a-z]+\b", claim) if s[0] in OPPOSITE and s[0] in stated]
-    spot = rng.choice(spots) if spots else None
-    return spot and put(claim, spot, OPPOSITE[spot[0]])
+def turns(pair, _stranger, _rng):
+    return ((spot, OPPOSITE[spot[0]]) for spot in shared(LOWER_WORD, pair) if spot[0] in OPPOSITE)
 
 
-def denied(claim, _source, rng):
-    spots = list(AUXILIARY.finditer(claim))
-    spot = rng.choice(spots) if spots else None
-    if not spot or spot[2]:
-        return spot and put(claim, spot, spot[1])
-    verb, *rest = spot[1].split()
-    return put(claim, spot, " ".join([verb, "not", *rest]))
+def denials(pair, _stranger, _rng):
+    for spot in VERB.finditer(pair["statement"]):
+        verb, *rest = spot[1].split()
+        yield spot, " ".join([verb, *([] if spot[2] else ["not"]), *rest, spot[3]])
 
 
+# How many of each to make. A third as many are made in both, and a sixth in the source alone.
 KINDS = {
-    "altered figure": altered_figure,
-    "borrowed figure": borrowed(FIGURE),
-    "borrowed name": borrowed(NAME),
-    "turned": turned,
-    "denied": denied,
+    "altered figure": (altered_figures, 120),
+    "borrowed figure": (borrowed(FIGURE), 180),
+    "borrowed name": (borrowed(NAME), 270),
+    "foreign name": (borrowed(NAME, from_stranger=True), 90),
+    "turned": (turns, 180),
+    "denied": (denials, 180),
 }
 
 
-def damage(supported, per_kind, rng):
-    """Yields (kind, original, claim), up to `per_kind` of each kind."""
-    for kind, change in KINDS.items():
+def variants(pair, spot, new, number):
+    """Yields (claim, its other wording, source, fact) for one change."""
+    claim, source = pair["statement"], pair["source"]["text"]
+    changed = claim[: spot.start()] + new + claim[spot.end() :]
+    yield changed, claim, source, 0
+    if number % 3 == 0 and re.search(whole(spot[0]), pair["premise"]):
+        if number % 6 == 0:
+            yield claim, changed, re.sub(whole(spot[0]), new, source), 0
+        if claim.count(spot[0]) == 1 and new not in claim:
+            yield changed, claim, re.sub(whole(spot[0]), new, source), 1
+
+
+def damage(supported, rng):
+    """Yields pairs with their `kind` and `original`. `twin` differs from the claim at the detail."""
+    for kind, (changes, count) in KINDS.items():
         order = rng.sample(supported, len(supported))
-        made = ((r, change(r["claim"], r["source"]["text"], rng)) for r in order)
-        yield from [(kind, r, claim) for r, claim in made if claim][:per_kind]
+        choices = ((pair, list(changes(pair, rng.choice(order), rng))) for pair in order)
+        for number, (pair, found) in enumerate([c for c in choices if c[1]][:count]):
+            spot, new = rng.choice(found)
+            for claim, twin, source, fact in variants(pair, spot, new, number):
+                yield pair | {
+                    "claim": claim,
+                    "source": {"text": source},
+                    "human": {"fact": fact},
+                    "kind": kind,
+                    "original": pair,
+                    "twin": twin,
+                }

@@ -30,7 +30,8 @@ static void classify(void *argument)
 	struct buf error = {0};
 
 	if (classifier_run(classifier, record_string(record, "premise"),
-			   record_string(record, "hypothesis"), logits, &error))
+			   record_string(record, "hypothesis"), logits, NULL,
+			   &error))
 		record_set(record, "logits",
 			   JV_ARRAY(jv_number(logits[ENTAILMENT]),
 				    jv_number(logits[NEUTRAL]),
