@@ -218,7 +218,10 @@ REPLIES = {
     "openai": {
         "output": [
             {"type": "message", "phase": "commentary", "content": annotated("output_text", 0, 5)},
-            {"type": "message", "content": annotated("output_text", len(INTRO), len(INTRO + CITED))},
+            {
+                "type": "message",
+                "content": annotated("output_text", len(INTRO), len(INTRO + CITED)),
+            },
         ]
     },
     "google interaction": {
@@ -254,10 +257,13 @@ REPLIES = {
     "perplexity agent": {
         "output": [
             {"type": "search_results", "results": [SOURCE | {"id": 7}]},
-            {"type": "message", "content": [{"type": "output_text", "text": "Ice floats[7]. It is cold[7]."}]},
+            {
+                "type": "message",
+                "content": [{"type": "output_text", "text": "Ice floats[7]. It is cold[7]."}],
+            },
         ]
     },
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("provider", REPLIES)
@@ -304,10 +310,30 @@ def test_limits_are_named(text, limit):
     "unit",
     [
         *("[", "[a](", "([a](http://a/(", "<", "<!--", "<a ", "`", "$a", "$$\n", "【", "\ue200"),
-        *("*a ", "[1]", "[1] a\n", "A (Lee, 2020) ", "http://a.b/c\n", "Ab 1, ", "&", "a\n", "a|b\n"),
-        *("\t", "a\n|-|-|\n\n", "- a\n  - Source: [1]\n", "www.$", "]] http://a.b/c ", "doi:10.1/", "¹,", "(see ", "Source: [1]. "),
+        *(
+            "*a ",
+            "[1]",
+            "[1] a\n",
+            "A (Lee, 2020) ",
+            "http://a.b/c\n",
+            "Ab 1, ",
+            "&",
+            "a\n",
+            "a|b\n",
+        ),
+        *(
+            "\t",
+            "a\n|-|-|\n\n",
+            "- a\n  - Source: [1]\n",
+            "www.$",
+            "]] http://a.b/c ",
+            "doi:10.1/",
+            "¹,",
+            "(see ",
+            "Source: [1]. ",
+        ),
     ],
-)  # fmt: skip
+)
 def test_repetitive_text_takes_linear_time(unit):
     """Half a megabyte takes a moment, where quadratic time would take minutes."""
     text = "Go " + unit * (500_000 // len(unit.encode())) + f"\n\n# Sources\n1. Lee (2020). {URL}"

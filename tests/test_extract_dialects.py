@@ -85,38 +85,67 @@ def test_each_kind_of_entry(entry, title):
 
 
 @cases(
-    ("A is [1]. B is [2].\n\nSources\n\n| # | Title | Link |\n|-|-|-|\n| 1 | T | U1 |\n| 2 | T | U2 |",
-     "A is. => U1", "B is. => U2"),
-    ("# A\nIce floats [1].\n\nSources:\n1. U1\n2. U2\n\n# B\nLead sinks [1][2].\n\nSources:\n1. U3",
-     "Ice floats. => U1", "Lead sinks. => U3 None"),
-    ("# A\nIce floats [1].\n\n### Sources\n[1] U1\n\n# B\nLead sinks [1][2].\n\n### Sources\n[2] U2",
-     "Ice floats. => U1", "Lead sinks. => U1 U2"),
+    (
+        "A is [1]. B is [2].\n\nSources\n\n| # | Title | Link |\n|-|-|-|\n| 1 | T | U1 "
+        "|\n| 2 | T | U2 |",
+        "A is. => U1",
+        "B is. => U2",
+    ),
+    (
+        "# A\nIce floats [1].\n\nSources:\n1. U1\n2. U2\n\n# B\nLead sinks [1][2].\n\n"
+        "Sources:\n1. U3",
+        "Ice floats. => U1",
+        "Lead sinks. => U3 None",
+    ),
+    (
+        "# A\nIce floats [1].\n\n### Sources\n[1] U1\n\n# B\nLead sinks [1][2].\n\n### "
+        "Sources\n[2] U2",
+        "Ice floats. => U1",
+        "Lead sinks. => U1 U2",
+    ),
     ("Ice floats [3].\n\n## Sources\n1. U1\n3. U3\n7. U7", "Ice floats. => U3"),
     ("Ice floats [2][4].\n\n[1],U1\n[2],\n[3],U3", "Ice floats. => None None"),
-    ("### Sources\n\n- Letters are the main record [1].\n\n## Sources" + LIST,
-     "Letters are the main record. => U1"),
-    ("1. Ice floats [1](U1).\n2. Lead sinks ([Lead](U2))\n\nTin melts [3]." + LIST,
-     "Ice floats. => U1", "Lead sinks => U2", "Tin melts. => U3"),
-    ("1. **冰的密度**([Science, 2022](U7))：\n   - 很低\n\n冰会浮[3]。" + LIST,
-     "冰的密度： => U7", "冰会浮。 => U3"),
+    (
+        "### Sources\n\n- Letters are the main record [1].\n\n## Sources" + LIST,
+        "Letters are the main record. => U1",
+    ),
+    (
+        "1. Ice floats [1](U1).\n2. Lead sinks ([Lead](U2))\n\nTin melts [3]." + LIST,
+        "Ice floats. => U1",
+        "Lead sinks => U2",
+        "Tin melts. => U3",
+    ),
+    (
+        "1. **冰的密度**([Science, 2022](U7))：\n   - 很低\n\n冰会浮[3]。" + LIST,
+        "冰的密度： => U7",
+        "冰会浮。 => U3",
+    ),
     ("Ice floats [2].\n\n[1](U1)\n[2](U2)\n[3](U3)", "Ice floats. => U2"),
     ("Key references\n\nLee, A. (2020). On ice. Proc. R. Soc. [1]" + LIST,),
+    ("Ice floats [2][3].\n\nSources: [1] On ice U1 [2] U2 - On lead [3] U3", "Ice floats. => U2 U3"),
     ("## Data sources\n\nIce floats ([A](U1)).", "Ice floats. => U1"),
     ("[2] showed that ice floats." + LIST, "showed that ice floats. => U2"),
     ("Ice floats[^ice].\n\n[^ice]: Lee, *On Ice*,\n    U1\n[^unused]: U2", "Ice floats. => U1"),
     ("Ice floats [1].\n\n```\n[1] U9\n```" + LIST, "Ice floats. => U1"),
-    ("Ice floats [1][2].\n\nReferences\n[1] Lee. On ice. doi:10.1000/a(1).\n[2] Kim. arXiv:2401.00001",
-     "Ice floats. => https://doi.org/10.1000/a(1) https://arxiv.org/abs/2401.00001"),
-)  # fmt: skip
+    (
+        "Ice floats [1][2].\n\nReferences\n[1] Lee. On ice. doi:10.1000/a(1).\n[2] Kim. "
+        "arXiv:2401.00001",
+        "Ice floats. => https://doi.org/10.1000/a(1) https://arxiv.org/abs/2401.00001",
+    ),
+)
 def test_source_lists(markdown, expected):
     assert found(markdown) == expected
 
 
 @cases(
     ("Ice floats ([A](U1_(water))).", "Ice floats. => U1_(water)"),
-    ("Ice floats ([A](U1#:~:text=it is,“light” (9%))). Yes.", "Ice floats. => U1#:~:text=it is,“light” (9%)"),
+    (
+        "Ice floats ([A](U1#:~:text=it is,“light” (9%))). Yes.",
+        "Ice floats. => U1#:~:text=it is,“light” (9%)",
+    ),
     ("Ice floats ([A](U1#:~:text=a (b)). Yes (so).", "Ice floats. => U1#:~:text=a (b"),
     ("Ice floats ([A](U1#:~:text=a) b)). Yes.", "Ice floats. => U1#:~:text=a) b"),
+    ("Ice floats ([On\nIce](U1)).", "Ice floats. => U1"),
     ("Ice floats ([A]([U1](U1))).", "Ice floats. => U1"),
     (r"Ice floats ([[2501.1\] A](U1)) ([\[PDF B](U2)).", "Ice floats. => U1 U2"),
     ('Ice floats ([A](<U1/a b> "T")) ([B](U2 "T")).', "Ice floats. => U1/a b U2"),
@@ -137,12 +166,17 @@ def test_source_lists(markdown, expected):
     ("Ice floats. Source: [NASA](U1). Lead sinks.", "Ice floats. => U1"),
     ("Use [Go][] or [Rust].\n\n[go]: U1\n[rust]: <U2>", "Use Go or Rust. => U1 U2"),
     ("See [the end](#end) and [1](#r1)." + LIST, "See the end and. => U1"),
-    ("Ice floats (doi:10.1038/s1-2; PMID: 12345, arXiv:hep-th/9901001).",
-     "Ice floats. => https://doi.org/10.1038/s1-2 https://pubmed.ncbi.nlm.nih.gov/12345"
-     " https://arxiv.org/abs/hep-th/9901001"),
-    ('\ue200entity\ue202["company","GitHub","x"]\ue201 hosts code. \ue200cite\ue202turn0search1\ue202turn2view0\ue201',
-     "GitHub hosts code. => None None"),
-)  # fmt: skip
+    (
+        "Ice floats (doi:10.1038/s1-2; PMID: 12345, arXiv:hep-th/9901001).",
+        "Ice floats. => https://doi.org/10.1038/s1-2 https://pubmed.ncbi.nlm.nih.gov/12345"
+        " https://arxiv.org/abs/hep-th/9901001",
+    ),
+    (
+        '\ue200entity\ue202["company","GitHub","x"]\ue201 hosts code. '
+        "\ue200cite\ue202turn0search1\ue202turn2view0\ue201",
+        "GitHub hosts code. => None None",
+    ),
+)
 def test_links_and_identifiers(markdown, expected):
     assert found(markdown) == expected
 
@@ -171,27 +205,56 @@ def test_what_cites_nothing(text):
 
 @cases(
     ("Ice floats.3 It is cold.12" + DOCS, "Ice floats. => U3", "It is cold. => U12"),
-    ('He said "it floats."3 It did (mostly).4' + DOCS,
-     'He said "it floats." => U3', "It did (mostly). => U4"),
-    ("It repairs damage 4, removes residue 6, and works.7" + DOCS,
-     "It repairs damage, removes residue, and works. => U4 U6 U7"),
-    (r"It began in 2021\.7 It ended in 2022.8 It grew by 3.5 points.9" + DOCS,
-     "It began in 2021. => U7", "It ended in 2022. => U8", "It grew by 3.5 points. => U9"),
-    ("It turns model b1.58 10 into code, 1.37x faster." + DOCS,
-     "It turns model b1.58 into code, 1.37x faster. => U10"),
-    ("Table 2, Python 3 and steps 4, 5 and 6 show a rise of 7, with 12 cases.1" + DOCS,
-     "Table 2, Python 3 and steps 4, 5 and 6 show a rise of 7, with 12 cases. => U1"),
-    ("Clang 18 is needed.1 Install Clang 18 (or later).2" + DOCS,
-     "Clang 18 is needed. => U1", "Install Clang 18 (or later). => U2"),
-    ("| Ice | Count | Note | Source |\n|-|-|-|-|\n| Ih | 2 | deforms 4 | 15 |" + DOCS,
-     "2 =#> U15", "deforms => U4"),
-    ("冰会浮 <sup>3</sup>。铅会沉 4。锡会熔。5 温度为 6。" + DOCS,
-     "冰会浮。 => U3", "铅会沉。 => U4", "锡会熔。 => U5"),
-    ("研究 2 指出它有作用 3。它是可行的 4，共 5 个。" + DOCS, "研究指出它有作用。 => U2 U3", "它是可行的，共 5 个。 => U4"),
-    ("Ice floats.2\nWorks cited\nA, accessed May 1, 2025, U7\nB, accessed May 1, 2025, U8",
-     "Ice floats. => U8"),
+    (
+        'He said "it floats."3 It did (mostly).4' + DOCS,
+        'He said "it floats." => U3',
+        "It did (mostly). => U4",
+    ),
+    (
+        "It repairs damage 4, removes residue 6, and works.7" + DOCS,
+        "It repairs damage, removes residue, and works. => U4 U6 U7",
+    ),
+    (
+        r"It began in 2021\.7 It ended in 2022.8 It grew by 3.5 points.9" + DOCS,
+        "It began in 2021. => U7",
+        "It ended in 2022. => U8",
+        "It grew by 3.5 points. => U9",
+    ),
+    (
+        "It turns model b1.58 10 into code, 1.37x faster." + DOCS,
+        "It turns model b1.58 into code, 1.37x faster. => U10",
+    ),
+    (
+        "Table 2, Python 3 and steps 4, 5 and 6 show a rise of 7, with 12 cases.1" + DOCS,
+        "Table 2, Python 3 and steps 4, 5 and 6 show a rise of 7, with 12 cases. => U1",
+    ),
+    (
+        "Clang 18 is needed.1 Install Clang 18 (or later).2" + DOCS,
+        "Clang 18 is needed. => U1",
+        "Install Clang 18 (or later). => U2",
+    ),
+    (
+        "| Ice | Count | Note | Source |\n|-|-|-|-|\n| Ih | 2 | deforms 4 | 15 |" + DOCS,
+        "2 =#> U15",
+        "deforms => U4",
+    ),
+    (
+        "冰会浮 <sup>3</sup>。铅会沉 4。锡会熔。5 温度为 6。" + DOCS,
+        "冰会浮。 => U3",
+        "铅会沉。 => U4",
+        "锡会熔。 => U5",
+    ),
+    (
+        "研究 2 指出它有作用 3。它是可行的 4，共 5 个。" + DOCS,
+        "研究指出它有作用。 => U2 U3",
+        "它是可行的，共 5 个。 => U4",
+    ),
+    (
+        "Ice floats.2\nWorks cited\nA, accessed May 1, 2025, U7\nB, accessed May 1, 2025, U8",
+        "Ice floats. => U8",
+    ),
     ("It reached version 1.2 [1]. Sales hit 3, and fell.2" + LIST, "It reached version 1.2. => U1"),
-)  # fmt: skip
+)
 def test_bare_digits(markdown, expected):
     assert found(markdown) == expected
 
@@ -218,34 +281,56 @@ Poe, E. (2001). Another. U4
     ("Ice floats (Lee & Kim, 2020a; see also Lee 2020b, p. 4).", "Ice floats. => U1 U2"),
     ("Lee et al. (2020b) found snow.", "Lee et al. (2020b) found snow. => U2"),
     ("Lee (2020b) found snow ([A](U9)).", "Lee (2020b) found snow. => U9"),
-    ("Cold kills (World Health Organization, 2019).", "Cold kills. => https://doi.org/10.1000/cold"),
-    ("Ice is old (Roe 2011). Ice is odd (Poe, 2001).", "Ice is old. => None", "Ice is odd. => None"),
+    (
+        "Cold kills (World Health Organization, 2019).",
+        "Cold kills. => https://doi.org/10.1000/cold",
+    ),
+    (
+        "Ice is old (Roe 2011). Ice is odd (Poe, 2001).",
+        "Ice is old. => None",
+        "Ice is odd. => None",
+    ),
     ("Ice melted (March 2019), said Lee in 2020b (Doe, 2019).",),
-)  # fmt: skip
+)
 def test_author_and_year(markdown, expected):
     assert found(markdown + BIBLIOGRAPHY) == expected
 
 
 @cases(
     ("Ice is odd. It floats [1]. It is cold.", "Ice is odd. =<> U1", "It floats. => U1"),
-    ("Ice is odd. It floats [1], and melts [2].", "Ice is odd. =<> U2", "It floats, and melts. => U1 U2"),
+    (
+        "Ice is odd. It floats [1], and melts [2].",
+        "Ice is odd. =<> U2",
+        "It floats, and melts. => U1 U2",
+    ),
     ("Ice is odd. It floats [1], mostly.", "It floats, mostly. => U1"),
     ("Ice is odd.\n\nIt floats [1].", "It floats. => U1"),
     ("- Ice is odd.\n- It floats [1].", "It floats. => U1"),
     ("•\tIce is odd.\n•\tIt floats [1].", "It floats. => U1"),
     ("Ice is odd" + ", very odd" * 15 + ".\nIt floats [1].", "It floats. => U1"),
-    ("Ice is odd in that it is a solid that is lighter than\nWater at the same heat. It\nfloats [1].",
-     "Ice is odd in that it is a solid that is lighter than Water at the same heat. =<> U1",
-     "It floats. => U1"),
+    (
+        "Ice is odd in that it is a solid that is lighter than\nWater at the same heat. "
+        "It\nfloats [1].",
+        "Ice is odd in that it is a solid that is lighter than Water at the same heat. =<> U1",
+        "It floats. => U1",
+    ),
     ("| A | B |\n|-|-|\n| Ice is odd. | It is cold.<br>It floats [1]. |", "It floats. => U1"),
     ("| A | B |\n|-|-|\n| Ice | at |x| it floats [1] |", "at |x| it floats => U1"),
     ("**Density.** Ice floats [1].", "Ice floats. => U1"),
-    ("It is in the U.S.[1] Scientists agree.[2]", "It is in the U.S. => U1", "Scientists agree. => U2"),
+    (
+        "It is in the U.S.[1] Scientists agree.[2]",
+        "It is in the U.S. => U1",
+        "Scientists agree. => U2",
+    ),
     ("Lee et al. [1] found ice.", "Lee et al. found ice. => U1"),
     ("冰很奇怪。它会浮[1]。它很冷。", "冰很奇怪。 =<> U1", "它会浮。 => U1"),
     ("Ice floats.\n[1]", "Ice floats. => U1"),
     ("Ice floats.\n\n(Source: [1])", "Ice floats. => U1"),
-    ("- Ice floats.\n- Lead sinks [2].\n\n(Source: [1])", "Ice floats. =#> U1", "Lead sinks. => U2"),
+    (
+        "- Ice floats.\n- Lead sinks [2].\n\n(Source: [1])",
+        "Ice floats. =#> U1",
+        "Lead sinks. => U2",
+    ),
     ("- Ice floats.\n  - Source: U1\n- Lead sinks.", "Ice floats. =#> U1"),
     ("| Kind | Mass | Age | Source |\n|-|-|-|-|\n| Ice | 9 g | N/A | [A](U1) |", "9 g =#> U1"),
     ("Ice floats [1].\n---", "Ice floats. => U1"),
@@ -255,26 +340,48 @@ def test_author_and_year(markdown, expected):
     ("> Ice floats [1].", "Ice floats. => U1"),
     ("Text.\n\n        - Ice floats on cold water [1].", "Ice floats on cold water. => U1"),
     ("```markdown\n# Ice\n\nIce floats on cold water [1].\n```", "Ice floats on cold water. => U1"),
-    ("<details>\nIce &amp; caf&eacute; List<T> float [1].\n</details>", "Ice & café List<T> float. => U1"),
-)  # fmt: skip
+    (
+        "<details>\nIce &amp; caf&eacute; List<T> float [1].\n</details>",
+        "Ice & café List<T> float. => U1",
+    ),
+)
 def test_attribution(markdown, expected):
     assert found(markdown + LIST) == expected
 
 
 @cases(
-    ('### Lee (2020)\n**"On Floating Ice"** (arXiv:2001.00001)\n\n**Findings**\n- It floats.\n\n### Next\nIt is cold.',
-     "It floats. =#> https://arxiv.org/abs/2001.00001"),
-    ("## [On Floating Ice](U1)\nIt floats. It melts ([A](U2)). It is cold.\n## Next\nIt is wet.",
-     "It floats. =<> U2", "It melts. => U2", "It is cold. =#> U1"),
-    ("1. **On floating ice** (Nature, 2016)  \n   U1  \n   It floats.\n2. **On Sinking Lead**  \n   It sinks.",
-     "It floats. =#> U1"),
+    (
+        '### Lee (2020)\n**"On Floating Ice"** (arXiv:2001.00001)\n\n**Findings**\n- It '
+        "floats.\n\n### Next\nIt is cold.",
+        "It floats. =#> https://arxiv.org/abs/2001.00001",
+    ),
+    (
+        "## [On Floating Ice](U1)\nIt floats. It melts ([A](U2)). It is cold.\n## Next\nIt is wet.",
+        "It floats. =<> U2",
+        "It melts. => U2",
+        "It is cold. =#> U1",
+    ),
+    (
+        "1. **On floating ice** (Nature, 2016)  \n   U1  \n   It floats.\n2. **On "
+        "Sinking Lead**  \n   It sinks.",
+        "It floats. =#> U1",
+    ),
     ('- **Lee (2015), "On floating ice" (U1).** It floats.\n- It is cold.', "It floats. =#> U1"),
-    ("- [On Floating Ice](U1): It floats.\n  - It is cold.", "It floats. =#> U1", "It is cold. =#> U1"),
-    ('- Lee (2015), "On floating ice" (U1) shows that it floats.',
-     'Lee (2015), "On floating ice" shows that it floats. => U1'),
-    ("- **Ice fell by a third in 2024** ([A](U1))\n  - It is cold.", "Ice fell by a third in 2024 => U1"),
+    (
+        "- [On Floating Ice](U1): It floats.\n  - It is cold.",
+        "It floats. =#> U1",
+        "It is cold. =#> U1",
+    ),
+    (
+        '- Lee (2015), "On floating ice" (U1) shows that it floats.',
+        'Lee (2015), "On floating ice" shows that it floats. => U1',
+    ),
+    (
+        "- **Ice fell by a third in 2024** ([A](U1))\n  - It is cold.",
+        "Ice fell by a third in 2024 => U1",
+    ),
     ('- Lee (2015), "On floating ice" (U1)\n\nLee (2015) is wrong.', "Lee (2015) is wrong. => U1"),
-)  # fmt: skip
+)
 def test_named_works(markdown, expected):
     assert found(markdown) == expected
 

@@ -1,6 +1,7 @@
 """Reports are generated with known citations, which must come back exactly."""
 
 import random
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -42,26 +43,46 @@ def each(form, separator="", around="{}"):
 
 DIALECTS = {
     "chatgpt-inline": Dialect(each(" ([Page {n} | Site]({u}))")),
-    "chatgpt-escaped-link": Dialect(each(r"[\[{n}\]]({u})"), "[\\[{n}\\]]({u}) Title\n\n<{u}>\n", ""),
+    "chatgpt-escaped-link": Dialect(
+        each(r"[\[{n}\]]({u})"), "[\\[{n}\\]]({u}) Title\n\n<{u}>\n", ""
+    ),
     "chatgpt-grouped-list": Dialect(each(" [{n}]"), "[{n}] [{n}00] Title\n{u}", ""),
     "chatgpt-reference-link": Dialect(each(" ([Site][{n}])"), '[{n}]: {u} "Title"', ""),
-    "chatgpt-citeturn": Dialect(each("\ue202turn0search{n}", "", " \ue200cite{}\ue201"), resolves=False),
+    "chatgpt-citeturn": Dialect(
+        each("\ue202turn0search{n}", "", " \ue200cite{}\ue201"), resolves=False
+    ),
     "chatgpt-dagger": Dialect(each("【{n}†L3-L9】"), resolves=False),
-    "gemini-docs": Dialect(each("{n}"), "{n}. Title, accessed May 1, 2025, [{u}]({u})", "#### **Works cited**", ("after",), 1),
-    "gemini-cite": Dialect(each("{n}", ", ", " [cite: {}]"), "{n}. [example.org]({u})", "**Sources:**"),
-    "perplexity-footnote": Dialect(each("[^1_{n}]"), "[^1_{n}]: {u}\n", '<div align="center">⁂</div>'),
+    "gemini-docs": Dialect(
+        each("{n}"),
+        "{n}. Title, accessed May 1, 2025, [{u}]({u})",
+        "#### **Works cited**",
+        ("after",),
+        1,
+    ),
+    "gemini-cite": Dialect(
+        each("{n}", ", ", " [cite: {}]"), "{n}. [example.org]({u})", "**Sources:**"
+    ),
+    "perplexity-footnote": Dialect(
+        each("[^1_{n}]"), "[^1_{n}]: {u}\n", '<div align="center">⁂</div>'
+    ),
     "qianfan-footnote": Dialect(each("[^{n}]"), "[^{n}]:[Title]({u})", "# 参考内容如下："),
     "numbered-list": Dialect(each("[{n}]", "", " {}"), "[{n}] {u} - Title"),
     "escaped-number": Dialect(each(r"\[{n}\]", "", " {}"), "[{n}\\. Title]({u})\n"),
     "linked-number": Dialect(each("[[{n}]]({u})", ", ", " {}")),
-    "grok-inline": Dialect(each("[Page {n}]({u})", ", ", " ({})"), "- [Page {n}]({u})", "### Key Citations"),
-    "apa-inline": Dialect(each("[Lee, 2024]({u})", "; ", " ({})"), "- Lee, A. (2024). Title. [{u}]({u})"),
-    "author-year": Dialect(each("Lee et al., 19{n:02}", "; ", " ({})"), "Lee, A. (19{n:02}). Title. {u}\n"),
+    "grok-inline": Dialect(
+        each("[Page {n}]({u})", ", ", " ({})"), "- [Page {n}]({u})", "### Key Citations"
+    ),
+    "apa-inline": Dialect(
+        each("[Lee, 2024]({u})", "; ", " ({})"), "- Lee, A. (2024). Title. [{u}]({u})"
+    ),
+    "author-year": Dialect(
+        each("Lee et al., 19{n:02}", "; ", " ({})"), "Lee, A. (19{n:02}). Title. {u}\n"
+    ),
     "bare-url": Dialect(each("{u}", ", ", " ({})")),
     "storm": Dialect(each("[{n}]"), resolves=False),
     "no-url-markers": Dialect(each("web:{n}", ", ", " [{}]"), resolves=False),
     "no-markers": Dialect(each(""), "- {u}", most=0),
-}  # fmt: skip
+}
 
 # A block's text goes at the braces, on its last line.
 BLOCKS = [
@@ -75,9 +96,8 @@ BLOCKS = [
 ]
 
 
-def paragraph(rng, dialect):
+def paragraph(rng, dialect, chinese):
     """Its Markdown, and each sentence's (claim, numbers, attribution)."""
-    chinese = rng.random() < 0.2
     written, claims = [], []
     for _ in range(rng.randint(1, 4)):
         words = (
@@ -99,7 +119,7 @@ def generate(seed, dialect):
     rng = random.Random(seed)
     markdown, expected = "# Report\n\n", []
     for _ in range(rng.randint(1, 8)):
-        text, claims = paragraph(rng, dialect)
+        text, claims = paragraph(rng, dialect, rng.random() < 0.2)
         markdown += rng.choice(BLOCKS).format(text)
         line = markdown.count("\n") + 1
         for claim, numbers, attribution in claims:
@@ -149,3 +169,20 @@ def test_any_text_gives_consistent_records():
             assert 0 <= pair["span"]["start"] < pair["span"]["end"] <= len(record["markdown"])
             assert pair["claim"].isprintable() and pair["claim"] == pair["claim"].strip() != ""
         pairs = []
+
+
+@pytest.mark.parametrize("name", DIALECTS)
+@pytest.mark.parametrize("width", [60, 72, 100])
+def test_wrapping_changes_nothing(name, width):
+    dialect, rng = DIALECTS[name], random.Random(width)
+    # A wrapped line that starts and ends with a pipe would be a table's row.
+    body = [paragraph(rng, dialect, False)[0].replace("|", "-") for _ in range(60)]
+    entries = "\n".join(dialect.entry.format(n=n, u=url(n)) for n in SOURCES)
+
+    def pairs(paragraphs):
+        markdown = "\n\n".join([*paragraphs, dialect.title, entries])
+        records = run("cite-extract", stdin=markdown).records
+        return [(pair["claim"], pair["url"], pair["attribution"]) for pair in records[:-1]]
+
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    assert pairs(map(wrapper.fill, body)) == pairs(body)

@@ -9,12 +9,14 @@
 #include "markdown/layout.h"
 #include "markdown/tokens.h"
 #include "markdown/tree.h"
+#include "markdown/unwrap.h"
 
 static void read_lines(struct document *document)
 {
 	struct traced folded = {0}, markdown = {0};
 
 	fold_text(document->source, &folded);
+	unwrap_text(&folded);
 	tokens_take(document, &folded, &markdown);
 	traced_release(&folded);
 	tree_read(document, &markdown);

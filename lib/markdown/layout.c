@@ -4,6 +4,7 @@
 
 #include "core/utf8.h"
 #include "markdown/phrase.h"
+#include "markdown/works.h"
 #include "text/sentences.h"
 #include "text/wordlist.h"
 
@@ -177,8 +178,91 @@ bool layout_opens_diagram(struct str text)
 	return starts_lower(word) && wordlist_has(diagrams, word);
 }
 
+static size_t label_at(const struct document *document, size_t at)
+{
+	const struct token *token = document_token(document, at);
+
+	if (token->kind != TOKEN_MARKER)
+		return 0;
+	/* Each label ends with a newline, which stops the number. */
+	return strtoul(document_string(document, token->labels).ptr, NULL, 10);
+}
+
+/* Where "[1]" starts in "Sources: [1] URL", or the line ends. */
+static size_t end_of_list_title(const struct document *document,
+				struct extent line)
+{
+	struct extent rest = line;
+
+	if (!document_next_token(document, &rest) ||
+	    label_at(document, rest.start - 1) != 1)
+		return line.end;
+
+	const struct token *next = document_first_token(document, rest);
+	struct extent title = {line.start, rest.start - 1};
+
+	return next && next->kind != TOKEN_MARKER &&
+			       works_is_list_title(
+				       document_text(document, title))
+		       ? title.end
+		       : line.end;
+}
+
+/* Where "[2]" starts in "[1] Title URL [2] Title URL", or the line ends. */
+static size_t next_entry(const struct document *document, struct extent rest)
+{
+	size_t number = str_at(document_text(document, rest), 0) == MARK
+				? label_at(document, rest.start++)
+				: 0;
+	bool has_url = false;
+
+	if (!number)
+		return end_of_list_title(document, rest);
+
+	for (const struct token *token;
+	     (token = document_next_token(document, &rest));) {
+		if (token->kind == TOKEN_MARKER)
+			return has_url &&
+					       label_at(document,
+							rest.start - 1) ==
+						       number + 1 &&
+					       phrase_find(
+						       document_text(document,
+								     rest),
+						       0, "\1") <
+						       rest.end - rest.start
+				       ? rest.start - 1
+				       : rest.end;
+		has_url = true;
+	}
+	return rest.end;
+}
+
+/* A source list with no blank lines is one paragraph, which tools reflow. */
+static void split_entries(struct document *document)
+{
+	struct line *lines = document->lines.at;
+	size_t count = document->lines.len;
+
+	memset(&document->lines, 0, sizeof(document->lines));
+	for (size_t i = 0; i < count; i++) {
+		struct line line = lines[i];
+
+		do {
+			line.text.end = next_entry(
+				document, (struct extent){line.text.start,
+							  lines[i].text.end});
+			vec_push(&document->lines, line);
+			line.text.start = line.text.end;
+			line.join = JOIN_HARD;
+		} while (line.text.start < lines[i].text.end);
+	}
+	free(lines);
+}
+
 void layout_refine(struct document *document)
 {
+	split_entries(document);
 	for (size_t i = 0; i < document->lines.len; i++) {
 		struct line *line = &document->lines.at[i];
 

@@ -117,12 +117,18 @@ static bool read_destination(struct str text, size_t at, bool in_parentheses,
 bool link_read(struct str text, size_t at, struct link *link)
 {
 	bool escaped = text.ptr[at] == '\\';
-	bool in_parentheses = str_at(text, at - 1) == '(';
+	bool wrapped = false, in_parentheses = str_at(text, at - 1) == '(';
 	size_t depth = 1, plain_depth = !escaped, start = at + 1 + escaped;
 
 	*link = (struct link){0};
-	for (at = start; at < text.len && text.ptr[at] != '\n'; at++) {
+	for (at = start; at < text.len; at++) {
 		char c = text.ptr[at];
+
+		/* A link's text may be wrapped, but stays in its paragraph. */
+		if (c == '\n' &&
+		    (wrapped || strchr("\n|#`", str_at(text, at + 1))))
+			break;
+		wrapped |= c == '\n';
 
 		if (c != '[' && c != ']')
 			continue;
@@ -219,9 +225,8 @@ static bool is_escape(struct str text, size_t at)
 	       ispunct((unsigned char)str_at(text, at + 1));
 }
 
-/* Appends `written` unescaped, without those of its bytes that are `syntax`. */
-static void add_unescaped(struct buf *out, struct str written,
-			  const char *syntax)
+/* Appends `written` unescaped, on one line and with single spaces. */
+static void add_unescaped(struct buf *out, struct str written, bool is_text)
 {
 	char *to = buf_reserve(out, written.len);
 
@@ -230,9 +235,12 @@ static void add_unescaped(struct buf *out, struct str written,
 
 		if (is_escape(written, at))
 			c = written.ptr[++at];
-		else if (c == syntax[0] || c == syntax[1])
+		else if (c == '\r' || (is_text && (c == '*' || c == '`')))
 			continue;
-		*to++ = c;
+		if (c == '\n')
+			c = ' ';
+		if (c != ' ' || to == out->ptr + out->len || to[-1] != ' ')
+			*to++ = c;
 		if (c == '&' && str_starts(str_from(written, at), "&amp;"))
 			at += strlen("amp;");
 	}
@@ -243,12 +251,12 @@ void link_add_url(struct buf *out, struct str written)
 {
 	if (str_starts(written, "www."))
 		buf_puts(out, "https://");
-	add_unescaped(out, written, "\r\n");
+	add_unescaped(out, written, false);
 }
 
 void link_add_words(struct buf *out, struct str written)
 {
-	add_unescaped(out, str_trim(written), "*`");
+	add_unescaped(out, str_trim(written), true);
 }
 
 /*
