@@ -76,7 +76,7 @@ def test_a_pdf_without_a_text_layer_is_a_working_link(server, body, cause):
 
 def test_a_missing_pdftotext_is_named(server):
     [source] = fetch([server.on("/paper", PAPER)], env={"PATH": BUILD / "bin"}, status=3)
-    assert source["state"] == "no_text"
+    assert source["state"] == "unconfirmed"
     assert "poppler-utils" in source["detail"]
 
 

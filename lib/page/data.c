@@ -163,7 +163,7 @@ static void on_text(void *context, const xmlChar *bytes, int count)
 
 void xml_read(struct str text, struct buf *out)
 {
-	/* With no handler for declarations, no entity is defined or fetched. */
+	/* With no handler to look one up, no entity is expanded or fetched. */
 	xmlSAXHandler handler = {.startElement = on_start,
 				 .endElement = on_end,
 				 .characters = on_text,

@@ -56,6 +56,8 @@ bool sax_parse_xml(xmlSAXHandler *handler, void *context, struct str xml)
 		well_formed = xmlParseChunk(parser, chunk.ptr, (int)chunk.len,
 					    0) == 0;
 	}
+	/* It makes a document after all, to hold any entities declared. */
+	xmlFreeDoc(parser->myDoc);
 	xmlFreeParserCtxt(parser);
 	return well_formed;
 }

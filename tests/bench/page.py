@@ -3,8 +3,9 @@
 The 331 content pages of the evaluation data are unpacked into files and each is listed ten times.
 cite-fetch reads them through --sources and writes all their text. Each peer reads the same files in
 a pool of one process a core and writes its text as NDJSON: trafilatura with its defaults, and
-resiliparse with main_content. All detect the encoding, and start-up is included. trafilatura, which
-is far slower, runs once on one listing of each page, beside cite-fetch on the same.
+resiliparse with main_content. resiliparse is spared its slow detection of the encoding, and assumes
+UTF-8. Start-up is included. trafilatura, which is far slower, runs once on one listing of each
+page, beside cite-fetch on the same.
 """
 
 import gzip
@@ -35,10 +36,8 @@ PEERS = {
     "trafilatura": PEER.format(setup="import trafilatura", text="trafilatura.extract(body)"),
     "resiliparse": PEER.format(
         setup="from resiliparse.extract.html2text import extract_plain_text\n"
-        "from resiliparse.parse.encoding import detect_encoding\n"
         "from resiliparse.parse.html import HTMLTree",
-        text="extract_plain_text("
-        "HTMLTree.parse_from_bytes(body, detect_encoding(body)), main_content=True)",
+        text="extract_plain_text(HTMLTree.parse_from_bytes(body), main_content=True)",
     ),
 }
 
