@@ -12,6 +12,7 @@ struct reader {
 	void *context;
 
 	size_t header_width; /* 0 until the header is found */
+	size_t header_row;
 	bool taking, after_cr;
 	size_t row, column; /* how far we have come, from 0 */
 	struct {
@@ -107,12 +108,14 @@ static void on_row(int terminator, void *context)
 	reader->after_cr = terminator == '\r';
 	if (ends_crlf)
 		return;
-	if (reader->header_width)
+	if (reader->header_width) {
 		take_row(reader);
-	else if (is_header(reader))
+	} else if (is_header(reader)) {
 		reader->header_width = reader->column;
-	else
+		reader->header_row = reader->row;
+	} else {
 		forget_headings(reader);
+	}
 	for (size_t i = 0; i < TABLE_MAX_COLUMNS; i++)
 		reader->columns[i].cell.len = 0;
 	reader->column = 0;
@@ -146,15 +149,19 @@ static bool parse(struct reader *reader, struct str text, char separator)
 	return closed;
 }
 
-/* The one that gives the widest header, or 0 where none gives any. */
+/* The one that gives the earliest header, and the widest there; or 0. */
 static char find_separator(struct reader *reader, struct str text)
 {
-	size_t widest = 0;
+	size_t earliest = SIZE_MAX, widest = 0;
 	char best = 0;
 
 	for (const char *separator = ",;\t|"; *separator; separator++) {
 		parse(reader, text, *separator);
-		if (reader->header_width > widest) {
+		if (!reader->header_width || reader->header_row > earliest)
+			continue;
+		if (reader->header_row < earliest ||
+		    reader->header_width > widest) {
+			earliest = reader->header_row;
 			widest = reader->header_width;
 			best = *separator;
 		}
