@@ -37,7 +37,7 @@ def is_ready(port):
 
 
 @contextlib.contextmanager
-def serve(log):
+def serve(log, *more_options):
     if not (FOLDER / "model.gguf").exists():
         pytest.skip("no llama-server: tests/llama/setup installs it, with micromamba")
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -49,6 +49,7 @@ def serve(log):
     # So small a model would otherwise repeat itself until it is cut off.
     options += " --repeat-penalty 1.3"
     command = [FOLDER / "env/bin/llama-server", "--model", FOLDER / "model.gguf", *options.split()]
+    command += more_options
     with log.open("w") as out, subprocess.Popen(command, stdout=out, stderr=out) as process:
         try:
             deadline = time.monotonic() + 300
