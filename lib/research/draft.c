@@ -26,7 +26,8 @@ static struct digest key_of(const struct research *run, struct str question)
 	snprintf(numbers, sizeof(numbers), "%ld %ld %ld %ld %ld", run->depth,
 		 run->trial, run->reply_tokens, run->searxng ? run->context : 0,
 		 run->searxng ? run->page_chars : 0);
-	return DIGEST(str_of(run->model), str_of(llm_provider(run->llm)->base_url),
+	return DIGEST(str_of(run->model),
+		      str_of(llm_provider(run->llm)->base_url),
 		      run->searxng ? STR("searxng") : STR("native"),
 		      str_of(run->effort), str_of(numbers),
 		      buf_str(&run->prompt), question);

@@ -3,11 +3,9 @@
 #include "core/utf8.h"
 #include "llm/chat.h"
 
-#define LONGEST_CUT 4096
+#define LONGEST_CUT 65536
 /* About enough for a result's URL and title. */
 #define SHORTEST_CUT 128
-/* How much more is kept of a result that the model has yet to read. */
-#define UNREAD_FACTOR 4
 #define CUT_MARK "… [the rest is left out, to save room]"
 
 static bool has_role(jv message, const char *role)
@@ -231,19 +229,16 @@ static long replace_content(jv *history, size_t index, jv content)
 	return saved;
 }
 
-static long drop_thoughts(jv *history)
+static void drop_thoughts(jv *history)
 {
-	long saved = 0;
-
 	for (size_t i = 0; i < json_length(*history); i++) {
 		jv blocks = json_at(json_item(*history, i), "content");
 
 		if (json_length(blocks))
-			saved += replace_content(
+			replace_content(
 				history, i,
 				blocks_without_thoughts(jv_copy(blocks)));
 	}
-	return saved;
 }
 
 static long cut_result(jv *history, size_t index, size_t chars)
@@ -270,21 +265,17 @@ static size_t next_round(jv history, size_t index)
 	return NOT_FOUND;
 }
 
-static long cut_results(jv *history, size_t chars, long excess)
+/* Cuts those of messages [from, to) ever shorter until `excess` is saved. */
+static long cut_results(jv *history, size_t from, size_t to, long excess)
 {
-	size_t last_round = 0;
-
-	for (size_t i = 0; i != NOT_FOUND; i = next_round(*history, i))
-		last_round = i;
-	for (size_t i = 0; i < json_length(*history) && excess > 0; i++)
-		excess -= cut_result(
-			history, i,
-			chars * (i > last_round ? UNREAD_FACTOR : 1));
+	for (size_t chars = LONGEST_CUT; chars >= SHORTEST_CUT; chars /= 2)
+		for (size_t i = from; i < to && excess > 0; i++)
+			excess -= cut_result(history, i, chars);
 	return excess;
 }
 
 /* The question and the last round stay. */
-static long drop_rounds(jv *history, long excess)
+static void drop_rounds(jv *history, long excess)
 {
 	size_t kept_from = 1, next;
 
@@ -298,18 +289,26 @@ static long drop_rounds(jv *history, long excess)
 				 (int)json_length(*history));
 
 	*history = jv_array_concat(jv_array_slice(*history, 0, 1), rest);
-	return excess;
 }
 
 bool history_shorten(jv *history, long tokens)
 {
 	/* With room to grow, as each change costs the server's prompt cache. */
-	long excess = history_tokens(*history) - tokens * 3 / 4;
+	long target = tokens * 3 / 4, unread = 0;
+	size_t count = json_length(*history), last_round = 0;
 
-	excess -= drop_thoughts(history);
-	for (size_t chars = LONGEST_CUT; chars >= SHORTEST_CUT; chars /= 2)
-		excess = cut_results(history, chars, excess);
-	excess = drop_rounds(history, excess);
-	cut_results(history, SHORTEST_CUT / UNREAD_FACTOR, excess - tokens / 4);
+	drop_thoughts(history);
+	for (size_t i = 0; i != NOT_FOUND; i = next_round(*history, i))
+		last_round = i;
+	for (size_t i = last_round; i < count; i++)
+		unread += history_tokens(json_item(*history, i));
+	/* What the model has yet to read may keep half of the room. */
+	cut_results(
+		history, last_round, count,
+		MIN(unread - tokens / 2, history_tokens(*history) - target));
+	drop_rounds(history, cut_results(history, 0, last_round,
+					 history_tokens(*history) - target));
+	cut_results(history, 0, json_length(*history),
+		    history_tokens(*history) - tokens);
 	return history_tokens(*history) <= tokens;
 }

@@ -4,6 +4,7 @@
 #include "research/history.h"
 #include "research/methods.h"
 #include "research/toolbox.h"
+#include "text/pattern.h"
 
 #define NOT_RUN "{\"error\": \"not run: there are no tool calls left\"}"
 
@@ -140,6 +141,16 @@ static bool bridge_roles(struct loop *loop)
 	return loop->bridged = true;
 }
 
+/* Under tool_choice none, llama.cpp passes a call on in the model's markup. */
+static bool is_unparsed_call(const struct draft *draft)
+{
+	static struct pattern call = {"<tool_call>|\\[TOOL_CALLS\\]|<function=|"
+				      "\\A\\s*\\{\"name\":"};
+
+	return draft->research->depth && !draft_calls_left(draft) &&
+	       pattern_find(&call, buf_str(&draft->reply.text), 0, NULL);
+}
+
 static void take_turn(struct loop *loop)
 {
 	struct draft *draft = loop->draft;
@@ -154,7 +165,8 @@ static void take_turn(struct loop *loop)
 	} else if (json_length(calls) && draft_calls_left(draft)) {
 		json_append(&draft->progress, jv_copy(turn));
 		draft_save(draft);
-	} else if (json_length(calls) && !loop->insisted) {
+	} else if ((json_length(calls) || is_unparsed_call(draft)) &&
+		   !loop->insisted) {
 		loop->insisted = true;
 	} else if (draft->reply.outcome == LLM_CUT_OFF) {
 		draft_finish(draft, without_broken_link(text), ENDING_CUT_OFF);

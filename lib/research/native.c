@@ -38,11 +38,9 @@ void native_finish(struct draft *draft, jv reply, enum ending ending)
 
 	json_dump(&text,
 		  ending == ENDING_CUT_OFF ? with_mended_end(reply) : reply);
-	if (reply_to_markdown(buf_str(&text), &article))
-		draft_finish(draft, buf_str(&article), ending);
-	else
-		draft_fail(draft,
-			   "the provider's reply has no shape that we know");
+	/* A reply with no answer in it has no shape, and leaves this empty. */
+	reply_to_markdown(buf_str(&text), &article);
+	draft_finish(draft, buf_str(&article), ending);
 	buf_release(&article);
 	buf_release(&text);
 }

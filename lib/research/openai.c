@@ -170,7 +170,7 @@ static void conclude(struct draft *draft, jv response)
 		draft_finish(draft, STR(""), ENDING_REFUSED);
 	else if (str_is(reason, "max_output_tokens"))
 		native_finish(draft, jv_copy(response), ENDING_CUT_OFF);
-	else if (str_is(status, "completed") && jv_is_valid(output))
+	else if (str_is(status, "completed") && json_length(output))
 		native_finish(draft, jv_copy(response), ENDING_COMPLETE);
 	else
 		draft_fail(draft, "the provider's response is %.*s%s%.*s",

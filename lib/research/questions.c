@@ -219,13 +219,20 @@ static bool matches(struct pattern *pattern, struct str text)
 		pattern, str_slice(text, 0, utf8_valid_prefix(text)), 0, NULL);
 }
 
-/* Questions have commas too, so a header's cells must be single words. */
+#define HEADING " *+\"?(?:[\\w.#]++(?: [\\w.]++)?)?\"? *+"
+#define SEPARATOR "[,;\\t|]"
+
+/*
+ * Questions have commas too. So a header has no cell of over two words, and no
+ * question mark above it.
+ */
 static bool is_table(const char *name, struct str start)
 {
 	static struct pattern table_name = {"(?i)\\.[ct]sv\\z"};
-	static struct pattern header = {
-		"(?im)^(?: *\"?[\\w.]*\"? *[,;\\t|])* *\"?(?:" PROMPT_NAMES
-		"|questions)\"? *(?:[,;\\t|] *\"?[\\w.]*\"? *)*\\r?$"};
+	static struct pattern header = {"(?im)\\A[^?？]*?^(?:" HEADING SEPARATOR
+					")* *\"?(?:" PROMPT_NAMES
+					"|questions)\"? *(?:" SEPARATOR HEADING
+					")*\\r?$"};
 
 	return matches(&table_name, str_of(name)) || matches(&header, start);
 }
