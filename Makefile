@@ -134,6 +134,11 @@ $(BUILD)/ruff/bin/ruff:
 	$(PYTHON) -m venv $(BUILD)/ruff
 	$(BUILD)/ruff/bin/pip install --quiet ruff==0.17.8
 
+fit:
+	$(call install_packages,$(PACKAGES) python3-numpy)
+	@$(MAKE) -s -j$(JOBS) drivers
+	CITE_BUILD=$(BUILD) $(PYTHON) -B tests/fit/fit.py "$(DATA)"
+
 format:
 	clang-format -i $(C_FILES)
 
@@ -153,7 +158,7 @@ uninstall:
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all drivers setup audit test lint format install uninstall clean
+.PHONY: all drivers setup audit test lint fit format install uninstall clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 

@@ -9,19 +9,25 @@
 /* A preprint and its publication are often this far apart. */
 #define YEARS_ALLOWED 2
 
-#define INITIALS "(?: ?\\p{Lu}\\.)+"
-
+/* clang-format off */
 /* Each has the part that it looks for in group 1. */
 static struct pattern first_author = {
-	"^\\W*(" PROSE_SURNAME ")(?:,? et al\\b|," INITIALS "|" PROSE_COAUTHORS
-	",? \\(?" PROSE_YEAR "\\b)"};
+	"^\\W*(" PROSE_SURNAME ")(?:"
+		",? et al\\b|"
+		",(?: ?\\p{Lu}\\.)+|"
+		PROSE_COAUTHORS ",? \\(?" PROSE_YEAR "\\b)"
+};
 static struct pattern cited_year = {
 	"(?|\\((" PROSE_YEAR ")[a-z]?(?:, \\w+(?: \\d+)?)?\\)|"
-	"^" PROSE_SURNAME PROSE_COAUTHORS "?, (" PROSE_YEAR ")[a-z]?$)"};
+	"^" PROSE_SURNAME PROSE_COAUTHORS "?, (" PROSE_YEAR ")[a-z]?(?:$|,))"
+};
 static struct pattern cited_title = {
-	"(?|" PROSE_QUOTED "|" PROSE_DATED
-	"\\. (\\p{Lu}(?:[^ .?]+ ){3,40}[^ .?]+)[.?])"};
+	"(?|" PROSE_QUOTED "|"
+	"(?:" PROSE_DATED "\\.|, " PROSE_YEAR ",) "
+		"(\\p{Lu}(?:[^ .?]+ ){3,40}[^ .?]+)(?:[.?]|$))"
+};
 static struct pattern any_year = {"(?<!\\d)(" PROSE_YEAR ")(?!\\d)"};
+/* clang-format on */
 
 struct work {
 	struct str reference, title, date;

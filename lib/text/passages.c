@@ -20,10 +20,11 @@
 struct style {
 	double next_door, nearby, opening;
 	double least_gain; /* as a share of the first pick's */
+	bool skips_echoes;
 };
 
 static const struct style excerpt_style = {0.22, 0.10, 0.12, -1};
-static const struct style lean_style = {0.05, 0.01, 0, 0.16};
+static const struct style lean_style = {0.05, 0.01, 0, 0.16, true};
 
 struct candidate {
 	uint32_t sentence;
@@ -188,6 +189,36 @@ static bool take(struct ranking *ranking, uint32_t sentence)
 	return true;
 }
 
+/* Whether all of `part`, which is more than a phrase, stands in `whole`. */
+static bool is_within(const struct passage_index *index, uint32_t part,
+		      uint32_t whole)
+{
+	const struct sentence *sentences = index->sentences.at;
+
+	return sentences[part].end_word - sentences[part].first_word >= 4 &&
+	       str_find(span_text(index->text, sentences[whole].span),
+			span_text(index->text, sentences[part].span)) !=
+		       NOT_FOUND;
+}
+
+/* A page repeats its title, with a few words around it that add no term. */
+static bool is_echo(const struct ranking *ranking, size_t place)
+{
+	const struct candidate *all = ranking->candidates;
+	uint32_t ours = all[place].sentence;
+
+	for (size_t i = 0; i < MIN(place, SHORTLIST); i++) {
+		uint32_t theirs = all[i].sentence;
+
+		if (!(all[place].terms & ~all[i].terms) &&
+		    ranking->taken[theirs] &&
+		    (is_within(ranking->index, ours, theirs) ||
+		     is_within(ranking->index, theirs, ours)))
+			return true;
+	}
+	return false;
+}
+
 /* Each pick lowers the worth of its terms, so that the next adds new ones. */
 static void pick_greedily(struct ranking *ranking)
 {
@@ -210,7 +241,8 @@ static void pick_greedily(struct ranking *ranking)
 		}
 		if (all[i].score < least)
 			break;
-		if (!take(ranking, all[i].sentence) || i >= shortlist)
+		if ((ranking->style->skips_echoes && is_echo(ranking, i)) ||
+		    !take(ranking, all[i].sentence) || i >= shortlist)
 			continue;
 		for (uint64_t terms = all[i].terms; terms; terms &= terms - 1)
 			ranking->weights[__builtin_ctzll(terms)] *=

@@ -72,7 +72,7 @@ def shuffled(pairs, count, rng):
     """Claims with the source of another question in their set."""
 
     def topic(pair):
-        return (pair.get("context") or pair["claim"]).split("\n")[0]
+        return (pair.get("context") or pair["source"]["text"]).split("\n")[0]
 
     for pair in rng.sample(pairs, count):
         others = [p for p in pairs if p["set"] == pair["set"] and topic(p) != topic(pair)]
@@ -90,5 +90,8 @@ class Corpus:
         supported = [pair for pair in varied if pair["human"]["fact"]]
         self.damaged = measure(list(damage(supported, random.Random(SEED))))
         mark_details(self.damaged)
-        self.strangers = measure(list(shuffled(varied, 200, random.Random(SEED))))
+        # Papers of one field share many words, so they show how much of that is chance.
+        papers = [pair for pair in self.natural if pair["set"] == "citint"]
+        rng = random.Random(SEED)
+        self.strangers = measure([*shuffled(varied, 200, rng), *shuffled(papers, 60, rng)])
         self.ideographs = measure(load(IDEOGRAPH_SET), "--multilingual")

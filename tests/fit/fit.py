@@ -1,269 +1,228 @@
-"""Fits the embedded judge's weights, and writes lib/judge/weights.inc.
+"""Fits the embedded judge, and writes lib/judge/weights.inc and probes.inc.
 
     make fit DATA=FOLDER
 
-The folder holds labelled pairs (`human.fact`), one NDJSON file for each set; cite-benchmarks(7)
-names the public sets. Only the weights are kept. Support is the product of two logistic
-regressions, fitted together on those pairs and on damaged copies of the supported ones. The table
-gives each set's balanced accuracy when fitted on all sets, and when that set was left out.
+The folder holds labelled pairs (`human.fact`), one NDJSON file for each set; cite-judging(7) names
+the public sets. Only the weights are kept.
+
+Two probes read the model's token states. Support is then the product of two logistic regressions
+over those and the other features. The regressions learn from probes that never saw the pair's set,
+so that they trust them no more than new text deserves. The table is measured with each set left out
+of every step in turn.
 """
 
 import argparse
-import json
-import random
-import subprocess
+import hashlib
+import textwrap
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from damage import KINDS, damage
+from corpus import IDEOGRAPH_SET, ROOT, SEED, SETS, Corpus, model_digest, states
+from damage import KINDS
+from regression import fit_product, fit_ridge, predict_product
 
-ROOT = Path(__file__).resolve().parents[2]
-SEED = 2027
-
-# How much each set counts: less where it is small, or its labels are known to be noisy.
-SETS = {
-    "wice": 1,
-    "lfqa": 1,
-    "gensearch": 1,
-    "factcheck": 1,
-    "expertqa": 0.6,
-    "prose": 0.6,
-    "citint": 0.3,
-    "attreval": 0.2,
-}
-IDEOGRAPH_SET = "citecheck"
-DAMAGED_PER_KIND = 150
-DAMAGED_SHARE = 0.2
+SUPPORT_SHRINKAGE = 1.5
+ERROR_SHRINKAGE = 0.02
 SHRINKAGE = 2e-4
+# Beside the labelled pairs, which count for 1.
+DAMAGED_SHARE = 0.5
+# Accusing a good citation costs the reader more than passing a doubtful one.
+SUPPORTED_WEIGHT = 1.3
+# As in lib/judge/verdict.c.
+WITHOUT_FIGURE = 0.4
 
-# The features of each regression, with the only sign that makes sense for each; 0 is either.
-COVERED = {
-    "bias": 0,
-    "entailment": +1,
-    "entailed": +1,
-    "context_in_source": 0,
-    "in_source": +1,
-    "in_premise": +1,
-    "in_sentence": +1,
-    "pairs_in_premise": +1,
-    "length": 0,
-    "missing": -1,
-    "missing_new": -1,
-    "missing_run": -1,
-    "worst_clause": +1,
-    "absolute_missing": -1,
-    "name_missing": -1,
-    "given_name_missing": -1,
-}
-FAITHFUL = {"bias": 0, "entailment": +1, "entailed": +1, "correction_loss": +1} | dict.fromkeys(
-    """figure_missing year_missing given_figure_missing count_missing figure_rival figure_adrift
-    name_missing given_name_missing name_incomplete name_rival name_adrift opposite negation_added
-    negation_dropped contradiction contradicted rare_name_adrift name_split correction_gain""".split(),
-    -1,
+
+def signed(up="", down="", either=""):
+    """The features of a regression, each with the only sign that makes sense for it."""
+    sides = ((f"bias {either}", 0), (up, 1), (down, -1))
+    return {name: sign for names, sign in sides for name in names.split()}
+
+
+COVERED = signed(
+    up="support entailment entailed in_source in_sentence pairs_in_premise worst_clause",
+    down="missing missing_run name_missing given_name_missing",
+    either="length context_in_source",
 )
-# A rule, not a finding: a figure that the source does not state is all but never supported.
-CEILINGS = {"figure_missing": -4, "year_missing": -4, "given_figure_missing": -2}
-RELEVANT = {
-    "bias": 0,
-    "entailment": +1,
-    "contradiction": +1,
-    "in_source": +1,
-    "in_sentence": +1,
-    "pairs_in_premise": +1,
-    "context_in_source": +1,
-    "length": 0,
-}
-
-
-def load(folder, name):
-    lines = (folder / f"{name}.jsonl").read_bytes().splitlines()
-    return [json.loads(line) | {"set": name} for line in lines]
-
-
-def measure(pairs, options):
-    """Adds `features`, exactly as cite-judge computes them."""
-    asked = ({k: p.get(k) for k in ("claim", "context", "source")} for p in pairs)
-    done = subprocess.run(
-        [ROOT / "build/unit/features", *options],
-        input="".join(json.dumps(a) + "\n" for a in asked).encode(),
-        stdout=subprocess.PIPE,
-        check=True,
-    )
-    return [p | json.loads(line) for p, line in zip(pairs, done.stdout.splitlines(), strict=True)]
-
-
-def matrix(pairs, signs):
-    return np.array([[p["features"][name] for name in signs] for p in pairs])
-
-
-def sigmoid(x):
-    return 1 / (1 + np.exp(-x))
-
-
-def predict(pairs, model):
-    return np.prod([sigmoid(matrix(pairs, part) @ list(part.values())) for part in model], axis=0)
-
-
-def fit(pairs, truth, importance, parts, prior=None, shrinkage=SHRINKAGE):
-    """Weights for a product of logistic regressions, by projected Adam, shrunk toward `prior`."""
-    xs = [matrix(pairs, signs) for signs in parts]
-    cuts = np.cumsum([len(signs) for signs in parts])[:-1]
-    signs = np.array([sign for part in parts for sign in part.values()])
-    centre = np.array([w for part in prior for w in part.values()]) if prior else 0.0 * signs
-    spread = np.concatenate([np.maximum(x.std(axis=0), 0.3) for x in xs])
-    pull = shrinkage * np.array([name != "bias" for part in parts for name in part]) * spread**2
-    weights, momentum, energy = centre + 0.1 * signs, 0, 0
-    importance = importance / importance.sum()
-    ceilings = np.array([CEILINGS.get(name, np.inf) for part in parts for name in part])
-    steps = 1500
-    for step in range(steps):
-        ps = [sigmoid(x @ w) for x, w in zip(xs, np.split(weights, cuts), strict=True)]
-        p = np.prod(ps, axis=0)
-        error = importance * (p - truth) / (1 - p + 1e-9)
-        slope = np.concatenate([x.T @ (error * (1 - q)) for x, q in zip(xs, ps, strict=True)])
-        slope += pull * (weights - centre)
-        momentum, energy = 0.9 * momentum + 0.1 * slope, 0.99 * energy + 0.01 * slope**2
-        weights -= 0.03 * (1 - step / steps) / spread * momentum / (np.sqrt(energy) + 1e-9)
-        weights[weights * signs < 0] = 0
-        weights = np.minimum(weights, ceilings)
-    fitted = zip(parts, np.split(weights.round(3), cuts), strict=True)
-    return [dict(zip(part, w, strict=True)) for part, w in fitted]
-
-
-def balanced_importance(pairs, truth, shares):
-    """Each set counts for its share, and within it each label for half."""
-    groups = [(p["set"], t) for p, t in zip(pairs, truth, strict=True)]
-    sizes = {group: groups.count(group) for group in set(groups)}
-    return np.array([shares.get(group[0], 1) / sizes[group] for group in groups])
+FAITHFUL = signed(
+    up="mean_error",
+    down="""worst_error likely_error contradiction doubted_copy figure_missing given_figure_missing
+    count_missing figure_rival figure_adrift name_split name_rival name_adrift opposite
+    negation_added negation_dropped""",
+)
+PROBED = ("support", "worst_error", "likely_error", "mean_error")
+PLAIN = [{k: v for k, v in part.items() if k not in PROBED} for part in (COVERED, FAITHFUL)]
+RELEVANT = signed(
+    up="""entailment contradiction in_source in_premise in_sentence pairs_in_premise
+    context_in_source""",
+    either="length",
+)
 
 
 def labels(pairs, dimension="fact"):
-    return np.array([p["human"][dimension] for p in pairs])
+    return np.array([pair["human"][dimension] for pair in pairs])
 
 
-def balanced_accuracy(truth, p):
-    return 50 * ((p[truth == 1] >= 0.5).mean() + (p[truth == 0] < 0.5).mean())
+def without(name, pairs):
+    return [pair for pair in pairs if pair["set"] != name]
 
 
-def fit_support(natural, damaged):
-    """A damaged copy is set against its original, so that only the damage tells them apart."""
-    pairs = natural + damaged + [d["original"] for d in damaged]
-    truth = np.concatenate([labels(natural), np.zeros(len(damaged)), np.ones(len(damaged))])
-    importance = balanced_importance(natural, labels(natural), SETS)
-    each = importance.sum() * DAMAGED_SHARE / len(damaged) / 2
-    importance = np.concatenate([importance, np.full(2 * len(damaged), each)])
-    return fit(pairs, truth, importance, [COVERED, FAITHFUL])
+def within(name, pairs):
+    return [pair for pair in pairs if pair["set"] == name]
+
+
+def importance_of(pairs):
+    """Each set counts for its share, and within it each label for half."""
+    groups = [(pair["set"], pair["human"]["fact"]) for pair in pairs]
+    sizes = Counter(groups)
+    shares = np.array([SETS.get(group[0], 1) / sizes[group] for group in groups])
+    return shares / shares.sum()
+
+
+def fit_probes(natural, damaged):
+    """One for a claim's mean state. One for a token: is it the detail that was made wrong?"""
+    means = np.array([states(pair).mean(axis=0) for pair in natural])
+    support = fit_ridge(means, labels(natural), importance_of(natural), SUPPORT_SHRINKAGE)
+    rng = np.random.default_rng(SEED)
+    sound = [rng.permutation(states(pair))[:12] for pair in natural if pair["human"]["fact"]]
+    rows = sound + [states(pair)[pair["detail"]] for pair in damaged]
+    wrong = np.repeat(np.r_[np.zeros(len(sound)), 1 - labels(damaged)], [len(r) for r in rows])
+    return support, fit_ridge(np.concatenate(rows), wrong, np.ones(len(wrong)), ERROR_SHRINKAGE)
+
+
+def apply_probes(probes, pairs):
+    """As lib/judge/probes.c and inference.c do."""
+    for pair in pairs:
+        support, error = (states(pair) @ probe[:-1] + probe[-1] for probe in probes)
+        values = support.mean(), error.max(), max(0, error.max() + 2), error.mean()
+        pair["features"].update(zip(PROBED, values, strict=True))
+
+
+def fit_support(natural, damaged, parts=(COVERED, FAITHFUL)):
+    pairs = natural + damaged
+    importance = np.r_[importance_of(natural), np.full(len(damaged), DAMAGED_SHARE / len(damaged))]
+    importance *= np.where(labels(pairs), SUPPORTED_WEIGHT, 1)
+    return fit_product(pairs, labels(pairs), importance, parts, SHRINKAGE)
 
 
 def fit_ideographs(pairs, prior):
     """One small set cannot teach every weight, so they stay near those for alphabets."""
-    truth = labels(pairs)
-    return fit(pairs, truth, np.ones(len(pairs)), [COVERED, FAITHFUL], prior, 10 * SHRINKAGE)
-
-
-def shuffled(pairs, count, rng):
-    """Claims with the source of another question in their set."""
-
-    def topic(pair):
-        return pair.get("context", pair["claim"]).split("\n")[0]
-
-    for pair in rng.sample(pairs, count):
-        others = [
-            other
-            for other in pairs
-            if other["set"] == pair["set"]
-            and topic(other) != topic(pair)
-            and other["source"] != pair["source"]
-        ]
-        yield pair | {"source": rng.choice(others)["source"], "human": {"relevance": 0}}
+    return fit_product(pairs, labels(pairs), importance_of(pairs), PLAIN, 10 * SHRINKAGE, prior)
 
 
 def fit_relevance(natural, strangers):
-    """A source is on topic unless it was shuffled in. "Irrelevant" labels often are, so stay out."""
-    own = [p for p in natural if p["human"].get("relevance", 1)]
-    truth = np.array([1] * len(own) + [0] * len(strangers))
+    """A source is on topic unless it was shuffled in. One labelled irrelevant may be either."""
+    own = [pair for pair in natural if pair["human"].get("relevance", 1)]
+    truth = np.r_[np.ones(len(own)), np.zeros(len(strangers))]
     importance = np.where(truth, 2 / len(own), 1 / len(strangers))
-    return fit(own + strangers, truth, importance, [RELEVANT])
+    return fit_product(own + strangers, truth, importance, [RELEVANT], SHRINKAGE)
 
 
-def report_support(natural, damaged, model):
-    print(f"{'':16}{'fitted':>8}{'left out':>10}")
+def support_of(pairs, model):
+    lacking = [pair["features"]["figure_missing"] for pair in pairs]
+    return predict_product(pairs, model) * np.where(lacking, WITHOUT_FIGURE, 1)
+
+
+def accuracy(truth, p):
+    good, bad = (100 * ((p[truth == side] >= 0.5) == side).mean() for side in (1, 0))
+    return f"balanced {(good + bad) / 2:5.1f}  accepts good {good:5.1f}  rejects bad {bad:5.1f}"
+
+
+def report_support(corpus):
     for name in SETS:
-        own = [p for p in natural if p["set"] == name]
-        rest = fit_support(*([p for p in side if p["set"] != name] for side in (natural, damaged)))
-        scores = [balanced_accuracy(labels(own), predict(own, m)) for m in (model, rest)]
-        print(f"{name:16}{scores[0]:8.1f}{scores[1]:10.1f}")
+        model = fit_support(without(name, corpus.natural), without(name, corpus.damaged))
+        own = within(name, corpus.natural)
+        for pair in own + within(name, corpus.damaged):
+            pair["p"] = support_of([pair], model)[0]
+        print(f"{name:16}", accuracy(labels(own), np.array([pair["p"] for pair in own])))
+    accepted = {pair["id"] for pair in corpus.natural if pair["p"] >= 0.5}
     for kind in KINDS:
-        copies = [d for d in damaged if d["kind"] == kind]
-        accepted = predict([d["original"] for d in copies], model) >= 0.5
-        print(f"{kind:16}{100 * (predict(copies, model)[accepted] < 0.5).mean():8.1f}")
+        own = [p for p in corpus.damaged if p["kind"] == kind and p["id"] in accepted]
+        print(f"{kind:16}", accuracy(labels(own), np.array([pair["p"] for pair in own])))
 
 
-def report_ideographs(pairs, model, prior):
+def report_calibration(natural):
+    p, importance = np.array([pair["p"] for pair in natural]), importance_of(natural)
+    for low in np.arange(0, 1, 0.2):
+        inside = (p >= low) & (p < low + 0.2)
+        supported = np.average(labels(natural)[inside], weights=importance[inside])
+        share = importance[inside].sum()
+        print(f"p from {low:.1f}: {share:4.0%} of pairs, of which {supported:4.0%} are supported")
+
+
+def report_ideographs(pairs, prior):
     """With only one such set, fifths of it are left out in turn."""
-    unseen = np.zeros(len(pairs))
+    p = np.zeros(len(pairs))
     for fold in range(5):
-        rest = [p for i, p in enumerate(pairs) if i % 5 != fold]
-        unseen[fold::5] = predict(pairs[fold::5], fit_ideographs(rest, prior))
-    scores = [balanced_accuracy(labels(pairs), p) for p in (predict(pairs, model), unseen)]
-    print(f"{IDEOGRAPH_SET:16}{scores[0]:8.1f}{scores[1]:10.1f}")
+        rest = [pair for i, pair in enumerate(pairs) if i % 5 != fold]
+        p[fold::5] = support_of(pairs[fold::5], fit_ideographs(rest, prior))
+    print(f"{IDEOGRAPH_SET:16}", accuracy(labels(pairs), p))
 
 
-def report_relevance(natural, strangers, model):
-    def share(pairs):
-        return f"{100 * (predict(pairs, model) >= 0.5).mean():.1f}% of {len(pairs)}"
-
-    print("relevant: own sources", share(natural), "and shuffled ones", share(strangers))
+def report_relevance(corpus, model):
+    pairs = corpus.natural + corpus.strangers
+    truth = np.r_[np.ones(len(corpus.natural)), np.zeros(len(corpus.strangers))]
+    print(
+        "relevance, own against shuffled sources:", accuracy(truth, predict_product(pairs, model))
+    )
     for name in SETS:
-        own = [p for p in natural if p["set"] == name and "relevance" in p["human"]]
-        if own:
-            score = balanced_accuracy(labels(own, "relevance"), predict(own, model))
-            print(f"relevance on {name}: {score:.1f}")
+        if own := [pair for pair in within(name, corpus.natural) if "relevance" in pair["human"]]:
+            found = accuracy(labels(own, "relevance"), predict_product(own, model))
+            print(f"relevance, labels of {name}:", found)
 
 
-def as_c(support, ideographs, relevance):
+def write(name, text):
+    (ROOT / "lib/judge" / name).write_text(f"/* Written by tests/fit/fit.py. */\n{text}")
+
+
+def write_weights(models, relevance):
     def members(part, tabs):
         return "".join(f"{tabs}.{name} = {w:g},\n" for name, w in part.items() if w)
 
-    text = "/* Written by tests/fit/fit.py. */\n"
-    for name, model in (("alphabet", support), ("ideograph", ideographs)):
+    text = ""
+    for name, model in models.items():
         text += f"\nstatic const struct weights {name}_weights = {{\n"
         for label, part in zip(("covered", "faithful"), model, strict=True):
             text += f"\t.{label} = {{\n" + members(part, "\t\t") + "\t},\n"
         text += "};\n"
     text += "\nstatic const struct features relevance_weights = {\n"
-    return text + members(relevance[0], "\t") + "};\n"
+    write("weights.inc", text + members(relevance[0], "\t") + "};\n")
 
 
-def gather(folder, options):
-    rng = random.Random(SEED)
-    natural = measure([p for name in SETS for p in load(folder, name)], options)
-    supported = [p for p in natural if p["human"]["fact"] and p["set"] not in ("citint", "prose")]
-    copies = [
-        original | {"claim": claim, "kind": kind, "original": original}
-        for kind, original, claim in damage(supported, DAMAGED_PER_KIND, rng)
-    ]
-    # The last two sets have many pairs on each topic, so a shuffled source is often on topic.
-    distinct = [p for p in natural if p["set"] not in ("prose", "citint")]
-    strangers = list(shuffled(distinct, 200, rng))
-    return natural, measure(copies, options), measure(strangers, options)
+def write_probes(probes, model):
+    text = ""
+    for name, probe in zip(("support", "error"), probes, strict=True):
+        lines = textwrap.wrap(" ".join(f"{w:.5f}f," for w in probe), 72, break_on_hyphens=False)
+        text += f"\nstatic const float {name}_probe[] = {{\n\t" + "\n\t".join(lines) + "\n};\n"
+    digest = hashlib.sha256(text.encode()).hexdigest()[:16]
+    defines = f'\n#define PROBED_MODEL \\\n\t"{model}"\n#define PROBES_DIGEST "{digest}"\n'
+    write("probes.inc", defines + text)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
-    args, options = parser.parse_known_args()
+def probe_unseen(corpus):
+    for name in SETS:
+        probes = fit_probes(without(name, corpus.natural), without(name, corpus.damaged))
+        apply_probes(probes, within(name, corpus.natural + corpus.damaged))
 
-    natural, damaged, strangers = gather(args.folder, options)
-    chinese = measure(load(args.folder, IDEOGRAPH_SET), [*options, "--multilingual"])
-    support = fit_support(natural, damaged)
-    ideographs = fit_ideographs(chinese, support)
-    relevance = fit_relevance(natural, strangers)
-    (ROOT / "lib/judge/weights.inc").write_text(as_c(support, ideographs, relevance))
-    report_support(natural, damaged, support)
-    report_ideographs(chinese, ideographs, support)
-    report_relevance(natural, strangers, relevance)
+
+def fit_all(corpus):
+    probe_unseen(corpus)
+    plain = fit_support(corpus.natural, corpus.damaged, PLAIN)
+    relevance = fit_relevance(corpus.natural, corpus.strangers)
+    models = {
+        "probed": fit_support(corpus.natural, corpus.damaged),
+        "plain": plain,
+        "ideograph": fit_ideographs(corpus.ideographs, plain),
+    }
+    write_weights(models, relevance)
+    write_probes(fit_probes(corpus.natural, corpus.damaged), model_digest(corpus.natural[0]))
+    report_support(corpus)
+    report_ideographs(corpus.ideographs, plain)
+    report_calibration(corpus.natural)
+    report_relevance(corpus, relevance)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path)
+    fit_all(Corpus(parser.parse_args().folder))
