@@ -1,10 +1,105 @@
+/* Written by tests/fit/fit.py. */
+
+static const struct weights probed_weights = {
+	.covered = {
+		.bias = -1.036,
+		.length = 0.975,
+		.context_in_source = -1.348,
+		.support = 0.585,
+		.entailment = 0.033,
+		.entailed = 0.151,
+		.in_sentence = 1.265,
+		.worst_clause = 0.369,
+		.missing = -0.731,
+		.name_missing = -0.07,
+		.given_name_missing = -0.161,
+	},
+	.faithful = {
+		.bias = 5.157,
+		.mean_error = 0.308,
+		.worst_error = -0.449,
+		.likely_error = -0.404,
+		.contradiction = -0.031,
+		.doubted_copy = -1.794,
+		.figure_missing = -1.648,
+		.figure_rival = -0.666,
+		.figure_adrift = -0.54,
+		.name_split = -0.498,
+		.name_rival = -0.942,
+		.name_adrift = -1.009,
+		.opposite = -2.737,
+		.negation_added = -2.816,
+		.negation_dropped = -3.11,
+	},
+};
+
 static const struct weights plain_weights = {
-	.covered = {.bias = -1.5, .entailment = 0.25, .in_premise = 3, .missing = -0.4},
-	.faithful = {.bias = 3, .contradiction = -0.5, .figure_missing = -4, .figure_rival = -4},
+	.covered = {
+		.bias = -1.342,
+		.length = 1.109,
+		.context_in_source = -1.213,
+		.entailment = 0.136,
+		.entailed = 0.162,
+		.in_sentence = 2.06,
+		.pairs_in_premise = 0.62,
+		.worst_clause = 0.391,
+		.missing = -1.011,
+		.missing_run = -0.042,
+		.name_missing = -0.162,
+		.given_name_missing = -0.193,
+	},
+	.faithful = {
+		.bias = 2.502,
+		.contradiction = -0.228,
+		.doubted_copy = -3.029,
+		.figure_missing = -2.4,
+		.figure_rival = -0.736,
+		.figure_adrift = -0.544,
+		.name_split = -0.685,
+		.name_rival = -1.482,
+		.name_adrift = -1.061,
+		.opposite = -2.987,
+		.negation_added = -3.191,
+		.negation_dropped = -2.335,
+	},
 };
+
 static const struct weights ideograph_weights = {
-	.covered = {.bias = -1.5, .entailment = 0.25, .in_premise = 3, .missing = -0.4},
-	.faithful = {.bias = 3, .contradiction = -0.5, .figure_missing = -4, .figure_rival = -4},
+	.covered = {
+		.bias = -3.981,
+		.length = 0.711,
+		.context_in_source = 0.859,
+		.entailment = 0.272,
+		.entailed = 0.19,
+		.in_source = 1.958,
+		.in_sentence = 5.471,
+		.pairs_in_premise = 2.001,
+		.missing = -1.329,
+		.name_missing = -1.985,
+		.given_name_missing = -3.204,
+	},
+	.faithful = {
+		.bias = 4.386,
+		.contradiction = -0.258,
+		.doubted_copy = -0.08,
+		.given_figure_missing = -1.793,
+		.count_missing = -0.591,
+		.figure_rival = -3.708,
+		.figure_adrift = -5.071,
+		.name_split = -2.98,
+		.name_rival = -0.267,
+		.name_adrift = -3.557,
+		.opposite = -2.987,
+		.negation_added = -3.191,
+		.negation_dropped = -2.335,
+	},
 };
-static const struct features relevance_weights = {.bias = -2, .in_source = 7};
-static const struct weights probed_weights;
+
+static const struct features relevance_weights = {
+	.bias = -3.216,
+	.length = 0.101,
+	.entailment = 0.171,
+	.in_sentence = 13.217,
+	.pairs_in_premise = 8.789,
+	.context_in_source = 2.596,
+};
