@@ -20,7 +20,7 @@ static bool holds(struct str file, const struct packed *packed, size_t size)
 {
 	const struct header *header = (const void *)file.ptr;
 
-	return file.len == sizeof(*header) + size &&
+	return header && file.len == sizeof(*header) + size &&
 	       memcmp(header->identity, packed->identity.hex,
 		      sizeof(header->identity)) == 0 &&
 	       header->checksum == XXH3_64bits(header + 1, size);
