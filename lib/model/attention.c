@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/matmul.h"
 #include "model/simd.h"
 #include "model/vector.h"
 
@@ -126,37 +127,71 @@ VECTORIZED static void add_transposed(const float *in, struct matrix out,
 				 out.at + i * out.stride + j, out.stride);
 }
 
+/* Where one head's share of everything lies. */
+struct head {
+	struct matrix query, key, value, out;
+	const float *by_key, *by_query;
+};
+
+/* Starts to fetch what the next head needs of a token and of the tables. */
+INLINE void prefetch_next(const struct head *head, size_t row, size_t tokens)
+{
+	size_t at = row * head->query.stride + HEAD_SIZE;
+	size_t middle = TABLE_SIZE + row * DISTANCES + MAX_TOKENS;
+
+	for (size_t i = at; i < at + HEAD_SIZE; i += LANES) {
+		__builtin_prefetch(head->query.at + i, 0, 2);
+		__builtin_prefetch(head->key.at + i, 0, 2);
+		__builtin_prefetch(head->value.at + i, 0, 2);
+	}
+	for (size_t i = middle - tokens;
+	     row < HEAD_SIZE && i < middle + tokens + LANES; i += LANES) {
+		__builtin_prefetch(head->by_key + i, 0, 2);
+		__builtin_prefetch(head->by_query + i, 0, 2);
+	}
+}
+
+/* `mirrored` is scratch space like `scores`, and has the same stride. */
+static void attend(const struct head *head, size_t tokens, size_t askers,
+		   struct matrix scores, struct matrix mirrored)
+{
+	score_distances(head->query, head->by_key, scores, askers, tokens);
+	score_distances(head->key, head->by_query, mirrored, tokens, askers);
+	add_transposed(mirrored.at, scores, askers, tokens);
+	matmul_plain(&(struct product){head->query, head->key, scores, askers,
+				       HEAD_SIZE, tokens, .is_transposed = true,
+				       .adds = true});
+	for (size_t i = 0; i < askers; i++) {
+		prefetch_next(head, i, tokens);
+		vector_softmax(scores.at + i * scores.stride, tokens);
+	}
+	matmul_plain(&(struct product){scores, head->value, head->out, askers,
+				       tokens, HEAD_SIZE});
+}
+
 void attention_apply(const struct config *config, const float *tables,
 		     const float *projected, size_t tokens, size_t askers,
 		     float *out, float *scratch)
 {
 	size_t hidden = config->hidden, padded = round_up(tokens, LANES);
-	struct matrix scores = {scratch + MARGIN, padded + 2 * MARGIN + LANES};
-	struct matrix mirrored = {scores.at + (padded + 1) * scores.stride,
-				  scores.stride};
+	size_t stride = padded + 2 * MARGIN + LANES;
+	size_t size = (padded + 1) * stride;
 
-	memset(scratch, 0, 2 * (padded + 1) * scores.stride * sizeof(float));
-	for (size_t head = 0; head < config->heads; head++) {
-		struct matrix query = {(float *)projected + head * HEAD_SIZE,
-				       3 * hidden};
-		struct matrix key = {query.at + hidden, query.stride};
-		struct matrix value = {key.at + hidden, query.stride};
-		const float *by_key = tables + head * TABLE_SIZE;
-		const float *by_query = by_key + config->heads * TABLE_SIZE;
+	memset(scratch, 0, 2 * size * sizeof(*scratch));
+	for (size_t i = 0; i < config->heads; i++) {
+		float *query = (float *)projected + i * HEAD_SIZE;
+		float *result = out + i * HEAD_SIZE;
+		struct head head = {
+			.query = {query, 3 * hidden},
+			.key = {query + hidden, 3 * hidden},
+			.value = {query + 2 * hidden, 3 * hidden},
+			.out = {result, hidden},
+			.by_key = tables + i * TABLE_SIZE,
+			.by_query = tables + (config->heads + i) * TABLE_SIZE,
+		};
 
-		score_distances(query, by_key, scores, askers, tokens);
-		score_distances(key, by_query, mirrored, tokens, askers);
-		add_transposed(mirrored.at, scores, askers, tokens);
-		matmul_plain(&(struct product){
-			query, key, scores, askers, HEAD_SIZE, tokens,
-			.is_transposed = true, .adds = true});
-		for (size_t i = 0; i < askers; i++)
-			vector_softmax(scores.at + i * scores.stride, tokens);
-		matmul_plain(&(struct product){scores,
-					       value,
-					       {out + head * HEAD_SIZE, hidden},
-					       askers,
-					       tokens,
-					       HEAD_SIZE});
+		attend(&head, tokens, askers,
+		       (struct matrix){scratch + MARGIN, stride},
+		       (struct matrix){scratch + MARGIN + size, stride});
 	}
 }

@@ -9,7 +9,6 @@
 #define CITE_MODEL_ATTENTION_H
 
 #include "model/config.h"
-#include "model/matmul.h"
 
 /* The floats in the tables of one layer, and in attention's scratch space. */
 size_t attention_table_size(const struct config *config);
@@ -24,8 +23,7 @@ void attention_tabulate(const struct config *config, const float *projected,
 
 /*
  * Each token's row of `projected` is its query, already scaled, key and value.
- * Writes a row of `out` for each of the first `askers` tokens. Both have room
- * for a whole last ROW_GROUP.
+ * Writes a row of `out` for each of the first `askers` tokens.
  */
 void attention_apply(const struct config *config, const float *tables,
 		     const float *projected, size_t tokens, size_t askers,

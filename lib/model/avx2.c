@@ -159,10 +159,16 @@ AVX2 void avx2_multiply(const uint8_t *in, size_t rows, size_t inputs,
 	for (size_t output = 0; output < outputs; output += PANEL) {
 		const struct tile *end = tiles + inputs / QUANTIZED_BLOCK;
 		struct strip strip = {
-			in,  inputs,	   outputs,	     tiles,
-			end, out + output, (const char *)end};
+			.in = in,
+			.inputs = inputs,
+			.outputs = outputs,
+			.tiles = tiles,
+			.end = end,
+			.ahead = (const char *)end,
+		};
 		size_t row = 0;
 
+		strip.out = out + output;
 		for (; row + ROW_GROUP - 1 <= rows; row += ROW_GROUP)
 			multiply_rows(&strip, ROW_GROUP);
 		for (; row < rows; row += 2)

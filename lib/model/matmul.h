@@ -6,6 +6,8 @@
  *	float32		float		float		float
  *	bfloat16	bfloat16	bfloat16	float
  *	int8		uint8_t		int8_t		int32_t
+ *
+ * An int8 result may lack a constant of its column: see what zeroes give.
  */
 #ifndef CITE_MODEL_MATMUL_H
 #define CITE_MODEL_MATMUL_H
@@ -14,7 +16,7 @@
 #include "model/precision.h"
 #include "model/quantize.h"
 
-/* Rows are multiplied in groups of this many, so buffers are rounded up. */
+/* Rows are multiplied in groups, so buffers need room for a whole last one. */
 #define ROW_GROUP ((size_t)6)
 
 struct matmul;
