@@ -28,6 +28,12 @@ def test_allow_private_admits_those_spellings(filters, server):
     assert set(filters.states(urls)) == {"ok"}
 
 
+def test_an_address_that_is_escaped_is_recorded_as_it_is_reached(filters, server):
+    server.on("/b", article())
+    url = server.on("/a", redirect(f"//%31%32%37.1:{server.server_port}/b"))
+    assert filters.link(url)["final_url"] == server.url + "/b"
+
+
 def test_only_http_and_https_at_every_hop(filters, server, tmp_path):
     (secret := tmp_path / "secret.html").write_text(article())
     others = [f"file://{secret}", f"gopher://127.0.0.1:{server.server_port}/", "data:,ice"]

@@ -162,8 +162,9 @@ def test_endless_redirects_stop_at_the_hop_limit(filters, server, reply):
     assert len(server.requests) == 21
 
 
-def test_a_redirect_to_nonsense_is_the_servers_fault_and_not_dead(filters, server):
-    assert filters.link(server.on("/a", redirect("http://[oops/")))["state"] == "server_error"
+@pytest.mark.parametrize("target", ["http://[oops/", "//\x9a\xc7.localhost/"])
+def test_a_redirect_to_nonsense_is_the_servers_fault_and_not_dead(filters, server, target):
+    assert filters.link(server.on("/a", redirect(target)))["state"] == "server_error"
 
 
 @pytest.fixture(scope="module")

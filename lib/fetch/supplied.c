@@ -44,15 +44,17 @@ static char *path_of(struct record *record)
 /* A table that was turned into JSON gives the number as a string. */
 static bool read_status(struct record *record, int *status)
 {
-	struct str digits = record_string(record, "status");
+	struct str text = record_string(record, "status");
 	double number = record_number(record, "status", 0);
 
-	if (!record_has(record, "status") || (digits.ptr && !digits.len))
+	if (!record_has(record, "status") || (text.ptr && !text.len))
 		return true;
-	if (digits.len == 3)
-		number = (double)strtol((char[]){digits.ptr[0], digits.ptr[1],
-						 digits.ptr[2], '\0'},
-					NULL, 10);
+	if (text.ptr) {
+		char *digits = str_dup(text);
+
+		number = strtod(digits, NULL);
+		free(digits);
+	}
 	if (number >= 100 && number <= 999) {
 		*status = (int)number;
 		return true;

@@ -14,6 +14,7 @@
 
 #define LANE_WIDTH 2
 #define LOOKUP_LIFETIME 60.0
+#define FAILED_LOOKUP_LIFETIME 5.0
 /* Behind a proxy there may be no resolver to answer. */
 #define LOOKUP_PATIENCE_WITH_PROXY 3.0
 
@@ -99,20 +100,29 @@ static void end_attempt(struct http *http, struct job *job, CURLcode code)
 		finish(http, job);
 }
 
+static bool needs_lookup(const struct job *job)
+{
+	const struct lookup *last = job->host->lookup;
+
+	/* The proxy finds the host, and there is no policy to apply. */
+	if (job->proxy && job->request.allow_private)
+		return false;
+	if (!last || !lookup_is_done(last))
+		return !last;
+	double age = job->began - last->began;
+
+	return last->error ? job->retried || age > FAILED_LOOKUP_LIFETIME
+			   : age > LOOKUP_LIFETIME;
+}
+
 static void begin_attempt(struct http *http, struct job *job)
 {
-	struct lookup **lookup = &job->host->lookup;
-
 	job->began = clock_seconds();
 	http->capacity.running++;
-	if (*lookup && lookup_is_done(*lookup) &&
-	    (job->began - (*lookup)->began > LOOKUP_LIFETIME ||
-	     ((*lookup)->error && job->retried))) {
-		lookup_release(*lookup);
-		*lookup = NULL;
+	if (needs_lookup(job)) {
+		lookup_release(job->host->lookup);
+		job->host->lookup = lookup_start(job->url.host, http->multi);
 	}
-	if (!*lookup && !(job->proxy && job->request.allow_private))
-		*lookup = lookup_start(job->url.host, http->multi);
 	TAILQ_INSERT_TAIL(&http->looking_up, job, link);
 }
 

@@ -76,7 +76,8 @@ struct job *job_new(const struct http_request *request, http_done *done,
 	job->reply = xcalloc(1, sizeof(*job->reply));
 	job->reply->state = STATE_OK;
 	job->posts = request->body.ptr != NULL;
-	buf_add(&job->body, request->body);
+	if (job->posts)
+		buf_add(&job->body, request->body);
 	if (request->accept)
 		job->accept = xasprintf("Accept: %s", request->accept);
 	if (request->method)

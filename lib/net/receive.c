@@ -5,7 +5,7 @@
 #define SNIFF_BYTES 1024
 #define MAX_HEADER_BYTES ((size_t)1 << 20)
 
-size_t receive_header(char *bytes, size_t one, size_t size, void *argument)
+size_t receive_header(void *bytes, size_t one, size_t size, void *argument)
 {
 	struct job *job = argument;
 	struct http_reply *reply = job->reply;
@@ -61,7 +61,7 @@ static bool take_encoded(struct job *job, struct str bytes)
 	return true;
 }
 
-size_t receive_body(char *bytes, size_t one, size_t size, void *argument)
+size_t receive_body(void *bytes, size_t one, size_t size, void *argument)
 {
 	struct job *job = argument;
 	struct http_reply *reply = job->reply;

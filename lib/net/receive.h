@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 /* `argument` is the job. */
-size_t receive_header(char *bytes, size_t one, size_t size, void *argument);
-size_t receive_body(char *bytes, size_t one, size_t size, void *argument);
+size_t receive_header(void *bytes, size_t one, size_t size, void *argument);
+size_t receive_body(void *bytes, size_t one, size_t size, void *argument);
 
 #endif

@@ -24,6 +24,28 @@ static struct str scheme_of(struct str text)
 	return str_slice(text, 0, found ? end : 0);
 }
 
+static bool is_sendable(char c)
+{
+	return c > ' ' && c <= '~' && c != '"' && c != '<' && c != '>';
+}
+
+static bool is_all_sendable(const char *text)
+{
+	while (is_sendable(*text))
+		text++;
+	return !*text;
+}
+
+static void add_encoded(struct buf *out, struct str text)
+{
+	for (size_t i = 0; i < text.len; i++) {
+		if (is_sendable(text.ptr[i]))
+			buf_putc(out, text.ptr[i]);
+		else
+			buf_printf(out, "%%%02X", (unsigned char)text.ptr[i]);
+	}
+}
+
 /* Leaves the host alone, since that is converted in another way. */
 static void add_sendable(struct buf *out, struct str text, bool relative)
 {
@@ -35,14 +57,7 @@ static void add_sendable(struct buf *out, struct str text, bool relative)
 	else if (!relative)
 		at = span_until(text, at, "/?");
 	buf_add(out, str_slice(text, 0, at));
-	for (; at < text.len; at++) {
-		unsigned char c = (unsigned char)text.ptr[at];
-
-		if (c <= ' ' || c > '~' || c == '"' || c == '<' || c == '>')
-			buf_printf(out, "%%%02X", c);
-		else
-			buf_putc(out, (char)c);
-	}
+	add_encoded(out, str_from(text, at));
 }
 
 /* Empty where it is missing. */
@@ -84,27 +99,41 @@ static char *get_ascii_host(CURLU *parsed)
 	return host;
 }
 
-static CURLUcode take_parts(struct url *url, CURLU *parsed)
+/*
+ * Converts the host and parses the whole again, as a transfer will: a name may
+ * have become an address, and a user's name may be left to encode.
+ */
+static CURLUcode make_ascii(CURLU *parsed)
 {
 	char *host = get_ascii_host(parsed);
-	CURLUcode code = *host ? curl_url_set(parsed, CURLUPART_HOST, host, 0)
-			       : CURLUE_BAD_HOSTNAME;
+	CURLUcode code = *host && is_all_sendable(host)
+				 ? curl_url_set(parsed, CURLUPART_HOST, host, 0)
+				 : CURLUE_BAD_HOSTNAME;
+	char *whole = get_part(parsed, CURLUPART_URL, 0);
+	struct buf text = {0};
 
-	if (!code) {
-		char *port =
-			get_part(parsed, CURLUPART_PORT, CURLU_DEFAULT_PORT);
-		size_t bracket = *host == '[';
-
-		url->text =
-			get_part(parsed, CURLUPART_URL, CURLU_NO_DEFAULT_PORT);
-		url->host = str_dup(str_slice(str_of(host), bracket,
-					      strlen(host) - bracket));
-		url->port = strtol(port, NULL, 10);
-		url->secure = str_starts(str_of(url->text), "https:");
-		free(port);
-	}
+	add_encoded(&text, str_of(whole));
+	if (!code)
+		code = curl_url_set(parsed, CURLUPART_URL, buf_cstr(&text), 0);
+	buf_release(&text);
+	free(whole);
 	free(host);
 	return code;
+}
+
+static void take_parts(struct url *url, CURLU *parsed)
+{
+	char *host = get_part(parsed, CURLUPART_HOST, 0);
+	char *port = get_part(parsed, CURLUPART_PORT, CURLU_DEFAULT_PORT);
+	size_t bracket = *host == '[';
+
+	url->text = get_part(parsed, CURLUPART_URL, CURLU_NO_DEFAULT_PORT);
+	url->host = str_dup(
+		str_slice(str_of(host), bracket, strlen(host) - bracket));
+	url->port = strtol(port, NULL, 10);
+	url->secure = str_starts(str_of(url->text), "https:");
+	free(port);
+	free(host);
 }
 
 enum link_state url_parse(struct url *url, const char *base, struct str text,
@@ -136,7 +165,9 @@ enum link_state url_parse(struct url *url, const char *base, struct str text,
 		code = curl_url_set(parsed, CURLUPART_URL, buf_cstr(&sendable),
 				    0);
 	if (!code)
-		code = take_parts(url, parsed);
+		code = make_ascii(parsed);
+	if (!code)
+		take_parts(url, parsed);
 	curl_url_cleanup(parsed);
 	buf_release(&sendable);
 	*why = curl_url_strerror(code);
