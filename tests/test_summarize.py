@@ -139,7 +139,8 @@ def test_a_reports_cost_counts_once_and_the_judges_for_each_pair():
     meta = {"tool_calls": 7}
     pairs = [pair(meta=meta, usage={"input_tokens": 100, "output_tokens": 5})] * 3
     written = report(meta=meta, usage={"input_tokens": 9000, "output_tokens": 800})
-    found = summary([*pairs, written, pair(report="other", meta={"tool_calls": "2"})])
+    cut_short = report("lost", 0, meta={"tool_calls": 0}, error="outage")
+    found = summary([*pairs, written, cut_short, pair(report="other", meta={"tool_calls": "2"})])
     assert found["usage"]["tool_calls"] == {"reports": 2, "total": 9, "mean": 4.5}
     assert found["usage"]["input_tokens"] == {"reports": 1, "total": 9000, "mean": 9000}
     assert found["judge_usage"] == {"input_tokens": 300, "output_tokens": 15}

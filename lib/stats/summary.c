@@ -125,7 +125,7 @@ static void count_report(struct summary *summary,
 		summary->new_findings += outcome_is_new(signs);
 	}
 	for (size_t i = 0; i < COST_COUNT; i++) {
-		if (!isnan(report->costs[i])) {
+		if (!report->failed && !isnan(report->costs[i])) {
 			summary->costs[i] += report->costs[i];
 			summary->costed_reports[i]++;
 		}
