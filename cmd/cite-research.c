@@ -12,7 +12,7 @@ static struct research research = {
 	.page_chars = 8000,
 };
 static const char *prompt_path;
-static const char *search = "native";
+static const char *search;
 static long draw = -1, seed = 1;
 static bool force, list_only;
 
@@ -21,8 +21,7 @@ static const struct option_spec options[] = {
 	 .text = &research.model},
 	{"depth", "N", "allow at most N tool calls (default: 10)",
 	 .integer = &research.depth, .max = 10000},
-	{"search", "SEARCH",
-	 "native, the provider's own (the default), or searxng:URL",
+	{"search", "SEARCH", "native, the provider's own, or searxng:URL",
 	 .text = &search},
 	{"context", "TOKENS",
 	 "keep the tool loop within this (default: 128000)",
@@ -139,11 +138,15 @@ int main(int argc, char **argv)
 		diag_usage("no --model given");
 	if (str_starts_nocase(str_of(search), "searxng:"))
 		research.searxng = strchr(search, ':') + 1;
-	else if (!str_is_nocase(str_of(search), "native"))
+	else if (search && !str_is_nocase(str_of(search), "native"))
 		diag_usage(
 			"unknown search '%s': expected native or searxng:URL",
 			search);
 	research_open(&research, prompt_path);
+	/* llama.cpp takes a request to search, and answers from memory. */
+	if (!search && research.depth && !llm_provider(research.llm)->is_public)
+		diag_usage("give --search searxng:URL, or --search native if "
+			   "the server has a search of its own");
 	if (llm_settings.dry_run)
 		write_plan(files);
 	else

@@ -34,6 +34,7 @@ NUMBERED = list(enumerate(PROMPTS, 1))
 FORMS = {
     "lines": "\n".join(PROMPTS),
     "lines from Windows": "\ufeff\r\n" + " \r\n\r\n".join(PROMPTS) + "\r\n",
+    "lines from an old Mac": "\r".join(["# Our questions", *PROMPTS]),
     "lines under a heading": "\n".join(["Questions", *PROMPTS]),
     "records": "\n".join(json.dumps({"prompt": prompt}) for prompt in PROMPTS),
     "another name": "\n".join(json.dumps({"question": p, "type": "hard"}) for p in PROMPTS),
@@ -60,8 +61,13 @@ def test_a_line_like_a_heading_hides_no_question_above_it():
     assert len(listed(stdin="Why?\nQuery\nHow?\n").records) == 3
 
 
+def test_a_remark_above_records_is_not_asked():
+    done = listed(stdin="// exported today\n" + FORMS["records"], status=3)
+    assert [record["prompt"] for record in done.records] == PROMPTS
+
+
 def test_ids_are_kept_or_made_from_the_question():
-    rows = table([("id", "prompt"), (7, "A?"), ("007", "B?"), ("", "C?")])
+    rows = table([("id", "prompt"), (7.0, "A?"), ("007", "B?"), ("", "C?")])
     made = hashlib.sha256(b"C?").hexdigest()[:16]
     assert [record["id"] for record in listed(stdin=rows).records] == [7, "007", made]
     assert listed(stdin="C?").records == [{"id": made, "prompt": "C?"}]
@@ -105,7 +111,9 @@ def test_what_cannot_be_read_is_named_and_never_asked(tmp_path, name, content, w
 def test_records_that_ask_nothing_pass_through():
     records = [{"id": 1, "prompt": 7}, {"type": "summary"}, {"id": 2, "prompt": "x" * 5_000_000}]
     env = {"OPENAI_BASE_URL": "none", "ANTHROPIC_BASE_URL": "none"}
-    done = run("cite-research", "--model=openai:m", stdin=records, env=env, status=3)
+    done = run(
+        "cite-research", "--model=openai:m", "--search=native", stdin=records, env=env, status=3
+    )
     assert done.records == records
     assert [line.split(": ")[1] for line in done.stderr.splitlines()] == ["-:1", "-:3"]
 

@@ -270,3 +270,9 @@ def test_whose_fault_a_failed_search_is(server, ask, code, status):
     record = ask(Anthropic, status=status)
     assert record["article"] == (None if status else "I found nothing.")
     assert record["calls"] == [{"tool": "search", "query": "q1", "error": code}]
+
+
+def test_a_server_of_ones_own_is_not_assumed_to_search(server):
+    env = OpenAI.env(server.url)
+    done = run("cite-research", "--model=openai:m", stdin="Why?\n", env=env, status=2)
+    assert "--search" in done.stderr and not server.requests

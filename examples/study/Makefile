@@ -79,10 +79,12 @@ every = $(sort $(by_model) $(by_depth))
 model = $(firstword $(foreach m,$(MODELS) $(DEPTH_MODELS),\
 	$(if $(filter $(*F),$(call file_name,$m)),$m)))
 
+# A page stays as it was first read, however long the study takes.
+pages = --cache $(CACHE) --max-age 36500 $(FETCH_OPTIONS)
 research = $(call server,$(model)) cite-research --model $(call name,$(model)) \
-	--depth $(*D) --search $(call search,$(model)) --cache $(CACHE) \
-	$(PROMPT:%=--prompt %) $(FETCH_OPTIONS) $(RESEARCH_OPTIONS)
-retrieval = --protocol $(PROTOCOL) --cache $(CACHE) $(FETCH_OPTIONS)
+	--depth $(*D) --search $(call search,$(model)) $(PROMPT:%=--prompt %) \
+	$(pages) $(RESEARCH_OPTIONS)
+retrieval = --protocol $(PROTOCOL) $(pages)
 judge = $(call server,$(JUDGE)) cite-judge --judge $(call name,$(JUDGE)) \
 	--protocol $(PROTOCOL) --cache $(CACHE) $(JUDGE_OPTIONS)
 

@@ -11,8 +11,8 @@
 
 struct turn {
 	struct draft *draft;
-	size_t first;	       /* earlier blocks no longer fit the context */
-	size_t unsigned_until; /* thoughts before this are not sent back */
+	size_t first;	      /* earlier blocks no longer fit the context */
+	size_t thoughts_from; /* thoughts before this are not sent back */
 };
 
 static bool is_a(jv block, const char *type)
@@ -77,7 +77,7 @@ static jv blocks_to_send(const struct turn *turn)
 
 		if (draft_calls_left(turn->draft) || !is_waiting(blocks, block))
 			json_append(&sent, jv_copy(block));
-		if (i + 1 == turn->unsigned_until)
+		if (i + 1 == turn->thoughts_from)
 			sent = blocks_without_thoughts(sent);
 	}
 	return sent;
@@ -140,7 +140,7 @@ static bool forget_half(struct turn *turn)
 	if (cut == turn->first)
 		return false;
 	turn->first = cut;
-	turn->unsigned_until = count;
+	turn->thoughts_from = count;
 	return turn->draft->shortened = true;
 }
 
@@ -149,10 +149,10 @@ static bool forget_thoughts(struct turn *turn)
 {
 	size_t count = json_length(turn->draft->progress);
 
-	if (turn->unsigned_until == count ||
+	if (turn->thoughts_from == count ||
 	    !draft_was_told(turn->draft, "signature"))
 		return false;
-	turn->unsigned_until = count;
+	turn->thoughts_from = count;
 	return true;
 }
 

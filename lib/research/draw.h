@@ -8,8 +8,7 @@
 
 #include "research/questions.h"
 
-/* As questions_read(), for `count` questions in their order, with `seed` set.
- */
+/* As questions_read(), for `count` of them. Each is given the `seed`. */
 void questions_draw(char *const *files, size_t count, long seed,
 		    question_take *take, void *context);
 

@@ -1,5 +1,4 @@
-/* The draft's progress is the history, saved after each of the model's turns.
- */
+/* The draft's progress is the history, saved after each turn of the model. */
 #include "llm/chat.h"
 #include "research/history.h"
 #include "research/methods.h"
@@ -99,8 +98,7 @@ static jv tool_members(const struct loop *loop)
 	bool is_openai = loop->protocol == LLM_OPENAI;
 	jv members = jv_object();
 
-	/* Ollama ignores tool_choice, so to insist is to take the tools away.
-	 */
+	/* Ollama ignores tool_choice, so insisting takes the tools away. */
 	if (!loop->draft->research->depth || (loop->insisted && is_openai))
 		return members;
 	json_set(&members, "tools", jv_copy(loop->tools));

@@ -25,6 +25,12 @@ struct reader {
 	void *context;
 };
 
+static bool matches(struct pattern *pattern, struct str text)
+{
+	return pattern_find(
+		pattern, str_slice(text, 0, utf8_valid_prefix(text)), 0, NULL);
+}
+
 /* Benchmarks have a `type` of their own for their questions. */
 static bool may_ask(struct record *record)
 {
@@ -105,6 +111,18 @@ static struct record *record_for(const struct reader *reader, struct str text,
 	return record;
 }
 
+/* Old Macintosh files end their lines in a carriage return alone. */
+static void take_plain(struct reader *reader, struct str text)
+{
+	while (text.len) {
+		struct str line = str_trim(str_cut(&text, '\r'));
+
+		if (line.len && !str_starts(line, "# "))
+			deliver(reader,
+				record_for(reader, line, reader->input.line));
+	}
+}
+
 static void read_lines(struct reader *reader, bool are_records)
 {
 	struct input *input = &reader->input;
@@ -113,13 +131,11 @@ static void read_lines(struct reader *reader, bool are_records)
 		if (str_starts(line, UTF8_BOM))
 			line = str_from(line, strlen(UTF8_BOM));
 		line = str_trim(line);
-		if (!line.len)
-			continue;
-		if (are_records || str_starts(line, "{\""))
+		if (line.len && (are_records || str_starts(line, "{\"")))
 			deliver(reader,
 				record_parse(line, input->name, input->line));
 		else
-			deliver(reader, record_for(reader, line, input->line));
+			take_plain(reader, line);
 	}
 }
 
@@ -147,7 +163,7 @@ static void read_array(struct reader *reader, struct str text)
 
 static void take_row(void *context, const struct str *cells, size_t row)
 {
-	static struct pattern integer = {"^(?:0|[1-9][0-9]{0,14})\\z"};
+	static struct pattern integer = {"^(?:0|[1-9][0-9]{0,14})(?:\\.0)?\\z"};
 	struct reader *reader = context;
 	struct str prompt = cells[COLUMN_PROMPT], id = cells[COLUMN_ID];
 	struct str canary = cells[COLUMN_CANARY];
@@ -167,15 +183,13 @@ static void take_row(void *context, const struct str *cells, size_t row)
 	buf_release(&decoded);
 	if (!record)
 		return;
-	if (id.len && utf8_valid_prefix(id) == id.len &&
-	    pattern_find(&integer, id, 0, NULL))
-		record_set_raw(record, "id", id);
+	if (utf8_valid_prefix(id) == id.len && matches(&integer, id))
+		record_set_raw(record, "id", str_cut(&id, '.'));
 	else if (id.len)
 		record_set_string(record, "id", id);
 	if (cells[COLUMN_TOPIC].len)
 		record_set_string(record, "topic", cells[COLUMN_TOPIC]);
-	/* It travels with the question, so that crawlers can filter both out.
-	 */
+	/* It travels with the question, for crawlers to filter it out. */
 	if (canary.len)
 		record_set_string(record, "canary", canary);
 	deliver(reader, record);
@@ -213,12 +227,6 @@ static void read_whole(struct reader *reader,
 		read(reader, text);
 }
 
-static bool matches(struct pattern *pattern, struct str text)
-{
-	return pattern_find(
-		pattern, str_slice(text, 0, utf8_valid_prefix(text)), 0, NULL);
-}
-
 #define HEADING " *+\"?(?:[\\w.#]++(?: [\\w.]++)?)?\"? *+"
 #define SEPARATOR "[,;\\t|]"
 
@@ -240,6 +248,8 @@ static bool is_table(const char *name, struct str start)
 static void read_file(struct reader *reader)
 {
 	static struct pattern array = {"^\\[\\s*(?:[{\"\\]]|\\z)"};
+	/* A remark above the first record is an error, and not a question. */
+	static struct pattern records = {"\\A\\{|\\n\\{\""};
 	struct input *input = &reader->input;
 
 	input_peek_line(input);
@@ -250,10 +260,10 @@ static void read_file(struct reader *reader)
 
 	if (!start.len)
 		return;
-	if (str_starts(start, "{"))
-		read_lines(reader, true);
-	else if (matches(&array, start))
+	if (matches(&array, start))
 		read_whole(reader, read_array);
+	else if (matches(&records, start))
+		read_lines(reader, true);
 	else if (str_starts(start, "PK\3\4"))
 		diag_fail("%s: a workbook or an archive; save it as CSV",
 			  input->name);

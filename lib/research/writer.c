@@ -138,8 +138,7 @@ void research_plan(const struct research *research, struct record *question,
 	} else {
 		long left = draft_calls_left(&draft);
 
-		/* A job that was started needs no call unless it has expired.
-		 */
+		/* A started job needs no call, unless it has expired. */
 		plan->min_calls +=
 			!takes_one_call || !jv_is_valid(draft.progress);
 		plan->max_calls +=
