@@ -40,9 +40,10 @@ static void set_search_url(struct buf *out, struct str base)
 
 	while (str_ends(path, "/"))
 		path.len--;
-	buf_printf(out, "%.*s%s?%.*s%sformat=json&q=", STR_ARG(path),
-		   str_ends(path, "/search") ? "" : "/search", STR_ARG(base),
-		   base.len ? "&" : "");
+	buf_add(out, path);
+	buf_puts(out, str_ends(path, "/search") ? "?" : "/search?");
+	buf_add(out, base);
+	buf_puts(out, base.len ? "&format=json&q=" : "format=json&q=");
 }
 
 struct toolbox *toolbox_open(const char *searxng, size_t page_chars)

@@ -19,7 +19,7 @@ static void load_prompt(struct research *research, const char *path)
 	struct buf text = {0};
 
 	wording_load(&text, "prompt", path, built_in_prompt());
-	rest = buf_str(&text);
+	rest = str_of(buf_cstr(&text));
 	research->prompt_hash = digest_of(rest);
 	for (size_t at; (at = str_find(rest, slot)) != NOT_FOUND;
 	     rest = str_from(rest, at + slot.len))
