@@ -28,18 +28,23 @@ def dead_link(tmp_path, server):
 
 def test_the_example_has_each_kind_of_fault(audit, tmp_path):
     sources = ["--offline", "--sources", EXAMPLE / "sources.jsonl"]
-    shown = audit(*sources, "--brief", "--html=page.html", EXAMPLE / "report.md").text
-    findings, _, rates = shown.replace(f"{EXAMPLE}/", "").partition("\n\n")
-    assert [": ".join(line.split(": ")[:3]) for line in findings.splitlines()] == [
-        "Checked 8 of 12 sentences: 4 wrong, 1 unchecked, 1 uncited, 4 supported",
-        "report.md:17: wrong: the source says otherwise",
-        "report.md:20: wrong: the source is about something else",
-        "report.md:17: wrong: the source does not say this",
-        "report.md:21: wrong: dead link",
-        "report.md:20: unchecked: the site blocks us",
-        "report.md:12: uncited: a figure with no source",
+    shown = audit(*sources, "--records=kept", "--html=page.html", EXAMPLE / "report.md").text
+    assert shown.startswith("Checked 8 of 12 sentences: ")
+    assert shown.splitlines()[2].endswith("report.md:17: wrong: the source says otherwise")
+    assert "> Together the generators supplied about 470 watts" in shown.partition("Link works")[0]
+    sarif = json.loads(run("cite-report", "--format", "sarif", tmp_path / "kept").text)
+    assert sorted(
+        (result["locations"][0]["physicalLocation"]["region"]["startLine"], result["ruleId"])
+        for result in sarif["runs"][0]["results"]
+    ) == [
+        (12, "uncited-figure"),
+        (17, "absent"),
+        (17, "contradicted"),
+        (20, "blocked"),
+        (20, "off-topic"),
+        (21, "dead-link"),
     ]
-    assert "Link works" in rates
+    assert "Link works" in shown
     assert "its sources say this between them" in (tmp_path / "page.html").read_text()
 
 

@@ -110,6 +110,14 @@ NOWHERE = {"url": None, "link": {"works": None, "state": "no_url"}}
         ),
         ([failed("timeout")], "unchecked: the site could not be reached"),
         ([failed("no_network")], "unchecked: the source could not be read"),
+        (
+            [read("unreadable") | {"source": {"state": "ok", "partial": "abstract"}}],
+            "unchecked: only part of the source could be read",
+        ),
+        (
+            [failed("bot_wall") | {"link": {"works": None, "state": "supplied"}}],
+            "unchecked: the site blocks us",
+        ),
         ([NOWHERE], "unchecked: the citation leads nowhere"),
         ([read("error")], "unchecked: not judged"),
         ([{"url": "https://example.org/"}], "unchecked: not judged"),

@@ -127,6 +127,23 @@ static unsigned page_of(struct record *record, struct str quote)
 	return 0;
 }
 
+/* `source` may know better than `link` why a page went unread. */
+static struct finding finding_of_record(struct record *record,
+					const struct pair *pair)
+{
+	struct finding finding = finding_of_pair(*pair);
+	enum link_state state =
+		state_from_name(record_string(record, "source.state"));
+
+	if (finding.kind != KIND_UNREAD)
+		return finding;
+	if (state_class(state) == LINK_BLOCKED)
+		finding.kind = KIND_BLOCKED;
+	else if (record_has(record, "source.partial"))
+		finding.kind = KIND_PART_READ;
+	return finding;
+}
+
 /* Where the text that was judged came from. */
 static struct str url_read(struct record *record, const struct pair *pair)
 {
@@ -147,18 +164,17 @@ struct citation citation_read(struct store *store, struct record *record,
 		.marker = store_field(store, record, "marker"),
 		.title = store_text(
 			store, first_of(record, "source.title", "reference")),
-		.finding = finding_of_pair(*pair),
+		.finding = finding_of_record(record, pair),
 		.opinion = opinion_read(store, record_raw(record, "fact")),
 		.notes = read_notes(store, record, pair),
 		.p = pair->fact.p,
-		.blocked = state_class(pair->state) == LINK_BLOCKED ||
-			   pair->state == STATE_NEEDS_JS ||
-			   (pair->fact.verdict == VERDICT_UNREADABLE &&
-			    record_has(record, "source.partial")),
 	};
 	struct strings evidence = citation.opinion.evidence;
 	struct str quote = evidence.len ? evidence.at[0] : STR("");
 
+	citation.blocked = citation.finding.kind == KIND_BLOCKED ||
+			   citation.finding.kind == KIND_PART_READ ||
+			   pair->state == STATE_NEEDS_JS;
 	add_reason(&text, record, pair, citation.finding.kind);
 	citation.opinion.reason = store_text(store, buf_str(&text));
 	text.len = 0;

@@ -80,15 +80,16 @@ function jointCard(joint) {
 function evidenceOf(sentence, state) {
   const {citations, joint} = sentence;
   const pieces = !state.blind && sentence.level !== 'supported' && citations[state.current]?.claim;
-  const jointMatters = joint && !state.blind && !citations.some((c) => c.level === 'supported');
+  const sources = citations.map((_, index) => sourceCard(sentence, index, state));
+  const together =
+    joint && !state.blind && !citations.some((c) => c.level === 'supported') && jointCard(joint);
   return [
     !state.blind && headline(sentence),
     sentence.context && (state.blind || !sentence.inDocument) &&
       html('p.context', {dir: 'auto'}, sentence.context),
     html('p.claim', {dir: 'auto'}, pieces ? stressed(pieces) : sentence.claim),
     !state.blind && sentence.advice && html('p.advice', {}, sentence.advice),
-    jointMatters && jointCard(joint),
-    citations.map((_, index) => sourceCard(sentence, index, state)),
+    together && sentence.level === 'supported' ? [together, sources] : [sources, together],
   ];
 }
 

@@ -41,6 +41,9 @@ static const struct {
 			      NULL, "Run the audit again later."},
 	[KIND_UNREAD] = {"unread", "the source could not be read", NULL,
 			 "Open the page yourself."},
+	[KIND_PART_READ] =
+		{"part-read", "only part of the source could be read", NULL,
+		 "Look in the full text, or supply it with --sources."},
 	[KIND_UNJUDGED] =
 		{"unjudged", "not judged", NULL,
 		 "Run all the sentence's records through cite-judge."},
@@ -89,11 +92,22 @@ const char *kind_advice(enum kind kind)
 	return kinds[kind].advice;
 }
 
+static bool is_hedged(struct finding finding)
+{
+	return finding.level == LEVEL_DOUBTFUL && kinds[finding.kind].hedged;
+}
+
 const char *finding_title(struct finding finding)
 {
-	if (finding.level == LEVEL_DOUBTFUL && kinds[finding.kind].hedged)
-		return kinds[finding.kind].hedged;
-	return kinds[finding.kind].title;
+	return is_hedged(finding) ? kinds[finding.kind].hedged
+				  : kinds[finding.kind].title;
+}
+
+const char *finding_advice(struct finding finding)
+{
+	return is_hedged(finding)
+		       ? "The judge is not sure. Compare the two yourself."
+		       : kind_advice(finding.kind);
 }
 
 int finding_compare(struct finding a, struct finding b)

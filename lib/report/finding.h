@@ -37,6 +37,7 @@ enum kind {
 	KIND_BLOCKED,
 	KIND_UNREACHABLE,
 	KIND_UNREAD,
+	KIND_PART_READ,
 	KIND_UNJUDGED,
 	KIND_UNCONFIRMED,
 	KIND_UNCITED,
@@ -71,6 +72,9 @@ bool finding_narrow(struct finding *sentence, struct finding citation);
 
 /* A few words, which hedge where the finding is doubtful. */
 const char *finding_title(struct finding finding);
+
+/* kind_advice(), hedged likewise. */
+const char *finding_advice(struct finding finding);
 
 /* Negative where `a` is the worse. */
 int finding_compare(struct finding a, struct finding b);

@@ -97,7 +97,7 @@ function showOverview() {
         TABLED_RATES.slice(1).map((name) => tile(name, all.groups[0][name]))),
       modelCharts(byModel),
       depthCharts(byDepth, byModel.groups.map((group) => group.values[0])),
-      section('Rates by group',
+      (chosen ?? byDepth).groups.length > 1 && section('Rates by group',
         'Pooled over pairs, with 95% intervals that allow for pairs clustering in reports.',
         groupTable(chosen ?? byDepth)),
     ],

@@ -129,7 +129,7 @@ static jv sentence_json(struct view *view,
 		set_text(&value, "about", report->about);
 	}
 	set_finding(&value, sentence->finding);
-	set_text(&value, "advice", str_of(kind_advice(sentence->finding.kind)));
+	set_text(&value, "advice", str_of(finding_advice(sentence->finding)));
 	if (view->audit->baseline && outcome_is_new(sentence->signs))
 		json_set(&value, "isNew", jv_true());
 	if (sentence->joint.reason.len) {
