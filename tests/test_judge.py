@@ -123,6 +123,19 @@ def test_what_asserts_nothing_is_not_scored(judge, claim):
     assert (fact["score"], fact["verdict"]) == (None, "not_a_claim")
 
 
+def test_an_order_is_a_proposal_under_recommendations_and_advice_elsewhere(judge):
+    claim, text = "Use the weekly ferry to Aberdeen.", "Use the weekly ferry to reach Aberdeen."
+    out = judge([pair(claim, text, context=c) for c in ("5. Recommendations", "How to get there")])
+    assert [r["fact"]["verdict"] for r in out] == ["not_a_claim", "supported"]
+
+
+def test_the_byline_and_date_are_part_of_the_source(judge):
+    source = {"text": HARBOUR, "authors": ["Nordic Ports Review"], "date": "2022-02-01"}
+    claim = "In 2022 Nordic Ports Review wrote that most of the cargo is shipped to Rotterdam."
+    out = judge([{"claim": claim, "source": source}, pair(claim)])
+    assert [r["fact"]["score"] for r in out] == [1, 0]
+
+
 def test_other_languages_need_no_option(judge):
     chinese = "卑尔根港在2021年处理了4130万吨货物。港口冬季不结冰。"
     german = "Der Hafen von Bergen friert im Winter nicht zu, weil das Wasser warm ist."

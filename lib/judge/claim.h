@@ -13,7 +13,4 @@
 void claim_statement(const struct question *question,
 		     const struct passage_index *source, struct buf *out);
 
-/* "a question", "a proposal" and so on; NULL where it asserts something. */
-const char *claim_other_purpose(struct str claim, struct str statement);
-
 #endif

@@ -9,6 +9,9 @@
 /* More text makes the model slower and no more accurate. */
 #define PREMISE_BYTES 620
 #define CLAUSE_WORDS 3
+/* The fitted sets say nothing of longer claims. */
+#define LONG_CLAIM_WORDS 30
+#define MAX_SIDE_CHARACTERS 2000
 
 bool comparison_source_has(const struct comparison *comparison, uint64_t key)
 {
@@ -37,6 +40,47 @@ static void add_to_premise(struct buf *premise, struct str sentence)
 	buf_add(premise, sentence);
 }
 
+/* Whether `text` has a word of the claim that the source's own text lacks. */
+static bool adds_a_word(const struct comparison *comparison, struct str text)
+{
+	struct words words = {0};
+	bool adds = false;
+
+	words_split(text, 0, &words);
+	for (size_t i = 0; i < words.len && !adds; i++)
+		adds = word_is_content(&words.at[i]) &&
+		       words_find(&comparison->words, words.at[i].key) !=
+			       NOT_FOUND &&
+		       index_find(comparison->source, words.at[i].key) ==
+			       INDEX_END;
+	vec_release(&words);
+	return adds;
+}
+
+/* A page's headline, byline and date are often kept apart from its text. */
+static void add_front_matter(struct comparison *comparison)
+{
+	const struct question *question = comparison->question;
+	const struct {
+		const char *label;
+		struct str text;
+	} lines[] = {
+		{"", question->title},
+		{"By ", question->authors},
+		{"Published ", question->date},
+	};
+
+	for (size_t i = 0; i < COUNT(lines); i++) {
+		struct str text = utf8_head(lines[i].text, PREMISE_BYTES / 4);
+
+		if (adds_a_word(comparison, text)) {
+			add_to_premise(&comparison->premise,
+				       str_of(lines[i].label));
+			buf_add(&comparison->premise, text);
+		}
+	}
+}
+
 static void build_premise(struct comparison *comparison)
 {
 	const struct passage_index *source = comparison->source;
@@ -49,6 +93,7 @@ static void build_premise(struct comparison *comparison)
 
 	room = MAX(room, PREMISE_BYTES * 2 / 5);
 	passages_pick(source, &query, room, &comparison->picked);
+	add_front_matter(comparison);
 
 	bool whole = utf8_head(source->text, room).len == source->text.len;
 
@@ -110,7 +155,7 @@ static void measure_overlap(struct comparison *comparison,
 	features->in_premise = share(in_premise, count);
 	features->in_sentence = share(in_sentence, count);
 	features->pairs_in_premise = share(pairs, MAX(count - 1, 0));
-	features->length = log(1 + count);
+	features->length = log(1 + MIN(count, LONG_CLAIM_WORDS));
 	features->missing = log(1 + count - in_source);
 }
 
@@ -153,16 +198,39 @@ static void measure_gaps(struct comparison *comparison,
 	features->missing_run = log(1 + longest);
 }
 
-static void measure_context(struct comparison *comparison)
+static double count_in_source(const struct comparison *comparison,
+			      const struct words *words)
 {
-	const struct words *context = &comparison->context;
 	double found = 0;
 
-	for (size_t i = 0; i < context->len; i++)
-		found += comparison_source_has(comparison, context->at[i].key);
-	comparison->features.context_in_source =
-		(found + 3 * comparison->features.in_source) /
-		((double)context->len + 3);
+	for (size_t i = 0; i < words->len; i++)
+		found += comparison_source_has(comparison, words->at[i].key);
+	return found;
+}
+
+/* A sentence may leave its topic to a heading, or to the sentence before. */
+static void measure_context(struct comparison *comparison)
+{
+	struct features *features = &comparison->features;
+	struct str rest =
+		utf8_head(comparison->question->context, MAX_SIDE_CHARACTERS);
+	struct words line = {0};
+
+	features->context_in_source =
+		(count_in_source(comparison, &comparison->context) +
+		 3 * features->in_source) /
+		((double)comparison->context.len + 3);
+	features->topic_in_source = features->in_sentence;
+	while (rest.len) {
+		line.len = 0;
+		words_split(str_cut(&rest, '\n'), 0, &line);
+		keep_content(&line);
+		features->topic_in_source =
+			MAX(features->topic_in_source,
+			    count_in_source(comparison, &line) /
+				    ((double)line.len + 2));
+	}
+	vec_release(&line);
 }
 
 static void measure(struct comparison *comparison)
@@ -187,22 +255,20 @@ static void measure(struct comparison *comparison)
 void comparison_init(struct comparison *comparison,
 		     const struct question *question)
 {
-	enum {
-		MAX_SIDE_CHARACTERS = 2000
-	};
 	size_t context_size = utf8_count(question->context);
 	struct str early = utf8_head(
 		question->context,
 		context_size - MIN(context_size, MAX_SIDE_CHARACTERS));
+	struct str apart[] = {question->title, question->authors,
+			      question->date, question->url};
 
 	*comparison = (struct comparison){
 		.question = question,
 		.source = passage_index_new(question->source),
 	};
-	words_split(utf8_head(question->title, MAX_SIDE_CHARACTERS), 0,
-		    &comparison->heading);
-	words_split(utf8_head(question->url, MAX_SIDE_CHARACTERS), 0,
-		    &comparison->heading);
+	for (size_t i = 0; i < COUNT(apart); i++)
+		words_split(utf8_head(apart[i], MAX_SIDE_CHARACTERS), 0,
+			    &comparison->heading);
 	words_split(question->context, early.len, &comparison->context);
 	keep_content(&comparison->context);
 	claim_statement(question, comparison->source, &comparison->statement);

@@ -16,7 +16,7 @@ struct difference {
 struct comparison {
 	const struct question *question;
 	struct passage_index *source;
-	/* The title and address, which name things that the text may not. */
+	/* The title, byline and address, which name what the text may not. */
 	struct words heading;
 	struct words context;
 

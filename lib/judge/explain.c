@@ -8,7 +8,7 @@
 
 /* The lead that a rival needs on its own, and where the model agrees. */
 #define CLEAR_LEAD 2.0
-#define SECONDED_LEAD 0.7
+#define SECONDED_LEAD 1.0
 
 static bool overlap(struct str a, struct str b)
 {
@@ -111,7 +111,13 @@ static struct str suspect_word(const struct comparison *comparison)
 		word.len--;
 	while (word.len && strchr("(\"", *word.ptr))
 		word = str_from(word, 1);
-	return comparison->features.worst_error > 0 ? word : (struct str){0};
+	/* "The" or "not" alone would tell a reader nothing. */
+	size_t found = words_find(&comparison->words, word_key(word));
+
+	if (found == NOT_FOUND || comparison->features.worst_error <= 0 ||
+	    !word_is_content(&comparison->words.at[found]))
+		word.len = 0;
+	return word;
 }
 
 void explain_contradiction(const struct comparison *comparison, bool sure,

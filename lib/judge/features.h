@@ -25,6 +25,7 @@
 	X(pairs_in_premise)  /* side by side there too */ \
 	X(worst_clause)      /* of the clause that is covered least */ \
 	X(context_in_source) /* of the context's words */ \
+	X(topic_in_source)   /* of its best line, or of the claim */ \
 	/* Logarithms of counts of them. */ \
 	X(length) \
 	X(missing) \

@@ -15,6 +15,17 @@ static bool is_claimed(const struct figures *figures,
 	return false;
 }
 
+/* The source's own citations, such as "[10, 20]", are no rivals. */
+static bool is_marker(struct str text, struct span span)
+{
+	size_t at = span.start;
+
+	while (at && span.start - at < 24 &&
+	       strchr("0123456789, -", text.ptr[at - 1]))
+		at--;
+	return str_at(text, at - 1) == '[';
+}
+
 static void note_missing(struct comparison *comparison,
 			 const struct figures *figures,
 			 const struct quantity *figure, struct str text)
@@ -52,7 +63,8 @@ static void compare_figure(struct comparison *comparison,
 		bool agrees = quantity_agrees(figure, stated);
 
 		if ((agrees || (quantity_is_like(figure, stated) &&
-				!is_claimed(figures, stated))) &&
+				!is_claimed(figures, stated) &&
+				!is_marker(source->text, stated->span))) &&
 		    contest_enter(&contest,
 				  place_of(&source->words, stated->span),
 				  agrees))
@@ -76,6 +88,7 @@ void figures_compare(struct comparison *comparison)
 		quantities_find(question->source, &figures.stated);
 		quantities_find(question->context, &figures.given);
 		quantities_find(question->title, &figures.heading);
+		quantities_find(question->date, &figures.heading);
 	}
 	for (size_t i = 0; i < figures.claimed.len; i++)
 		compare_figure(comparison, &figures, &figures.claimed.at[i]);

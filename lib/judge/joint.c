@@ -101,7 +101,8 @@ static void judge_jointly(struct group *group)
 	}
 	group->question = pair_question(group->judging, first);
 	group->question.source = buf_str(&group->sources);
-	group->question.title = (struct str){0};
+	group->question.title = group->question.authors = group->question.date =
+		(struct str){0};
 	judge->ask(judge, &group->question, &group->judgment, take_answer,
 		   group);
 }

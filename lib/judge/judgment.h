@@ -10,7 +10,8 @@
 struct question {
 	struct str claim, context;
 	struct str source;
-	struct str title;     /* the page's own */
+	/* The page's own. `authors` is a JSON array, for its words alone. */
+	struct str title, authors, date;
 	struct str reference; /* how the report names the work */
 	struct str url;
 };

@@ -79,19 +79,31 @@ static uint64_t initials_key(struct str text, const struct words *words,
 	return count < 2 ? 0 : word_key((struct str){initials, count});
 }
 
-static bool source_spells_out(const struct passage_index *source, uint64_t key)
+/* Whether words in a row begin with its letters: "QEC", "FT". */
+static bool source_spells_out(const struct passage_index *source,
+			      struct str acronym)
 {
 	const struct words *words = &source->words;
 
+	acronym.len -= str_ends(acronym, "s");
 	for (size_t w = 0; w < words->len; w++) {
-		if (!is_name_word(&words->at[w]))
-			continue;
+		size_t letters = 0;
 
-		struct place name = name_from(words, w);
+		for (size_t next = w;
+		     next < words->len && letters < acronym.len; next++) {
+			const struct word *word = &words->at[next];
 
-		if (initials_key(source->text, words, name) == key)
+			if (letters && word->flags & WORD_AFTER_PAUSE)
+				break;
+			if (!word_is_content(word) && letters && next - w < 8)
+				continue;
+			if (ascii_lower(source->text.ptr[word->start]) !=
+			    ascii_lower(acronym.ptr[letters]))
+				break;
+			letters++;
+		}
+		if (letters == acronym.len)
 			return true;
-		w = name.end - 1;
 	}
 	return false;
 }
@@ -170,7 +182,9 @@ static bool is_abbreviated_there(const struct comparison *comparison,
 			initials_key(buf_str(&comparison->statement),
 				     &comparison->words, name));
 	return first->flags & WORD_ACRONYM &&
-	       source_spells_out(comparison->source, first->key);
+	       source_spells_out(
+		       comparison->source,
+		       word_text(buf_str(&comparison->statement), first));
 }
 
 static void compare_name(struct comparison *comparison, struct place name)

@@ -58,6 +58,8 @@ struct question pair_question(const struct judging *judging,
 	}
 	question.context = record_string(record, "context");
 	question.title = record_string(record, "source.title");
+	question.authors = record_raw(record, "source.authors");
+	question.date = record_string(record, "source.date");
 	question.reference = record_string(record, "reference");
 	return question;
 }

@@ -1,4 +1,5 @@
-#include "judge/claim.h"
+#include "judge/purpose.h"
+
 #include "text/pattern.h"
 
 /* clang-format off */
@@ -15,12 +16,19 @@
 	"(?!(?:of|is|are|was|were|has|have|can|cases?|" \
 	"\\p{Lu}\\w+ (?:is|was|has))\\b)"
 
+static struct pattern order = {"^" ORDER " " NOT_AS_A_NOUN};
+
+/* A heading or a label under which an order is the report's own idea. */
+static struct pattern agenda = {
+	"(?im)^[\\d. ]*[^.\\n]{0,60}\\b(?:recommendations|next.steps?|future|gaps|"
+	"opportunities|roadmap|milestones?|prospects|action)\\b[^.\\n]{0,40}(?:$|:)"
+};
+
 static struct {
 	struct pattern pattern;
 	const char *purpose;
 } purposes[] = {
 	{{"[?？]$"}, "a question"},
-	{{"^" ORDER " " NOT_AS_A_NOUN}, "an instruction or a proposal"},
 	{{"(?i)^(?:"
 		"(?:we|I) (?:propose|recommend|suggest|plan|will|should)\\b|"
 		"(?:future|further) (?:work|research|studies) "
@@ -47,11 +55,18 @@ static struct {
 };
 /* clang-format on */
 
-const char *claim_other_purpose(struct str claim, struct str statement)
+const char *purpose_other(const struct question *question, struct str statement,
+			  bool supports)
 {
 	for (size_t i = 0; i < COUNT(purposes); i++)
-		if (pattern_find(&purposes[i].pattern, claim, 0, NULL) ||
+		if (pattern_find(&purposes[i].pattern, question->claim, 0,
+				 NULL) ||
 		    pattern_find(&purposes[i].pattern, statement, 0, NULL))
 			return purposes[i].purpose;
-	return NULL;
+	if (!pattern_find(&order, statement, 0, NULL))
+		return NULL;
+	if (pattern_find(&agenda, question->context, 0, NULL) ||
+	    pattern_find(&agenda, question->claim, 0, NULL))
+		return "a proposal";
+	return supports ? NULL : "an instruction";
 }

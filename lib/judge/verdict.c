@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-#include "judge/claim.h"
 #include "judge/explain.h"
+#include "judge/purpose.h"
 
-/* A rule, not a finding: a figure that the source lacks is never supported. */
-#define WITHOUT_FIGURE 0.4
+/* Keeps a probability under a half, whatever the weights say. */
+#define RULED_OUT 0.4
 
 /* Two logistic regressions: is it all there, and is none of it wrong? */
 struct weights {
@@ -29,6 +29,13 @@ static double probability(const struct features *weights,
 	FEATURES(X)
 #undef X
 	return sigmoid(sum);
+}
+
+/* The source lacks one of the claim's figures, or every one of its words. */
+static bool is_ruled_out(const struct features *features)
+{
+	return features->figure_missing ||
+	       features->missing >= features->length;
 }
 
 static const struct weights *weights_for(const struct comparison *comparison)
@@ -54,8 +61,7 @@ static void judge_across_languages(const struct comparison *comparison,
 		judgment->p = sigmoid(features->entailment / 2);
 		explain_support(comparison, judgment);
 	} else if (features->contradiction > 2 && features->in_sentence > 0.2) {
-		judgment->p =
-			WITHOUT_FIGURE * sigmoid(features->entailment / 2);
+		judgment->p = RULED_OUT * sigmoid(features->entailment / 2);
 		explain_contradiction(comparison, false, judgment);
 	} else {
 		judgment->verdict = VERDICT_UNREADABLE;
@@ -96,22 +102,23 @@ void verdict_reach(const struct comparison *comparison,
 		return;
 	}
 	judgment->p = probability(&weights->covered, features) * faithful *
-		      (features->figure_missing ? WITHOUT_FIGURE : 1);
+		      (is_ruled_out(features) ? RULED_OUT : 1);
 	/* What supports a claim is on its topic. */
 	judgment->relevant_p =
 		MAX(judgment->p, probability(&relevance_weights, features));
 	judgment->relevant = judgment->relevant_p >= 0.5;
 	explain_relevance(comparison, judgment);
 
-	const char *purpose = claim_other_purpose(
-		comparison->question->claim, buf_str(&comparison->statement));
+	const char *purpose = purpose_other(comparison->question,
+					    buf_str(&comparison->statement),
+					    judgment->p >= 0.5);
 
-	if (judgment->p >= 0.5) {
-		explain_support(comparison, judgment);
-	} else if (purpose) {
+	if (purpose) {
 		judgment->verdict = VERDICT_NOT_A_CLAIM;
 		judgment->p = NAN;
 		buf_printf(&judgment->reason, "the sentence is %s", purpose);
+	} else if (judgment->p >= 0.5) {
+		explain_support(comparison, judgment);
 	} else if (judgment->relevant &&
 		   is_contradicted(comparison, faithful)) {
 		explain_contradiction(comparison,

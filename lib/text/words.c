@@ -183,6 +183,9 @@ static bool fold_wide(struct folding *word, int32_t character)
 
 	if (character == 0xad) /* a soft hyphen */
 		return word->length;
+	/* "CO₂" is "CO2". */
+	if (character >= 0x2080 && character <= 0x2089)
+		kind = UTF8PROC_CATEGORY_ND;
 	if (kind < UTF8PROC_CATEGORY_LU || kind > UTF8PROC_CATEGORY_ND ||
 	    character_is_ideograph(character))
 		return false;

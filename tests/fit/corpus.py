@@ -68,14 +68,16 @@ def mark_details(pairs):
         pair["detail"] = slice(start, min(max(len(ours) - shared_end, start + 1), start + 3))
 
 
+def topic_of(pair):
+    """The question or article that a pair comes from, or else its source's title."""
+    return (pair.get("context") or pair["source"]["text"]).split("\n")[0]
+
+
 def shuffled(pairs, count, rng):
     """Claims with the source of another question in their set."""
 
-    def topic(pair):
-        return (pair.get("context") or pair["source"]["text"]).split("\n")[0]
-
     for pair in rng.sample(pairs, count):
-        others = [p for p in pairs if p["set"] == pair["set"] and topic(p) != topic(pair)]
+        others = [p for p in pairs if p["set"] == pair["set"] and p["topic"] != pair["topic"]]
         yield pair | {"source": rng.choice(others)["source"]}
 
 
@@ -83,7 +85,9 @@ class Corpus:
     def __init__(self, folder):
         def load(name):
             lines = (folder / f"{name}.jsonl").read_bytes().splitlines()
-            return [json.loads(line) | {"set": name} for line in lines]
+            return [
+                pair | {"set": name, "topic": topic_of(pair)} for pair in map(json.loads, lines)
+            ]
 
         self.natural = measure([pair for name in SETS for pair in load(name)])
         varied = [pair for pair in self.natural if pair["set"] not in NOT_VARIED]

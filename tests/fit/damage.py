@@ -91,7 +91,7 @@ def variants(pair, spot, new, number):
 
 
 def damage(supported, rng):
-    """Yields pairs with their `kind` and `original`. `twin` differs from the claim at the detail."""
+    """Yields pairs with their `kind` and `original`. `twin` differs from the claim in one spot."""
     for kind, (changes, count) in KINDS.items():
         order = rng.sample(supported, len(supported))
         choices = ((pair, list(changes(pair, rng.choice(order), rng))) for pair in order)

@@ -6,14 +6,15 @@ The folder holds labelled pairs (`human.fact`), one NDJSON file for each set; ci
 the public sets. Only the weights are kept.
 
 Two probes read the model's token states. Support is then the product of two logistic regressions
-over those and the other features. The regressions learn from probes that never saw the pair's set,
-so that they trust them no more than new text deserves. The table is measured with each set left out
-of every step in turn.
+over those and the other features. The regressions learn from probes that never saw the pair, so
+that they trust them no more than new text deserves. Leaving out a whole set tells how the judge
+does on a new kind of text, and leaving out fifths how it does on more of the same kinds.
 """
 
 import argparse
 import hashlib
 import textwrap
+import zlib
 from collections import Counter
 from pathlib import Path
 
@@ -29,8 +30,10 @@ SHRINKAGE = 2e-4
 DAMAGED_SHARE = 0.5
 # Accusing a good citation costs the reader more than passing a doubtful one.
 SUPPORTED_WEIGHT = 1.3
+# Most cited sources are on topic.
+RELEVANT_ODDS = 4
 # As in lib/judge/verdict.c.
-WITHOUT_FIGURE = 0.4
+RULED_OUT = 0.4
 
 
 def signed(up="", down="", either=""):
@@ -54,17 +57,13 @@ PROBED = ("support", "worst_error", "likely_error", "mean_error")
 PLAIN = [{k: v for k, v in part.items() if k not in PROBED} for part in (COVERED, FAITHFUL)]
 RELEVANT = signed(
     up="""entailment contradiction in_source in_premise in_sentence pairs_in_premise
-    context_in_source""",
+    context_in_source topic_in_source""",
     either="length",
 )
 
 
 def labels(pairs, dimension="fact"):
     return np.array([pair["human"][dimension] for pair in pairs])
-
-
-def without(name, pairs):
-    return [pair for pair in pairs if pair["set"] != name]
 
 
 def within(name, pairs):
@@ -114,13 +113,14 @@ def fit_relevance(natural, strangers):
     """A source is on topic unless it was shuffled in. One labelled irrelevant may be either."""
     own = [pair for pair in natural if pair["human"].get("relevance", 1)]
     truth = np.r_[np.ones(len(own)), np.zeros(len(strangers))]
-    importance = np.where(truth, 2 / len(own), 1 / len(strangers))
+    importance = np.where(truth, RELEVANT_ODDS / len(own), 1 / len(strangers))
     return fit_product(own + strangers, truth, importance, [RELEVANT], SHRINKAGE)
 
 
 def support_of(pairs, model):
-    lacking = [pair["features"]["figure_missing"] for pair in pairs]
-    return predict_product(pairs, model) * np.where(lacking, WITHOUT_FIGURE, 1)
+    features = (pair["features"] for pair in pairs)
+    lacking = [f["figure_missing"] or f["missing"] >= f["length"] for f in features]
+    return predict_product(pairs, model) * np.where(lacking, RULED_OUT, 1)
 
 
 def accuracy(truth, p):
@@ -128,17 +128,46 @@ def accuracy(truth, p):
     return f"balanced {(good + bad) / 2:5.1f}  accepts good {good:5.1f}  rejects bad {bad:5.1f}"
 
 
-def report_support(corpus):
-    for name in SETS:
-        model = fit_support(without(name, corpus.natural), without(name, corpus.damaged))
-        own = within(name, corpus.natural)
-        for pair in own + within(name, corpus.damaged):
-            pair["p"] = support_of([pair], model)[0]
-        print(f"{name:16}", accuracy(labels(own), np.array([pair["p"] for pair in own])))
+def by_set(pair):
+    return pair["set"]
+
+
+def by_topic(pair):
+    """One of five folds. Pairs on one question, or with one source, share theirs."""
+    return zlib.crc32(pair["topic"].encode()) % 5
+
+
+def split(pairs, fold_of, fold):
+    return [p for p in pairs if fold_of(p) != fold], [p for p in pairs if fold_of(p) == fold]
+
+
+def probe_unseen(corpus, fold_of):
+    for fold in {fold_of(pair) for pair in corpus.natural}:
+        natural, damaged = (
+            split(pairs, fold_of, fold) for pairs in (corpus.natural, corpus.damaged)
+        )
+        apply_probes(fit_probes(natural[0], damaged[0]), natural[1] + damaged[1])
+
+
+def report_support(corpus, fold_of):
+    """Sets each pair's `p` from weights that never saw its fold."""
+    probe_unseen(corpus, fold_of)
+    for fold in {fold_of(pair) for pair in corpus.natural}:
+        natural, damaged = (
+            split(pairs, fold_of, fold) for pairs in (corpus.natural, corpus.damaged)
+        )
+        unseen = natural[1] + damaged[1]
+        for pair, p in zip(
+            unseen, support_of(unseen, fit_support(natural[0], damaged[0])), strict=True
+        ):
+            pair["p"] = p
     accepted = {pair["id"] for pair in corpus.natural if pair["p"] >= 0.5}
-    for kind in KINDS:
-        own = [p for p in corpus.damaged if p["kind"] == kind and p["id"] in accepted]
-        print(f"{kind:16}", accuracy(labels(own), np.array([pair["p"] for pair in own])))
+    rows = {name: within(name, corpus.natural) for name in SETS}
+    rows |= {
+        k: [p for p in corpus.damaged if p["kind"] == k and p["id"] in accepted] for k in KINDS
+    }
+    for name, own in rows.items():
+        print(f"  {name:16}", accuracy(labels(own), np.array([pair["p"] for pair in own])))
 
 
 def report_calibration(natural):
@@ -148,6 +177,20 @@ def report_calibration(natural):
         supported = np.average(labels(natural)[inside], weights=importance[inside])
         share = importance[inside].sum()
         print(f"p from {low:.1f}: {share:4.0%} of pairs, of which {supported:4.0%} are supported")
+
+
+def report_bands(natural):
+    """For the cascade, which sends the pairs inside a band to an LLM."""
+    p, importance = np.array([pair["p"] for pair in natural]), importance_of(natural)
+    wrong = (p >= 0.5) != labels(natural)
+    for low, high in ((0.3, 0.7), (0.25, 0.75), (0.2, 0.8), (0.1, 0.9)):
+        inside = (p > low) & (p < high)
+        share, errors = importance[inside].sum(), importance[inside & wrong].sum()
+        rest = 1 - np.average(wrong[~inside], weights=importance[~inside])
+        print(
+            f"band {low} to {high}: {share:.0%} of pairs, {errors / importance[wrong].sum():.0%} of"
+            f" errors; the rest are {rest:.0%} right"
+        )
 
 
 def report_ideographs(pairs, prior):
@@ -199,14 +242,11 @@ def write_probes(probes, model):
     write("probes.inc", defines + text)
 
 
-def probe_unseen(corpus):
-    for name in SETS:
-        probes = fit_probes(without(name, corpus.natural), without(name, corpus.damaged))
-        apply_probes(probes, within(name, corpus.natural + corpus.damaged))
-
-
 def fit_all(corpus):
-    probe_unseen(corpus)
+    print("Each set left out in turn")
+    report_support(corpus, by_set)
+    print("A fifth of each set left out in turn")
+    report_support(corpus, by_topic)
     plain = fit_support(corpus.natural, corpus.damaged, PLAIN)
     relevance = fit_relevance(corpus.natural, corpus.strangers)
     models = {
@@ -216,9 +256,9 @@ def fit_all(corpus):
     }
     write_weights(models, relevance)
     write_probes(fit_probes(corpus.natural, corpus.damaged), model_digest(corpus.natural[0]))
-    report_support(corpus)
     report_ideographs(corpus.ideographs, plain)
     report_calibration(corpus.natural)
+    report_bands(corpus.natural)
     report_relevance(corpus, relevance)
 
 

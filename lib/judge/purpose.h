@@ -1,0 +1,15 @@
+/* Sentences that carry a citation but assert nothing. */
+#ifndef CITE_JUDGE_PURPOSE_H
+#define CITE_JUDGE_PURPOSE_H
+
+#include "judge/judgment.h"
+
+/*
+ * "a question", "a proposal" and so on; NULL where the claim asserts something.
+ * Advice such as "Use a sieve" may be what the source advises, so it counts as
+ * an assertion where the source `supports` it.
+ */
+const char *purpose_other(const struct question *question, struct str statement,
+			  bool supports);
+
+#endif
