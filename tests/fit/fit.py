@@ -23,13 +23,13 @@ from corpus import IDEOGRAPH_SET, ROOT, SEED, SETS, Corpus, model_digest, states
 from damage import KINDS
 from regression import fit_product, fit_ridge, predict_product
 
-SUPPORT_SHRINKAGE = 1.5
+SUPPORT_SHRINKAGE = 0.6
 ERROR_SHRINKAGE = 0.02
 SHRINKAGE = 2e-4
 # Beside the labelled pairs, which count for 1.
-DAMAGED_SHARE = 0.5
+DAMAGED_SHARE = 0.4
 # Accusing a good citation costs the reader more than passing a doubtful one.
-SUPPORTED_WEIGHT = 1.3
+SUPPORTED_WEIGHT = 1.1
 # Most cited sources are on topic.
 RELEVANT_ODDS = 4
 # As in lib/judge/verdict.c.
