@@ -7,7 +7,7 @@ import struct
 
 import pytest
 import tiny_model
-from servers import Reply
+from servers import Reply, Server
 from support import ndjson, run, start
 
 PAIR = {"premise": "a cat sat", "hypothesis": "a dog ran"}
@@ -93,6 +93,11 @@ def test_a_model_of_two_classes_never_contradicts(logits_of):
 @pytest.mark.parametrize("dtype", ["F16", "BF16"])
 def test_every_type_of_tensor_reads_the_same(logits_of, dtype):
     assert logits_of(tiny_model.files(dtype)) == logits_of(FILES)
+
+
+def test_a_config_saved_on_windows_reads_the_same(logits_of):
+    text = json.dumps(tiny_model.CONFIG, indent=2).replace("\n", "\r\n")
+    assert logits_of(FILES | {"config.json": text.encode("utf-8-sig")}) == logits_of(FILES)
 
 
 def test_new_weights_in_a_folder_are_noticed(classify, tmp_path):
@@ -194,6 +199,15 @@ def test_a_broken_download_resumes(classify, hub):
     hub.on(TENSORS, broken_off, Reply(status=503), ranged)
     classify()
     assert ranges(hub) == [None, "bytes=100000-", "bytes=100000-"]
+
+
+def test_a_download_resumes_at_another_host_which_never_sees_the_token(classify, hub, env):
+    env["HF_TOKEN"] = "hf_key"
+    with Server() as store:
+        hub.on(TENSORS, Reply(status=302, headers={"Location": store.on("/x", broken_off, ranged)}))
+        classify()
+    seen = [(r.headers["Range"], r.headers["Authorization"]) for r in store.requests]
+    assert seen == [(None, None), ("bytes=100000-", None)]
 
 
 def test_a_server_that_ignores_ranges_serves_too(classify, hub):

@@ -1,6 +1,8 @@
 #include "model/config.h"
 
 #include "core/json.h"
+#include "core/scan.h"
+#include "core/utf8.h"
 #include "model/refuse.h"
 
 /* What makes a "deberta-v2" model a DeBERTa-v3, as JSON. */
@@ -158,7 +160,16 @@ static bool read_labels(struct config *config, jv root, struct buf *error)
 
 bool config_parse(struct config *config, struct str json, struct buf *error)
 {
-	jv root = json_parse(json);
+	struct scan scan = scan_begin(str_trim(str_from(
+		json, str_starts(json, UTF8_BOM) ? strlen(UTF8_BOM) : 0)));
+
+	while (scan_next(&scan))
+		continue;
+	if (scan.error)
+		return REFUSE(error, "config.json is not a JSON object: %s",
+			      scan.error);
+
+	jv root = json_parse(scan.text);
 	bool ok = (jv_get_kind(root) == JV_KIND_OBJECT ||
 		   REFUSE(error, "config.json is not a JSON object")) &&
 		  check_architecture(root, error) &&

@@ -56,13 +56,16 @@ static bool has_checksum(const char *path, const char *sha256)
 	return ok;
 }
 
-/* Failing to record it costs only another check. */
-static void record_check(const char *path)
+/*
+ * Notes that the file at `now`, which is or will be `path`, is sound. Failing
+ * to costs only another check.
+ */
+static void record_check(const char *path, const char *now)
 {
 	char *record = xasprintf("%s.checked", path);
 	struct buf stamp = {0};
 
-	if (!download_stamp(path, &stamp) ||
+	if (!download_stamp(now, &stamp) ||
 	    !file_replace(record, (struct str[]){buf_str(&stamp)}, 1))
 		unlink(record);
 	buf_release(&stamp);
@@ -80,7 +83,7 @@ bool download_is_done(const struct download *download)
 	if (!is_done && download->sha256) {
 		is_done = has_checksum(download->path, download->sha256);
 		if (is_done)
-			record_check(download->path);
+			record_check(download->path, download->path);
 	}
 	buf_release(&now);
 	buf_release(&then);
@@ -201,6 +204,17 @@ static bool receive_checked(struct http *http, struct transfer *transfer,
 	return REFUSE(why, "what came has the wrong checksum");
 }
 
+static bool put_in_place(const struct transfer *transfer, const char *partial,
+			 struct buf *why)
+{
+	const char *path = transfer->download->path;
+
+	/* First, so that no other process finds the file unchecked. */
+	record_check(path, partial);
+	return (fsync(transfer->fd) == 0 && rename(partial, path) == 0) ||
+	       REFUSE(why, "cannot write '%s': %s", path, strerror(errno));
+}
+
 bool download_run(struct http *http, const struct download *download,
 		  struct buf *error)
 {
@@ -214,12 +228,7 @@ bool download_run(struct http *http, const struct download *download,
 	if (ok && !download_is_done(download)) {
 		transfer.size = (uint64_t)lseek(transfer.fd, 0, SEEK_END);
 		ok = receive_checked(http, &transfer, partial, &why) &&
-		     ((!fsync(transfer.fd) &&
-		       !rename(partial, download->path)) ||
-		      REFUSE(&why, "cannot write '%s': %s", download->path,
-			     strerror(errno)));
-		if (ok)
-			record_check(download->path);
+		     put_in_place(&transfer, partial, &why);
 	}
 	if (transfer.fd >= 0) {
 		if (!transfer.size)

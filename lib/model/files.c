@@ -1,7 +1,7 @@
 #include "model/files.h"
 
 #include <errno.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "core/cache.h"
 #include "core/file.h"
@@ -241,11 +241,11 @@ static bool fetch(const struct release *release, enum model_file which,
 				    .size = release->sizes[which],
 				    .sha256 = *sum ? sum : NULL};
 	struct visit visit;
-	struct stat info;
+	bool was_there = access(path, F_OK) == 0;
 
 	if (download_is_done(&download))
 		return true;
-	if (stat(path, &info) == 0)
+	if (was_there)
 		diag_note("'%s' is damaged; downloading it again", path);
 	else if (which == FILE_TENSORS)
 		diag_note("downloading the model, once, to '%s'", path);
