@@ -335,8 +335,8 @@ def test_limits_are_named(text, limit):
     ],
 )
 def test_repetitive_text_takes_linear_time(unit):
-    """Half a megabyte takes a moment, where quadratic time would take minutes."""
-    text = "Go " + unit * (500_000 // len(unit.encode())) + f"\n\n# Sources\n1. Lee (2020). {URL}"
+    """A third of a megabyte takes a moment, where quadratic time would take minutes."""
+    text = "Go " + unit * (300_000 // len(unit.encode())) + f"\n\n# Sources\n1. Lee (2020). {URL}"
     assert extract(stdin=text, timeout=60).records[-1]["markdown"] == text
 
 

@@ -122,7 +122,10 @@ def test_each_kind_of_entry(entry, title):
     ),
     ("Ice floats [2].\n\n[1](U1)\n[2](U2)\n[3](U3)", "Ice floats. => U2"),
     ("Key references\n\nLee, A. (2020). On ice. Proc. R. Soc. [1]" + LIST,),
-    ("Ice floats [2][3].\n\nSources: [1] On ice U1 [2] U2 - On lead [3] U3", "Ice floats. => U2 U3"),
+    (
+        "Ice floats [2][3].\n\nSources: [1] On ice U1 [2] U2 - On lead [3] U3",
+        "Ice floats. => U2 U3",
+    ),
     ("## Data sources\n\nIce floats ([A](U1)).", "Ice floats. => U1"),
     ("[2] showed that ice floats." + LIST, "showed that ice floats. => U2"),
     ("Ice floats[^ice].\n\n[^ice]: Lee, *On Ice*,\n    U1\n[^unused]: U2", "Ice floats. => U1"),
@@ -146,6 +149,7 @@ def test_source_lists(markdown, expected):
     ("Ice floats ([A](U1#:~:text=a (b)). Yes (so).", "Ice floats. => U1#:~:text=a (b"),
     ("Ice floats ([A](U1#:~:text=a) b)). Yes.", "Ice floats. => U1#:~:text=a) b"),
     ("Ice floats ([On\nIce](U1)).", "Ice floats. => U1"),
+    ("Ice floats ([A](example.org/1), [B](gopher://b/c)).", "Ice floats. => U1 gopher://b/c"),
     ("Ice floats ([A]([U1](U1))).", "Ice floats. => U1"),
     (r"Ice floats ([[2501.1\] A](U1)) ([\[PDF B](U2)).", "Ice floats. => U1 U2"),
     ('Ice floats ([A](<U1/a b> "T")) ([B](U2 "T")).', "Ice floats. => U1/a b U2"),
@@ -281,6 +285,7 @@ Poe, E. (2001). Another. U4
     ("Ice floats (Lee & Kim, 2020a; see also Lee 2020b, p. 4).", "Ice floats. => U1 U2"),
     ("Lee et al. (2020b) found snow.", "Lee et al. (2020b) found snow. => U2"),
     ("Lee (2020b) found snow ([A](U9)).", "Lee (2020b) found snow. => U9"),
+    ("Poe (2001/2003) found it.", "Poe (2001/2003) found it. => None"),
     (
         "Cold kills (World Health Organization, 2019).",
         "Cold kills. => https://doi.org/10.1000/cold",

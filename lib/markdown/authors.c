@@ -188,10 +188,12 @@ static void mark_year(struct document *document, struct sources *sources,
 			      .tentative = text.ptr[at - 1] == '('};
 	struct str rest = str_slice(text, end, end + MAX_LOCATOR_BYTES);
 
+	size_t close = phrase_find(rest, 0, ";)");
+
 	if (number != NOT_FOUND)
 		token.url = sources->all.at[number].url;
 	if (token.tentative || str_starts(rest, ", p"))
-		end += phrase_find(rest, 0, ";)") % MAX_LOCATOR_BYTES;
+		end += close < rest.len ? close : 0;
 	end += token.tentative && str_at(text, end) == ')';
 	document_mark(document,
 		      (struct extent){line.start + start, line.start + end},

@@ -89,16 +89,12 @@ static bool is_subscript(struct str text, size_t start, size_t end)
 	if (str_at(text, after) == '=' || str_at(text, before - 1) == '=' ||
 	    phrase_character_before(text, before) == U'∈')
 		return true;
+
+	struct str noun = phrase_word_before(text, before);
+
 	return memchr(text.ptr + start, ',', end - start) &&
-	       str_find(str_slice(text, start, end), STR(":")) == NOT_FOUND &&
-	       wordlist_has(data_words, phrase_word_before(text, before)) &&
-	       phrase_word_before(
-		       text,
-		       phrase_skip_back(
-			       text,
-			       before - phrase_word_before(text, before).len,
-			       " "))
-			       .len == 3;
+	       wordlist_has(data_words, noun) &&
+	       str_ends(str_slice(text, 0, before - noun.len), "he ");
 }
 
 /* "[1]-[3]" is one range. */
@@ -154,6 +150,34 @@ static size_t add_reference_link(struct scanner *scanner, size_t at,
 	return scanner_add_token(scanner, at, link.end, token);
 }
 
+/* Not the "(2020)" or "(see above)" that may happen to follow a bracket. */
+static bool is_destination(struct str text)
+{
+	return link_is_address(text) || str_starts(text, "#") ||
+	       (phrase_find(text, 0, " ") == text.len &&
+		(phrase_find(text, 0, "/:") < text.len ||
+		 str_ends(text, ".md")));
+}
+
+static size_t read_link(struct scanner *scanner, size_t at,
+			const struct link *link)
+{
+	struct str inside = extent_in(scanner->text, link->inside);
+
+	/* "floats![1](URL)" is an exclamation, not an image. */
+	if (str_at(scanner->text, at - 1) == '!' && at > scanner->copied &&
+	    extent_is_empty(scanner_keep_labels(scanner, inside)))
+		return scanner_replace(scanner, at - 1, link->end, STR(""));
+
+	size_t end = brackets_add_link(scanner, at, link);
+
+	if (end)
+		return end;
+	/* A link within the report cites nothing, and leaves its words. */
+	scanner_replace(scanner, at, link->inside.start, STR(""));
+	return scanner_replace(scanner, link->inside.end, link->end, STR(""));
+}
+
 size_t brackets_read(struct scanner *scanner, size_t at)
 {
 	struct str text = scanner->text;
@@ -161,33 +185,11 @@ size_t brackets_read(struct scanner *scanner, size_t at)
 
 	if (!link_read(text, at, &link))
 		return 0;
-	if (link.has_destination) {
-		/* "floats![1](URL)" is an exclamation, not an image. */
-		if (str_at(text, at - 1) == '!' && at > scanner->copied &&
-		    extent_is_empty(scanner_keep_labels(
-			    scanner, extent_in(text, link.inside))))
-			return scanner_replace(scanner, at - 1, link.end,
-					       STR(""));
-
-		struct str destination = extent_in(text, link.destination);
-		bool is_path = str_starts(destination, "#") ||
-			       (str_find(destination, STR(" ")) == NOT_FOUND &&
-				(str_find(destination, STR("/")) != NOT_FOUND ||
-				 str_find(destination, STR(":")) != NOT_FOUND ||
-				 str_ends(destination, ".md")));
-
-		if (is_path || link_is_address(destination)) {
-			size_t end = brackets_add_link(scanner, at, &link);
-
-			if (end)
-				return end;
-			scanner_replace(scanner, at, link.inside.start,
-					STR(""));
-			return scanner_replace(scanner, link.inside.end,
-					       link.end, STR(""));
-		}
-		link.end = phrase_skip(text, link.inside.end, "\\") + 1;
-	}
+	if (link.has_destination &&
+	    (str_at(text, at - 1) == '!' ||
+	     is_destination(extent_in(text, link.destination))))
+		return read_link(scanner, at, &link);
+	link.end = phrase_skip(text, link.inside.end, "\\") + 1;
 	if (str_is(extent_in(text, link.inside), "cite_start"))
 		return scanner_replace(scanner, at, link.end, STR(""));
 

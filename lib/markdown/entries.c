@@ -284,37 +284,45 @@ static struct extent keep_reference(struct reader *reader, struct extent body)
 	return document_keep(reader->document, text);
 }
 
+/* Completes `source`, whose text is still the document's, from the next line.
+ */
+static bool takes_next_line(struct reader *reader, size_t index, bool labelled,
+			    struct source *source)
+{
+	const struct line *next = reader->document->lines.at + index + 1;
+	struct extent below = lone_url(reader, index + 1);
+	bool has_url = !extent_is_empty(source->url);
+
+	/* A list of bare URLs has one entry a line. */
+	if (!extent_is_empty(below) && (labelled || !has_url)) {
+		source->url = below;
+		return true;
+	}
+	if (has_url || !labelled || index + 1 == reader->document->lines.len ||
+	    !next->join || next->ordinal)
+		return false;
+
+	struct candidate sequel = candidate_at(reader, index + 1, NULL);
+
+	if (!sequel.marked)
+		*source = (struct source){
+			sequel.url, {source->text.start, sequel.body.end}};
+	return !sequel.marked;
+}
+
 /* Returns how many lines the entry has. */
 static size_t add_entry(struct reader *reader, size_t index,
 			const struct candidate *candidate)
 {
-	struct document *document = reader->document;
 	struct sources *sources = reader->sources;
-	struct line *line = &document->lines.at[index];
-	struct extent below = lone_url(reader, index + 1);
+	struct line *line = &reader->document->lines.at[index];
 	struct source source = {candidate->url, candidate->body};
 	size_t ordinal = line->ordinal ? line->ordinal
 				       : inner_ordinal(reader, candidate->body);
-	size_t count = 1;
+	size_t count =
+		1 + takes_next_line(reader, index, candidate->marked || ordinal,
+				    &source);
 
-	/* A list of bare URLs has one entry a line. */
-	if (!extent_is_empty(below) &&
-	    (candidate->marked || ordinal || extent_is_empty(source.url))) {
-		source.url = below;
-		count = 2;
-	}
-	while (count == 1 && extent_is_empty(source.url) &&
-	       index + count < document->lines.len && line[1].join &&
-	       !line[1].ordinal) {
-		struct candidate wrapped =
-			candidate_at(reader, index + 1, NULL);
-
-		if (wrapped.marked || !(candidate->marked || ordinal))
-			break;
-		source = (struct source){wrapped.url,
-					 {source.text.start, wrapped.body.end}};
-		count++;
-	}
 	if (extent_is_empty(source.url))
 		source.url = candidate->own_url;
 	reader->position += candidate->dated || reader->section_level;
@@ -326,7 +334,8 @@ static size_t add_entry(struct reader *reader, size_t index,
 	reader->cited_since_list = false;
 	sources->dated |= candidate->dated;
 	source.text = keep_reference(reader, source.text);
-	sources_add(sources, document, source, buf_str(&reader->labels));
+	sources_add(sources, reader->document, source,
+		    buf_str(&reader->labels));
 	for (size_t i = 0; i < count; i++)
 		line[i].lists_sources = true;
 	return count;

@@ -54,12 +54,9 @@ static bool starts_object(struct str text)
 bool format_is_json(const char *name, struct str start)
 {
 	struct str file = str_of(name), text = str_trim(start);
-	struct str suffix =
-		str_from(file, phrase_skip_back(file, file.len,
-						"abcdefghijklmnopqrstuvwxyzABCD"
-						"EFGHIJKLMNOPQRSTUVWXYZ"));
+	struct str suffix = phrase_word_before(file, file.len);
 
-	if (suffix.len < file.len &&
+	if (str_at(file, file.len - suffix.len - 1) == '.' &&
 	    wordlist_has("|json|jsonl|ndjson|", suffix))
 		return true;
 	if (str_at(text, 0) == '[')

@@ -179,6 +179,7 @@ static void fail_without_text(const struct job *job, struct record *record,
 	free(cause);
 }
 
+/* What an earlier run wrote, or a pair typed by hand, passes through. */
 static bool is_ours(struct record *record, const char *field)
 {
 	if (record_has(record, "type"))
@@ -190,6 +191,22 @@ static bool is_ours(struct record *record, const char *field)
 		record_kind(record, field) == JV_KIND_INVALID);
 }
 
+/* The record may hold a provider's reply, or be one. */
+static bool read_reply(const struct record *record, const char *field,
+		       struct buf *markdown)
+{
+	struct buf whole = {0};
+
+	if (reply_to_markdown(record_raw(record, field), markdown))
+		return true;
+	record_format(record, &whole);
+
+	bool found = reply_to_markdown(buf_str(&whole), markdown);
+
+	buf_release(&whole);
+	return found;
+}
+
 static void read_record(struct record *record,
 			const struct intake_settings *settings)
 {
@@ -197,7 +214,8 @@ static void read_record(struct record *record,
 	struct job job = {settings,
 			  xasprintf("%s:%zu", record->file, record->line)};
 	struct str text = record_string(record, field);
-	struct buf whole = {0}, markdown = {0};
+	bool failed = record_has(record, "error");
+	struct buf markdown = {0};
 
 	job.identity.name = record_kind(record, "id") == JV_KIND_NUMBER
 				    ? record_raw(record, "id")
@@ -207,22 +225,20 @@ static void read_record(struct record *record,
 	set_meta(&job, record, field);
 	job.identity.usage = record_raw(record, "usage");
 	set_seen(&job, record);
-	if (!text.ptr)
-		record_format(record, &whole);
+
 	if (is_ours(record, field))
 		record_write(record);
-	else if (text.len || (text.ptr && !record_has(record, "error")))
+	else if (text.ptr && (text.len || !failed))
 		extract(&job, str_from(text, str_starts(text, UTF8_BOM)
 						     ? strlen(UTF8_BOM)
 						     : 0));
-	else if ((reply_to_markdown(record_raw(record, field), &markdown) ||
-		  reply_to_markdown(buf_str(&whole), &markdown)) &&
-		 (markdown.len || !record_has(record, "error")))
+	else if (read_reply(record, field, &markdown) &&
+		 (markdown.len || !failed))
 		extract(&job, buf_str(&markdown));
 	else
 		fail_without_text(&job, record, field);
 	job_release(&job);
-	buf_release(&whole);
+
 	buf_release(&markdown);
 }
 

@@ -247,10 +247,26 @@ static void add_unescaped(struct buf *out, struct str written, bool is_text)
 	out->len = (size_t)(to - out->ptr);
 }
 
-void link_add_url(struct buf *out, struct str written)
+/* "example.org/a", but not "docs/a.md" or "../a". */
+static bool lacks_scheme(struct str written)
 {
-	if (str_starts(written, "www."))
+	size_t slash = phrase_find(written, 0, "/:");
+	struct str domain = phrase_word_before(written, slash);
+
+	return str_starts(written, "www.") ||
+	       (str_at(written, slash) == '/' && domain.len > 1 &&
+		ascii_is_alpha(domain.ptr[0]) && slash > domain.len + 1 &&
+		written.ptr[slash - domain.len - 1] == '.');
+}
+
+void link_add_address(struct buf *out, struct str written)
+{
+	if (lacks_scheme(written))
 		buf_puts(out, "https://");
+	else if (link_identifier(written, out) ||
+		 !str_starts(str_from(written, phrase_word_at(written, 0).len),
+			     "://"))
+		return;
 	add_unescaped(out, written, false);
 }
 
@@ -314,7 +330,8 @@ size_t link_identifier(struct str text, struct buf *url)
 
 		if (length >= identifiers[i].min_length) {
 			buf_puts(url, identifiers[i].resolver);
-			link_add_url(url, str_slice(text, at, at + length));
+			add_unescaped(url, str_slice(text, at, at + length),
+				      false);
 			return at + length;
 		}
 	}

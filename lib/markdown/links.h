@@ -20,8 +20,8 @@ bool link_is_address(struct str text);
 /* The length of the bare URL at the start of `text`, or 0. */
 size_t link_url_length(struct str text);
 
-/* Appends a URL without its Markdown escapes. */
-void link_add_url(struct buf *out, struct str written);
+/* Appends the URL that a destination means, if it leads out of the report. */
+void link_add_address(struct buf *out, struct str written);
 
 /* Appends a link's text without its Markdown. */
 void link_add_words(struct buf *out, struct str written);

@@ -76,7 +76,7 @@ static void copy_words(struct lifter *lifter, size_t end)
 
 	for (size_t at = lifter->copied; at < end;) {
 		size_t start = at;
-		char last = out->len ? out->ptr[out->len - 1] : ' ';
+		char last = str_at(traced_str(out), out->len - 1);
 
 		for (char c; at < end; last = c, at++) {
 			c = from->ptr[at];
@@ -95,7 +95,8 @@ static void copy_words(struct lifter *lifter, size_t end)
 			    from->origin[start] & ORIGIN_CODE)
 				traced_copy(out, from,
 					    (struct extent){start, at}, 0);
-		} else if (from->ptr[at++] == CELL && last != ' ') {
+		} else if (from->ptr[at++] == CELL &&
+			   (unsigned char)last > ' ') {
 			put(lifter, STR(" "), traced_offset(from, at - 1));
 		}
 	}

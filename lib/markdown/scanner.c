@@ -11,6 +11,17 @@ static size_t offset_of(const struct scanner *scanner, size_t at)
 				      : scanner->document->source.len;
 }
 
+/* Where the character of the report ends that gave the byte before `at`. */
+static size_t end_of(const struct scanner *scanner, size_t at)
+{
+	size_t end = offset_of(scanner, at - 1);
+
+	do
+		end++;
+	while (utf8_is_continuation(str_at(scanner->document->source, end)));
+	return end;
+}
+
 size_t scanner_replace(struct scanner *scanner, size_t start, size_t end,
 		       struct str with)
 {
@@ -24,12 +35,9 @@ size_t scanner_add_token(struct scanner *scanner, size_t start, size_t end,
 			 struct token token)
 {
 	struct document *document = scanner->document;
-	size_t last = offset_of(scanner, end - 1);
 
-	do
-		last++;
-	while (utf8_is_continuation(str_at(document->source, last)));
-	token.source = (struct extent){offset_of(scanner, start), last};
+	token.source = (struct extent){offset_of(scanner, start),
+				       end_of(scanner, end)};
 	scanner->scratch.len = 0;
 	buf_puts(&scanner->scratch, TOKEN_OPEN);
 	buf_add_number(&scanner->scratch, document->tokens.len);
@@ -52,22 +60,13 @@ struct extent scanner_keep_words(struct scanner *scanner, size_t start,
 struct extent scanner_keep_url(struct scanner *scanner, struct extent part)
 {
 	struct document *document = scanner->document;
-	struct str written =
-		str_slice(document->source, offset_of(scanner, part.start),
-			  offset_of(scanner, part.end));
 	size_t kept = document->strings.len;
 
-	if (link_is_address(extent_in(scanner->text, part))) {
-		/* Not the invisible characters that folding dropped after it.
-		 */
-		if (ascii_is_alnum(scanner->text.ptr[part.end - 1]) ||
-		    scanner->text.ptr[part.end - 1] == '/')
-			written.len = offset_of(scanner, part.end - 1) + 1 -
-				      offset_of(scanner, part.start);
-		link_add_url(&document->strings, written);
-	} else {
-		link_identifier(written, &document->strings);
-	}
+	if (!extent_is_empty(part))
+		link_add_address(&document->strings,
+				 str_slice(document->source,
+					   offset_of(scanner, part.start),
+					   end_of(scanner, part.end)));
 	return document_since(document, kept);
 }
 

@@ -134,20 +134,47 @@ static size_t add_url(struct scanner *scanner, struct extent whole,
 		(struct token){TOKEN_URL, .url = kept, .words = kept});
 }
 
+/* A marker, or else a power, an ordinal's ending or markers in brackets. */
+static size_t at_superscript(struct scanner *scanner, size_t at,
+			     const struct tag *tag)
+{
+	struct str inside = extent_in(scanner->text, tag->inside);
+	bool bracketed = phrase_find(inside, 0, "[") < inside.len;
+	bool is_power = !bracketed && !ascii_is_alpha(str_at(inside, 0));
+	size_t end =
+		bracketed ? 0 : add_superscript(scanner, at, tag->end, inside);
+
+	if (end)
+		return end;
+	return scanner_replace(scanner, at, tag->inside.start,
+			       is_power ? STR("^") : STR(""));
+}
+
+static size_t at_anchor(struct scanner *scanner, size_t at,
+			const struct tag *tag)
+{
+	struct link link = {tag->inside, tag->address, tag->end};
+	size_t end = brackets_add_link(scanner, at, &link);
+
+	if (end)
+		return end;
+	return scanner_replace(scanner, at,
+			       tag->inside.start ? tag->inside.start : tag->end,
+			       STR(""));
+}
+
 static size_t at_angle(struct scanner *scanner, size_t at)
 {
 	struct str text = scanner->text;
-	size_t end = 0;
 
 	if (link_is_address(str_from(text, at + 1))) {
-		end = phrase_find(text, at + 1, "<> \n");
+		size_t end = phrase_find(text, at + 1, "<> \n");
 		if (str_at(text, end) == '>')
 			return add_url(scanner, (struct extent){at, end + 1},
 				       (struct extent){at + 1, end});
 	}
 
 	struct tag tag = tag_read(text, at, &scanner->unclosed);
-	struct str inside = extent_in(text, tag.inside);
 
 	switch (tag.kind) {
 	case TAG_NONE:
@@ -161,24 +188,9 @@ static size_t at_angle(struct scanner *scanner, size_t at)
 	case TAG_ROW:
 		return scanner_replace(scanner, at, tag.end, STR("\n"));
 	case TAG_SUPERSCRIPT:
-		if (memchr(inside.ptr, '[', inside.len))
-			return scanner_replace(scanner, at, tag.inside.start,
-					       STR(""));
-		end = add_superscript(scanner, at, tag.end, inside);
-		return end ? end
-			   : scanner_replace(scanner, at, tag.inside.start,
-					     ascii_is_alpha(str_at(inside, 0))
-						     ? STR("")
-						     : STR("^"));
+		return at_superscript(scanner, at, &tag);
 	case TAG_LINK:
-		end = brackets_add_link(
-			scanner, at,
-			&(struct link){tag.inside, tag.address, tag.end});
-		return end ? end
-			   : scanner_replace(scanner, at,
-					     tag.inside.start ? tag.inside.start
-							      : tag.end,
-					     STR(""));
+		return at_anchor(scanner, at, &tag);
 	default:
 		return scanner_replace(scanner, at, tag.end, STR(""));
 	}
