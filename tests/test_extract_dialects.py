@@ -150,6 +150,7 @@ def test_source_lists(markdown, expected):
     ("Ice floats ([A](U1#:~:text=a) b)). Yes.", "Ice floats. => U1#:~:text=a) b"),
     ("Ice floats ([On\nIce](U1)).", "Ice floats. => U1"),
     ("Ice floats ([A](example.org/1), [B](gopher://b/c)).", "Ice floats. => U1 gopher://b/c"),
+    ("Ice floats ([notes.pdf](file://file-1#:~:text=it is)).", "Ice floats. => None"),
     ("Ice floats ([A]([U1](U1))).", "Ice floats. => U1"),
     (r"Ice floats ([[2501.1\] A](U1)) ([\[PDF B](U2)).", "Ice floats. => U1 U2"),
     ('Ice floats ([A](<U1/a b> "T")) ([B](U2 "T")).', "Ice floats. => U1/a b U2"),

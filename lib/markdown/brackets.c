@@ -61,6 +61,8 @@ size_t brackets_add_link(struct scanner *scanner, size_t at,
 	token.labels = scanner_keep_labels(scanner, inside);
 	if (!extent_is_empty(token.labels))
 		token.kind = TOKEN_MARKER;
+	else if (link_is_upload(extent_in(scanner->text, link->destination)))
+		token.kind = TOKEN_LINK;
 	else if (extent_is_empty(token.url))
 		return 0;
 	else if (!inside.len || link_is_address(inside) ||
@@ -153,7 +155,8 @@ static size_t add_reference_link(struct scanner *scanner, size_t at,
 /* Not the "(2020)" or "(see above)" that may happen to follow a bracket. */
 static bool is_destination(struct str text)
 {
-	return link_is_address(text) || str_starts(text, "#") ||
+	return link_is_address(text) || link_is_upload(text) ||
+	       str_starts(text, "#") ||
 	       (phrase_find(text, 0, " ") == text.len &&
 		(phrase_find(text, 0, "/:") < text.len ||
 		 str_ends(text, ".md")));

@@ -16,6 +16,11 @@ bool link_is_address(struct str text)
 	       str_starts_nocase(text, "ftp://") || str_starts(text, "www.");
 }
 
+bool link_is_upload(struct str destination)
+{
+	return str_starts(destination, "file://");
+}
+
 /* Where a destination must have ended: at the line's end or the next link. */
 static size_t destination_bound(struct str text, size_t at)
 {
@@ -263,7 +268,7 @@ void link_add_address(struct buf *out, struct str written)
 {
 	if (lacks_scheme(written))
 		buf_puts(out, "https://");
-	else if (link_identifier(written, out) ||
+	else if (link_identifier(written, out) || link_is_upload(written) ||
 		 !str_starts(str_from(written, phrase_word_at(written, 0).len),
 			     "://"))
 		return;

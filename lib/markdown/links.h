@@ -17,6 +17,10 @@ bool link_read(struct str text, size_t at, struct link *link);
 /* Whether `text` starts as an address on the web does. */
 bool link_is_address(struct str text);
 
+/* Whether it is a file that the user gave the writer, which nobody can fetch.
+ */
+bool link_is_upload(struct str destination);
+
 /* The length of the bare URL at the start of `text`, or 0. */
 size_t link_url_length(struct str text);
 

@@ -73,7 +73,8 @@ void resolve_token(struct extraction *extraction, const struct token *token,
 	struct citation citation = {.marker = token->words, .closing = closing};
 	struct str url = document_string(&extraction->document, token->url);
 
-	if (!url.len && token->kind != TOKEN_AUTHOR) {
+	if (!url.len &&
+	    (token->kind == TOKEN_MARKER || !extent_is_empty(token->labels))) {
 		add_labelled(extraction, token, list, citation);
 		return;
 	}
