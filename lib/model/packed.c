@@ -20,7 +20,7 @@ static bool holds(struct str file, const struct packed *packed, size_t size)
 {
 	const struct header *header = (const void *)file.ptr;
 
-	return header && file.len == sizeof(*header) + size &&
+	return file.len == sizeof(*header) + size &&
 	       memcmp(header->identity, packed->identity.hex,
 		      sizeof(header->identity)) == 0 &&
 	       header->checksum == XXH3_64bits(header + 1, size);
@@ -73,8 +73,8 @@ bool packed_load(struct packed *packed, struct weights *weights,
 		 const struct tokenizer *tokenizer, struct buf *error)
 {
 	char *root = cache_default_root();
-	char *path = xasprintf("%s/models/packed/%.*s", root,
-			       STR_ARG(digest_short(&packed->slot)));
+	char *path =
+		xasprintf("%s/models/packed/%.16s", root, packed->slot.hex);
 	char *lock_path = xasprintf("%s.lock", path);
 	bool ok = map_stored(packed, path, weights);
 	/* Of processes that start together, one converts for all. */
