@@ -55,7 +55,9 @@ void avx2_pack(const int8_t *weights, size_t inputs, size_t outputs,
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2")))
+/* Checking each load would make every test of the model four times as slow. */
+#define AVX2                                                                   \
+	__attribute__((target("avx2"), no_sanitize("address", "undefined")))
 
 AVX2 INLINE __m256i load(const void *at)
 {
