@@ -2,15 +2,23 @@
 # make audit      set everything up and audit the example, or REPORT=mine.md
 # make test       set everything up and run the tests; TESTS= chooses some
 # make lint       check the format and run the linters
-# make bench      measure our speed beside the peers'
+# make coverage   run the tests, and count the lines of lib/ that they reach
+# make fuzz       fuzz each parser for SECONDS; FUZZ= chooses some of tests/fuzz
+# make bench      time us beside the peers; BENCH= chooses some of tests/bench
 # make install    honours PREFIX and DESTDIR, as does uninstall
+# make dist, deb  put a source tarball, or a Debian package, into build
 
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 TESTS ?= tests
+BENCH ?= $(filter-out timing,$(call stems,tests/bench/*.py))
+FUZZ ?= $(call stems,tests/fuzz/*.c)
+SECONDS = 60
 JOBS := $(shell nproc)
+VERSION = $(shell sed -n 's/.*CITE_VERSION "\(.*\)"/\1/p' lib/core/options.h)
+stems = $(basename $(notdir $(wildcard $(1))))
 
 # Each library's header, and the Debian package that has it.
 LIBRARIES = cmark-gfm.h:libcmark-gfm-dev \
@@ -23,7 +31,9 @@ LIBRARIES = cmark-gfm.h:libcmark-gfm-dev \
 PACKAGES = gcc libc6-dev pkg-config ca-certificates poppler-utils \
 	$(foreach library,$(LIBRARIES),$(lastword $(subst :, ,$(library))))
 TEST_PACKAGES = python3-pytest jq mandoc brotli chromium iproute2 \
-	nghttp2-server openssl zstd cmark-gfm
+	nghttp2-server openssl zstd cmark-gfm \
+	curl dpkg-dev fish git parallel zsh
+BENCH_PACKAGES = python3-venv time
 LINT_PACKAGES = clang-format clang-tidy shellcheck python3-venv
 
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
@@ -45,12 +55,13 @@ LINK = $(CC) $(SANITIZERS) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ \
 	-lm $(LDLIBS)
 
 LIBRARY_SOURCES = $(wildcard lib/*/*.c)
-DRIVER_SOURCES = $(wildcard tests/unit/*.c)
-SOURCES = $(LIBRARY_SOURCES) $(wildcard cmd/*.c) $(DRIVER_SOURCES)
-PROGRAMS = $(patsubst cmd/%,$(BUILD)/bin/%,$(basename $(wildcard cmd/*)))
-DRIVERS = $(DRIVER_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
+SOURCES = $(LIBRARY_SOURCES) $(wildcard cmd/*.c tests/*/*.c)
+NAMES = $(call stems,cmd/*)
+PROGRAMS = $(NAMES:%=$(BUILD)/bin/%)
+DRIVERS = $(addprefix $(BUILD)/unit/,$(call stems,tests/unit/*.c))
 C_FILES = $(wildcard cmd/*.c lib/*/*.[ch] tests/*/*.[ch])
-SCRIPTS = $(shell grep -rlE '^.!.*\b(ba)?sh$$' .ci cmd examples tests)
+SCRIPTS = $(shell grep -rlE '^.!.*\b(ba)?sh$$' .ci cmd examples tests) \
+	completions/cite-tools.bash
 
 all: $(PROGRAMS)
 
@@ -66,6 +77,10 @@ $(BUILD)/bin/%: cmd/%.sh
 $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libcite.a
 	@mkdir -p $(@D)
 	$(LINK)
+
+$(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/libcite.a
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer
 
 $(BUILD)/libcite.a: $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
 	@rm -f $@
@@ -88,23 +103,8 @@ $(BUILD)/libraries-found:
 		"them on Debian and Ubuntu:$$missing" >&2; exit 1; }
 	@mkdir -p $(@D) && touch $@
 
-# Installs those of the packages that are missing, where there is apt.
-define install_packages
-	@command -v apt-get >/dev/null || exit 0; \
-	for package in $(1); do \
-		dpkg -s $$package 2>/dev/null | grep -q 'ok installed' || \
-		missing="$$missing $$package"; \
-	done; \
-	[ -n "$$missing" ] || exit 0; \
-	echo "Installing:$$missing"; \
-	[ "$$(id -u)" = 0 ] || sudo=sudo; \
-	$$sudo apt-get update -qq && \
-	$$sudo env DEBIAN_FRONTEND=noninteractive \
-		apt-get install -qq --no-install-recommends $$missing >/dev/null
-endef
-
 setup:
-	$(call install_packages,$(PACKAGES))
+	@.ci/need $(PACKAGES)
 
 audit: setup
 	@$(MAKE) -s -j$(JOBS) all
@@ -113,12 +113,34 @@ audit: setup
 		examples/first-audit/report.md)
 
 test:
-	$(call install_packages,$(PACKAGES) $(TEST_PACKAGES))
+	@.ci/need $(PACKAGES) $(TEST_PACKAGES)
 	@$(MAKE) -s -j$(JOBS) all drivers
 	@CITE_BUILD=$(BUILD) $(PYTHON) -B -m pytest -c tests/pytest.ini $(TESTS)
 
+coverage:
+	@.ci/need gcovr
+	@rm -f $(BUILD)/coverage/obj/*/*/*.gcda
+	@$(MAKE) -s test BUILD=$(BUILD)/coverage CFLAGS='$(CFLAGS) --coverage'
+	@gcovr --filter lib/ --gcov-ignore-parse-errors $(BUILD)/coverage/obj/lib
+
+fuzz:
+	@.ci/need $(PACKAGES) clang libclang-rt-dev
+	@$(MAKE) -s -j$(JOBS) $(FUZZ:%=$(BUILD)/fuzz/fuzzers/%) CC=clang \
+		BUILD=$(BUILD)/fuzz SANITIZE=fuzzer-no-link,address,undefined
+	@.ci/fuzz $(BUILD)/fuzz $(SECONDS) $(FUZZ)
+
+bench:
+	@.ci/need $(PACKAGES) $(TEST_PACKAGES) $(BENCH_PACKAGES)
+	@$(MAKE) -s -j$(JOBS) all drivers
+	@for name in $(BENCH); do \
+		echo "== $$name"; \
+		CITE_BUILD=$(BUILD) $(PYTHON) -B tests/bench/$$name.py || \
+		failed="$$failed $$name"; \
+	done; \
+	[ -z "$$failed" ] || { echo "Did not finish:$$failed" >&2; exit 1; }
+
 lint:
-	$(call install_packages,$(PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES))
+	@.ci/need $(PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
 	@$(MAKE) -s $(BUILD)/ruff/bin/ruff
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $(SCRIPTS)
@@ -135,30 +157,58 @@ $(BUILD)/ruff/bin/ruff:
 	$(BUILD)/ruff/bin/pip install --quiet ruff==0.17.8
 
 fit:
-	$(call install_packages,$(PACKAGES) python3-numpy)
+	@.ci/need $(PACKAGES) python3-numpy
 	@$(MAKE) -s -j$(JOBS) drivers
 	CITE_BUILD=$(BUILD) $(PYTHON) -B tests/fit/fit.py "$(DATA)"
 
 format:
 	clang-format -i $(C_FILES)
 
-MANUAL = $(foreach page,$(notdir $(wildcard man/*)),\
-	share/man/man$(subst .,,$(suffix $(page)))/$(page))
+ZSH_FUNCTIONS ?= share/zsh/site-functions
+DOCUMENTS = README.md CHANGELOG.md LICENSE $(wildcard $(addprefix examples/,\
+	*.* first-audit/*.* first-audit/pages/* study/Makefile study/*.jq \
+	study/demo.py study/demo-questions.txt))
+# Each file to install, and its place under PREFIX.
+MANIFEST = $(foreach name,$(NAMES),$(BUILD)/bin/$(name):bin/$(name) \
+		completions/cite-tools.bash:share/bash-completion/completions/$(name) \
+		completions/cite-tools.fish:share/fish/vendor_completions.d/$(name).fish) \
+	completions/cite-tools.zsh:$(ZSH_FUNCTIONS)/_cite-tools \
+	$(foreach page,$(wildcard man/*),\
+		$(page):share/man/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
+	$(foreach file,$(DOCUMENTS),$(file):share/doc/cite-tools/$(file))
+# Not every shell expands the tilde of PREFIX=~/.local.
+ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 
 install: all
-	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(PROGRAMS)
-	for page in $(MANUAL); do \
-		install -D -m 644 man/$${page##*/} "$(DESTDIR)$(PREFIX)/$$page" \
-		|| exit; \
+	@for entry in $(MANIFEST); do \
+		[ -x $${entry%:*} ] && mode=755 || mode=644; \
+		install -D -m $$mode $${entry%:*} "$(ROOT)/$${entry#*:}" || exit; \
 	done
+	@echo "Installed in $(ROOT)"
 
 uninstall:
-	cd "$(DESTDIR)$(PREFIX)" && rm -f $(PROGRAMS:$(BUILD)/%=%) $(MANUAL)
+	@for entry in $(MANIFEST); do rm -f "$(ROOT)/$${entry#*:}" || exit; done
+	@[ ! -d "$(ROOT)/share/doc/cite-tools" ] || \
+		find "$(ROOT)/share/doc/cite-tools" -type d -empty -delete
+
+dist:
+	@mkdir -p $(BUILD)
+	git ls-files -z >$(BUILD)/tracked
+	tar -czf $(BUILD)/cite-tools-$(VERSION).tar.gz --owner=0 --group=0 \
+		--transform 's,^,cite-tools-$(VERSION)/,' --null -T $(BUILD)/tracked
+
+deb:
+	@.ci/need $(PACKAGES) dpkg-dev
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) -s -j$(JOBS) install DESTDIR=$(BUILD)/deb/debian/cite-tools \
+		PREFIX=/usr ZSH_FUNCTIONS=share/zsh/vendor-completions >/dev/null
+	@.ci/deb $(BUILD)/deb $(VERSION)
 
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all drivers setup audit test lint fit format install uninstall clean
+.PHONY: all drivers setup audit test coverage fuzz bench lint fit format \
+	install uninstall dist deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 

@@ -4,8 +4,11 @@
 
 #include <stddef.h>
 
-/* Compiles a function for each width; the loader picks one. */
-#if !defined(__x86_64__) || defined(__clang__)
+/*
+ * Compiles a function for each width. The loader picks one, before
+ * ThreadSanitizer is ready to watch it do so.
+ */
+#if !defined(__x86_64__) || defined(__clang__) || defined(__SANITIZE_THREAD__)
 #define VECTORIZED
 #elif __GNUC__ >= 12
 #define VECTORIZED                                                             \
