@@ -62,7 +62,7 @@ static double share_on_page(struct work *work, struct str text)
 		}
 	}
 	vec_release(&words);
-	return content ? found / content : 1;
+	return content > 0 ? found / content : 1;
 }
 
 static void report(struct work *work, const char *field, struct str ours,

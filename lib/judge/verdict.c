@@ -34,7 +34,7 @@ static double probability(const struct features *weights,
 /* The source lacks one of the claim's figures, or every one of its words. */
 static bool is_ruled_out(const struct features *features)
 {
-	return features->figure_missing ||
+	return features->figure_missing > 0 ||
 	       features->missing >= features->length;
 }
 
@@ -57,7 +57,7 @@ static void judge_across_languages(const struct comparison *comparison,
 {
 	const struct features *features = &comparison->features;
 
-	if (features->entailment > 0 && !features->figure_missing) {
+	if (features->entailment > 0 && features->figure_missing == 0) {
 		judgment->p = sigmoid(features->entailment / 2);
 		explain_support(comparison, judgment);
 	} else if (features->contradiction > 2 && features->in_sentence > 0.2) {
@@ -83,7 +83,7 @@ static bool is_contradicted(const struct comparison *comparison,
 	const struct features *features = &comparison->features;
 
 	if (features->in_premise < ENOUGH_IN_COMMON ||
-	    (faithful > 0.7 && !features->figure_missing))
+	    (faithful > 0.7 && features->figure_missing == 0))
 		return false;
 	return features->contradiction > 0 || features->negation_added >= 1 ||
 	       explain_find_difference(comparison);

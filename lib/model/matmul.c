@@ -227,7 +227,7 @@ size_t matmul_packed_size(const struct matmul *matmul)
 
 static dnnl_primitive_t build(dnnl_primitive_desc_t consumed)
 {
-	dnnl_primitive_t primitive;
+	dnnl_primitive_t primitive = NULL;
 
 	check(consumed ? dnnl_primitive_create(&primitive, consumed)
 		       : dnnl_unimplemented);

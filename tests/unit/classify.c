@@ -49,7 +49,8 @@ int main(int argc, char **argv)
 	char **files = options_parse(&program, argc, argv);
 	struct buf error = {0};
 
-	classifier = classifier_open(model, classifier_precision, &error);
+	classifier = classifier_open(
+		model, (enum precision)classifier_precision, &error);
 	if (!classifier)
 		diag_die("%s", buf_cstr(&error));
 
