@@ -23,7 +23,8 @@ help() {
 		  --html FILE               also write the review page
 		  --judge JUDGE             local[:MODEL], openai:MODEL or anthropic:MODEL
 		  --labels FILE             let these labels overrule the judge
-		  --level LEVEL             list only the findings down to this level
+		  --level wrong|doubtful|unchecked|uncited
+		                            list only the findings down to this level
 		  --max-calls N             make at most this many calls to an LLM
 		  --max-tokens N            stop calling it after this many tokens
 		  --offline                 fetch no page: use the cache and --sources

@@ -2,9 +2,10 @@
 # come from that program's --help.
 
 set -l program (status basename | string replace .fish '')
+set -l help ($program --help 2>/dev/null | string collect)
 
 # A description may be wrapped, or begin on the next line.
-for row in ($program --help 2>/dev/null | string collect | string replace -ra '\n {3,}' '  ')
+for row in (string replace -ra '\n {3,}' '  ' -- "$help")
     set -l part (string match -r -- '^  --([a-z-]+) ?(\S*) +(.*)' $row); or continue
     set -l takes
     switch $part[3]

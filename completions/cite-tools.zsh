@@ -2,7 +2,7 @@
 # Completion for zsh. The options come from each program's --help.
 
 local help row name argument action
-local -a specs match mbegin mend
+local -a specs choices match mbegin mend
 
 help=$(_call_program options ${words[1]} --help 2>/dev/null) || return
 
@@ -15,7 +15,7 @@ for row in ${(f)${help//$'\n   ' ##/  }}; do
 	'') specs+=("${name}[$row]"); continue ;;
 	FILE) action=_files ;;
 	DIR) action=_directories ;;
-	*'|'*) action="(${${(@s:|:)argument}:#*[A-Z]*})" ;;
+	*'|'*) choices=(${${(s:|:)argument}:#*[A-Z]*}) action="($choices)" ;;
 	*) action=' ' ;;
 	esac
 	specs+=("*$name=[$row]:${argument//:/\\:}:$action")

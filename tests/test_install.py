@@ -7,10 +7,10 @@ import time
 from pathlib import Path
 
 import pytest
+from manual import NAMES
 from recipes import recipe
 from support import BUILD, ROOT, SANITIZED, run
 
-NAMES = sorted(source.stem for source in ROOT.glob("cmd/*"))
 CHECKOUT = not subprocess.run(["git", "ls-files"], cwd=ROOT, capture_output=True).returncode
 
 pytestmark = [
