@@ -1,12 +1,26 @@
 #include "page/references.h"
 
 #include <cmark-gfm.h>
-#include <libxml/HTMLparser.h>
 
 #define MAX_NAME_BYTES 32
 
 /* HTML has about half as many. */
 #define MAX_NAMES 4096
+
+/* Browsers read these, and no others, without their ";". */
+static const char may_be_unclosed[] =
+	"&QUOT;&quot;&AMP;&amp;&LT;&lt;&GT;&gt;&nbsp;&iexcl;&cent;&pound;"
+	"&curren;&yen;&brvbar;&sect;&uml;&COPY;&copy;&ordf;&laquo;&not;"
+	"&shy;&REG;&reg;&macr;&deg;&plusmn;&sup2;&sup3;&acute;&micro;&para;"
+	"&middot;&cedil;&sup1;&ordm;&raquo;&frac14;&frac12;&frac34;&iquest;"
+	"&Agrave;&Aacute;&Acirc;&Atilde;&Auml;&Aring;&AElig;&Ccedil;&Egrave;"
+	"&Eacute;&Ecirc;&Euml;&Igrave;&Iacute;&Icirc;&Iuml;&ETH;&Ntilde;"
+	"&Ograve;&Oacute;&Ocirc;&Otilde;&Ouml;&times;&Oslash;&Ugrave;&Uacute;"
+	"&Ucirc;&Uuml;&Yacute;&THORN;&szlig;&agrave;&aacute;&acirc;&atilde;"
+	"&auml;&aring;&aelig;&ccedil;&egrave;&eacute;&ecirc;&euml;&igrave;"
+	"&iacute;&icirc;&iuml;&eth;&ntilde;&ograve;&oacute;&ocirc;&otilde;"
+	"&ouml;&divide;&oslash;&ugrave;&uacute;&ucirc;&uuml;&yacute;&thorn;"
+	"&yuml;";
 
 static void add_escaped(struct buf *out, struct str text)
 {
@@ -17,27 +31,25 @@ static void add_escaped(struct buf *out, struct str text)
 			buf_putc(out, text.ptr[i]);
 }
 
-/* cmark has HTML 5's table. Browsers let only Latin-1's names lack a ";". */
+/* cmark has HTML 5's table. */
 static void look_up(struct str reference, struct buf *out)
 {
-	if (str_ends(reference, ";")) {
+	bool closed = str_ends(reference, ";");
+	char *whole =
+		xasprintf("%.*s%s", STR_ARG(reference), closed ? "" : ";");
+
+	if (closed || strstr(may_be_unclosed, whole)) {
 		cmark_node *document =
-			cmark_parse_document(reference.ptr, reference.len, 0);
+			cmark_parse_document(whole, strlen(whole), 0);
 		cmark_node *text = cmark_node_first_child(
 			cmark_node_first_child(document));
 
 		add_escaped(out, str_of(cmark_node_get_literal(text)));
 		cmark_node_free(document);
-		return;
-	}
-	char *name = str_dup(str_from(reference, 1));
-	const htmlEntityDesc *entity = htmlEntityLookup((const xmlChar *)name);
-
-	if (entity && entity->value <= 0xff)
-		buf_printf(out, "&#%u;", entity->value);
-	else
+	} else {
 		add_escaped(out, reference);
-	free(name);
+	}
+	free(whole);
 }
 
 size_t references_rewrite(struct references *known, struct str text,
