@@ -80,8 +80,8 @@ static bool is_worse(struct record *pair, const struct source *source)
 
 static bool take_source(struct record *pair, struct source *source)
 {
-	static const char *const outdated[] = {"link", "relevance", "fact",
-					       "joint", "judge"};
+	static const char *const outdated[] = {
+		"link", "relevance", "fact", "joint", "judge", "mismatch"};
 	struct buf hint = {0}, raw = {0};
 
 	if (!force && is_worse(pair, source))

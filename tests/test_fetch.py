@@ -11,7 +11,8 @@ from support import ndjson
 
 FACT = "The Weddell Sea lost 412 square kilometres of shelf in March."
 FILLER = [f"Plot {n} held spruce, café-brown moss and lichen that year." for n in range(600)]
-VERDICTS = {name: {"score": 1} for name in ("relevance", "fact", "joint")} | {"judge": "local:m"}
+VERDICTS = {name: {"score": 1} for name in ("relevance", "fact", "joint")}
+VERDICTS |= {"judge": "local:m", "mismatch": [{"field": "year"}]}
 
 
 def long_page(*needles):
