@@ -129,6 +129,51 @@ def test_an_order_is_a_proposal_under_recommendations_and_advice_elsewhere(judge
     assert [r["fact"]["verdict"] for r in out] == ["not_a_claim", "supported"]
 
 
+ROBOTS = """Norvik's revenue grew 19% to $96.77 billion. Norvik is based in Austin.
+Its rival Sundal is based in Shenzhen and employs 8,400 people in 14 countries.
+The company posted a net loss of $120 million. Sundal plans to open a factory in Monterrey."""
+
+
+@pytest.mark.parametrize(
+    ("claim", "more", "score"),
+    [
+        ("Norvik's revenue rose 19% to $96.8 billion.", {}, 1),
+        ("Shenzhen", {"cell": {"row": "Sundal", "column": "Based in"}}, 1),
+        ("Austin", {"cell": {"row": "Sundal", "column": "Based in"}}, 0),
+        ("Shenzhen", {"cell": {"row": "Globex", "column": "Based in"}}, 0),
+        ("Sundal: Employs 8,400 people in 14 countries.", {}, 1),
+        ("Globex: Employs 8,400 people in 14 countries.", {}, 0),
+        ("The company posted a net loss of $120 million.", {"context": "Globex"}, 0),
+        ("Sundal opened a factory in Monterrey.", {}, 0),
+        ("Match Group earned $9 billion in 2023.", {}, 0),
+        ("Build costs rose sharply.", {}, 0),
+        ("Here is the key fact: Norvik's revenue fell 30%.", {}, 0),
+    ],
+)
+def test_who_a_claim_is_about_and_how_sure_it_is_both_count(judge, claim, more, score):
+    assert judge([pair(claim, ROBOTS, **more)])[0]["fact"]["score"] == score
+
+
+def test_a_count_of_something_else_is_not_a_contradiction(judge):
+    claim = "Sundal employs 8,400 people, and the trial enrolled 1,204 adults."
+    fact = judge([pair(claim, ROBOTS)])[0]["fact"]
+    assert (fact["verdict"], fact["reason"]) == (
+        "partial",
+        "the source never mentions 1,204 adults",
+    )
+
+
+def test_text_without_words_is_not_judged(judge):
+    out = judge([pair("The lake is deep.", "\u00a0\u200b"), pair("...")])
+    assert [r["fact"]["verdict"] for r in out] == ["unreadable", "not_a_claim"]
+
+
+@pytest.mark.parametrize("byline", ["Anna Mueller", "Editorial Staff"])
+def test_a_byline_may_be_spelled_otherwise_or_name_no_one(judge, byline):
+    source = {"text": HARBOUR, "authors": [byline]}
+    assert "mismatch" not in judge([pair(BOTH, reference="Müller et al.") | {"source": source}])[0]
+
+
 def test_the_byline_and_date_are_part_of_the_source(judge):
     source = {"text": HARBOUR, "authors": ["Nordic Ports Review"], "date": "2022-02-01"}
     claim = "In 2022 Nordic Ports Review wrote that most of the cargo is shipped to Rotterdam."

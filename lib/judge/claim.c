@@ -2,13 +2,11 @@
 
 #include "core/utf8.h"
 #include "judge/prose.h"
+#include "judge/subject.h"
 #include "text/pattern.h"
 
 /* clang-format off */
-#define NAME "\\p{Lu}[\\p{L}\\d&.-]*(?<!\\.)"
-#define NAMES NAME "(?: (?:of |de |van |von )?" NAME "){0,4}"
 #define SEVERAL_AUTHORS PROSE_SURNAME "(?:,? et al\\.?| & " PROSE_SURNAME ")"
-#define WHEN "(?:(?:In|By|On|Since|As of) [^,]{1,24}, )?"
 
 /* What a work does, in any tense. */
 #define REPORTS \
@@ -18,36 +16,10 @@
 	"(?:e|e?s|ed|ie[sd])?\\b"
 /* clang-format on */
 
-struct reading {
-	const struct question *question;
-	const struct passage_index *source;
-};
-
-static size_t count_topic_words(struct str text)
-{
-	struct words words = {0};
-	size_t count = 0;
-
-	words_split(text, 0, &words);
-	for (size_t i = 0; i < words.len; i++)
-		count += !(words.at[i].flags & (WORD_FUNCTION | WORD_NUMBER));
-	vec_release(&words);
-	return count;
-}
-
-/* "Market size: $5 billion" needs its label; a whole sentence does not. */
-static bool stands_alone(const struct reading *reading,
-			 const struct match *match)
-{
-	(void)reading;
-	return count_topic_words(match->group[1]) >= 4;
-}
-
 /* Whether group 1 is how the report or the page names the cited work. */
-static bool names_the_work(const struct reading *reading,
+static bool names_the_work(const struct question *question,
 			   const struct match *match)
 {
-	const struct question *question = reading->question;
 	struct str name = match->group[1];
 	struct str places[] = {question->reference, question->title,
 			       question->url};
@@ -63,18 +35,9 @@ static bool names_the_work(const struct reading *reading,
 static struct rewrite {
 	struct pattern pattern;
 	const char *replacement;
-	bool (*condition)(const struct reading *, const struct match *);
+	bool (*condition)(const struct question *, const struct match *);
 } rewrites[] = {
 	/* clang-format off */
-	/* A bullet, an item's number or a tag in brackets. */
-	{{"^(?:\\(?\\d{1,2}[.)]|[-•*]|\\([^() ]{1,12}\\)(?= \\p{Lu})) "}, ""},
-
-	/* A label: a few words with no verb and no figure, and a colon. */
-	{{"^(?![^:：(]*(?:\\d| (?:is|are|was|were|ha[sd]|have|said|says|not|"
-		"includes?|\\p{Ll}+ed)\\b))"
-	  "(?:[^ :：,，.(\"“]++ ?){1,7}+(?:\\([^()]*\\))?(?:: |：)(?=(.*))"},
-	 "", stands_alone},
-
 	/* A connective. */
 	{{"(?i)^(?:however|additionally|furthermore|moreover|also|in addition|"
 	  "for (?:example|instance)|similarly|likewise|meanwhile|overall|"
@@ -105,7 +68,7 @@ static struct rewrite {
 	 "the study", names_the_work},
 
 	/* Saying that the work says so. */
-	{{"(?:^According to |, according to )(?:the )?(" NAMES ")"
+	{{"(?:^According to |, according to )(?:the )?(" PROSE_NAMES ")"
 	  "(?:, |(?=\\.?$))"},
 	 "", names_the_work},
 	{{"(?i)^according to (?:the |one |a |some )?"
@@ -116,7 +79,7 @@ static struct rewrite {
 	/* clang-format on */
 };
 
-static void apply(struct rewrite *rewrite, const struct reading *reading,
+static void apply(struct rewrite *rewrite, const struct question *question,
 		  struct buf *text)
 {
 	struct buf out = {0};
@@ -126,7 +89,7 @@ static void apply(struct rewrite *rewrite, const struct reading *reading,
 
 	for (size_t at = 0; pattern_find(&rewrite->pattern, in, at, &match);
 	     at = match.end) {
-		if (rewrite->condition && !rewrite->condition(reading, &match))
+		if (rewrite->condition && !rewrite->condition(question, &match))
 			continue;
 		buf_add(&out, str_slice(in, copied, match.start));
 		buf_puts(&out, rewrite->replacement);
@@ -134,7 +97,7 @@ static void apply(struct rewrite *rewrite, const struct reading *reading,
 	}
 	buf_add(&out, str_from(in, copied));
 	/* A sentence that only names a work has to be checked as it is. */
-	if (copied && count_topic_words(buf_str(&out)) >= 2) {
+	if (copied && words_count_topical(buf_str(&out)) >= 2) {
 		text->len = 0;
 		buf_add(text, buf_str(&out));
 	}
@@ -142,92 +105,70 @@ static void apply(struct rewrite *rewrite, const struct reading *reading,
 }
 
 /* clang-format off */
-/* Group 1 is the reference, and group 2 is there where it is possessive. */
-static struct pattern back_reference = {
-	"^" WHEN "(?i)(it(?! (?:is|was|can be) \\w+ (?:that|to)\\b)|he|she|"
-	"(its|his|her)|th(?:e|is) (?:company|firm|organi[sz]ation|startup|"
-	"platform|agency|bank|manufacturer|brand))(?= |['’]s )"
+/* A bullet, an item's number or a tag in brackets. */
+static struct pattern bullet = {
+	"^(?:\\(?\\d{1,2}[.)]|[-•*]|\\([^() ]{1,12}\\)(?= \\p{Lu})) "
 };
 
-/* Group 1 is a name that is the subject of its line, or the whole of it. */
-static struct pattern subject = {
-	"^(?:\\d[\\d.]* )?" WHEN "(?:The )?(" NAMES ")(?:$| \\(|, | (?=\\p{Ll}))"
+/* Group 1 is a few words with no verb and no figure, before a colon. */
+static struct pattern label = {
+	"^(?![^:：(]*(?:\\d| (?:is|are|was|were|ha[sd]|have|said|says|not|"
+		"includes?|\\p{Ll}+ed)\\b))"
+	"((?:[^ :：,，.(\"“]++ ?){1,7}+)(?:\\([^()]*\\))?(?:: |：)"
 };
+
+/* A label that limits what follows: "In mice", "Placebo group". */
+static struct pattern limiting = {
+	"(?i)^(?:in|for|among|with(?:out)?|at|under|outside|before|after) "
+		"(?!short|brief|summary|example|practice|addition|a glance)|"
+	"\\b(?:group|arm|cohort|patients|scenario|version|tier)$"
+};
+
+static struct pattern inner_capital = {" \\p{Lu}"};
 /* clang-format on */
 
-static bool source_names(const struct passage_index *source, struct str name)
+/* Drops a label that only gives the topic. One that names someone is kept. */
+static struct str read_label(struct str *sentence,
+			     const struct passage_index *source)
 {
-	struct words words = {0};
-
-	words_split(name, 0, &words);
-
-	bool named = words.len && word_is_content(&words.at[0]);
-
-	for (size_t i = 0; named && i < words.len; i++) {
-		bool as_name = !word_is_content(&words.at[i]);
-
-		index_each(w, source, words.at[i].key) {
-			as_name = source->words.at[w].flags &
-				  (WORD_CAPITAL | WORD_NUMBER | WORD_FUNCTION);
-			if (!as_name)
-				break;
-		}
-		named = as_name;
-	}
-	vec_release(&words);
-	return named;
-}
-
-/* The subject of the last sentence of the context that does not refer back. */
-static struct str antecedent(const struct reading *reading)
-{
-	struct passage_index *context =
-		passage_index_new(reading->question->context);
-	struct str name = {0};
 	struct match match;
 
-	for (size_t i = context->sentences.len; i--;) {
-		struct str sentence =
-			span_text(context->text, context->sentences.at[i].span);
+	if (pattern_find(&bullet, *sentence, 0, &match))
+		*sentence = str_from(*sentence, match.end);
+	if (!pattern_find(&label, *sentence, 0, &match))
+		return (struct str){0};
 
-		if (pattern_find(&back_reference, sentence, 0, NULL))
-			continue;
-		if (pattern_find(&subject, sentence, 0, &match) &&
-		    source_names(reading->source, match.group[1]))
-			name = match.group[1];
-		break;
-	}
-	passage_index_free(context);
-	return name;
+	struct str words = str_trim(match.group[1]);
+	struct str rest = str_from(*sentence, match.end);
+
+	if (subject_is_name(words, source) &&
+	    !pattern_find(&inner_capital, rest, 0, NULL))
+		return words;
+	/* "Market size: $5 billion" needs its label; a sentence does not. */
+	if (words_count_topical(rest) >= 4 &&
+	    !pattern_find(&limiting, words, 0, NULL))
+		*sentence = rest;
+	return (struct str){0};
 }
 
-void claim_statement(const struct question *question,
-		     const struct passage_index *source, struct buf *out)
+struct str claim_statement(const struct question *question,
+			   const struct passage_index *source, struct buf *out)
 {
-	struct reading reading = {question, source};
+	struct str sentence = question->claim;
+	struct str labelled = read_label(&sentence, source);
 	struct buf text = {0};
-	struct str name = {0};
-	struct match match;
 	size_t start = out->len;
 
-	buf_add(&text, question->claim);
+	buf_add(&text, sentence);
 	for (size_t i = 0; i < COUNT(rewrites); i++)
-		apply(&rewrites[i], &reading, &text);
+		apply(&rewrites[i], question, &text);
 
-	struct str rest = buf_str(&text);
+	struct str supplied =
+		subject_supply(question, source, buf_str(&text), out);
 
-	if (pattern_find(&back_reference, rest, 0, &match))
-		name = antecedent(&reading);
-	if (name.len) {
-		buf_add(out,
-			str_slice(rest, 0, match.end - match.group[1].len));
-		buf_add(out, name);
-		buf_puts(out, match.group[2].ptr ? "'s" : "");
-		rest = str_from(rest, match.end);
-	}
-	buf_add(out, rest);
 	if (out->len > start && ascii_is_lower(out->ptr[start]) &&
 	    !ascii_is_upper(str_at(buf_str(out), start + 1)))
 		out->ptr[start] -= 'a' - 'A';
 	buf_release(&text);
+	return supplied.len ? supplied : labelled;
 }

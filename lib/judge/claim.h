@@ -7,10 +7,11 @@
 
 /*
  * Appends what the source has to say for the claim to hold: the sentence
- * without its label, its connectives and its mentions of the cited work, and
- * with an opening "it" or "the company" named from the context.
+ * without a topic's label, connectives and mentions of the cited work, and with
+ * its subject supplied. Returns the name that a label, a header or the context
+ * gave it, which is borrowed from the question, or nothing.
  */
-void claim_statement(const struct question *question,
-		     const struct passage_index *source, struct buf *out);
+struct str claim_statement(const struct question *question,
+			   const struct passage_index *source, struct buf *out);
 
 #endif

@@ -66,7 +66,7 @@ static void add_front_matter(struct comparison *comparison)
 		struct str text;
 	} lines[] = {
 		{"", question->title},
-		{"By ", question->authors},
+		{"By ", buf_str(&comparison->authors)},
 		{"Published ", question->date},
 	};
 
@@ -252,6 +252,22 @@ static void measure(struct comparison *comparison)
 	vec_release(&premise);
 }
 
+/* What is said of one company is no evidence about another. */
+static void look_for_subject(struct comparison *comparison, struct str subject)
+{
+	struct words words = {0};
+
+	words_split(subject, 0, &words);
+	keep_content(&words);
+	if (words.len && count_in_source(comparison, &words) <= 0 &&
+	    str_find_nocase(comparison->question->url,
+			    word_text(subject, &words.at[0])) == NOT_FOUND) {
+		comparison->features.subject_missing = 1;
+		comparison->unfound = subject;
+	}
+	vec_release(&words);
+}
+
 void comparison_init(struct comparison *comparison,
 		     const struct question *question)
 {
@@ -259,22 +275,28 @@ void comparison_init(struct comparison *comparison,
 	struct str early = utf8_head(
 		question->context,
 		context_size - MIN(context_size, MAX_SIDE_CHARACTERS));
-	struct str apart[] = {question->title, question->authors,
-			      question->date, question->url};
-
 	*comparison = (struct comparison){
 		.question = question,
 		.source = passage_index_new(question->source),
 	};
+	question_add_authors(question, &comparison->authors);
+
+	struct str apart[] = {question->title, buf_str(&comparison->authors),
+			      question->date, question->url};
+
 	for (size_t i = 0; i < COUNT(apart); i++)
 		words_split(utf8_head(apart[i], MAX_SIDE_CHARACTERS), 0,
 			    &comparison->heading);
 	words_split(question->context, early.len, &comparison->context);
 	keep_content(&comparison->context);
-	claim_statement(question, comparison->source, &comparison->statement);
+	struct str subject = claim_statement(question, comparison->source,
+					     &comparison->statement);
+
+	figures_respell(comparison);
 	words_split(buf_str(&comparison->statement), 0, &comparison->words);
 	build_premise(comparison);
 	measure(comparison);
+	look_for_subject(comparison, subject);
 }
 
 void comparison_release(struct comparison *comparison)
@@ -285,6 +307,9 @@ void comparison_release(struct comparison *comparison)
 	vec_release(&comparison->words);
 	vec_release(&comparison->picked);
 	vec_release(&comparison->replaced);
+	vec_release(&comparison->details);
+	vec_release(&comparison->stated);
+	buf_release(&comparison->authors);
 	buf_release(&comparison->statement);
 	buf_release(&comparison->premise);
 }

@@ -5,6 +5,7 @@
 #include "judge/features.h"
 #include "judge/judgment.h"
 #include "text/passages.h"
+#include "text/quantities.h"
 
 /* Words of the statement, and what the source has in their place. */
 struct difference {
@@ -19,6 +20,8 @@ struct comparison {
 	/* The title, byline and address, which name what the text may not. */
 	struct words heading;
 	struct words context;
+	struct buf authors;
+	struct quantities stated; /* the source's, if the claim has any */
 
 	struct buf statement; /* see claim_statement() */
 	struct words words;   /* of the statement */
@@ -27,7 +30,8 @@ struct comparison {
 
 	struct features features;
 	VEC(struct difference) replaced; /* figures, names and opposites */
-	/* Slices of the statement, each of which may be empty. */
+	VEC(struct str) details;	 /* the statement's figures and names */
+	/* Each of these may be empty. */
 	struct str unfound;   /* a figure or name that the source lacks */
 	struct str uncovered; /* the longest stretch that it lacks */
 	struct str suspect;   /* the word that the model doubts most */

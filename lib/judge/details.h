@@ -14,4 +14,10 @@ void figures_compare(struct comparison *comparison);
 void names_compare(struct comparison *comparison);
 void polarity_compare(struct comparison *comparison);
 
+/*
+ * Before those: sets `stated`, and gives each figure of the statement that the
+ * source bears out the source's own spelling. To the model, 96.8 is not 96.77.
+ */
+void figures_respell(struct comparison *comparison);
+
 #endif

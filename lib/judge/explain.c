@@ -102,11 +102,16 @@ void explain_support(const struct comparison *comparison,
 	quote_fewest(comparison, judgment);
 }
 
-/* The word that the model doubts, without the punctuation around it. */
+/* The word that the model doubts, or the figure or name that it is part of. */
 static struct str suspect_word(const struct comparison *comparison)
 {
 	struct str word = comparison->suspect;
 
+	if (comparison->features.worst_error <= 0)
+		return (struct str){0};
+	for (size_t i = 0; i < comparison->details.len; i++)
+		if (overlap(word, comparison->details.at[i]))
+			return comparison->details.at[i];
 	while (word.len && strchr(".,;:!?)\"", word.ptr[word.len - 1]))
 		word.len--;
 	while (word.len && strchr("(\"", *word.ptr))
@@ -114,7 +119,7 @@ static struct str suspect_word(const struct comparison *comparison)
 	/* "The" or "not" alone would tell a reader nothing. */
 	size_t found = words_find(&comparison->words, word_key(word));
 
-	if (found == NOT_FOUND || comparison->features.worst_error <= 0 ||
+	if (found == NOT_FOUND ||
 	    !word_is_content(&comparison->words.at[found]))
 		word.len = 0;
 	return word;
@@ -160,6 +165,10 @@ static struct str name_the_gap(const struct comparison *comparison, bool partly,
 	if (lacking.len) {
 		buf_printf(reason, "the source never mentions %.*s",
 			   STR_ARG(lacking));
+		return lacking;
+	}
+	if (partly && comparison->features.hedge_dropped > 0.5) {
+		buf_puts(reason, "the source is less certain than the claim");
 		return lacking;
 	}
 	if (!partly) {

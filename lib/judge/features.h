@@ -36,6 +36,7 @@
 	X(count_missing)     /* a small bare number */ \
 	X(figure_rival) \
 	X(figure_adrift) \
+	X(subject_missing)   /* the name from a label or a header */ \
 	X(name_missing) \
 	X(given_name_missing) \
 	X(name_split)        /* its parts are there, but not together */ \
@@ -43,7 +44,8 @@
 	X(name_adrift) \
 	X(opposite) \
 	X(negation_added) \
-	X(negation_dropped)
+	X(negation_dropped) \
+	X(hedge_dropped)
 /* clang-format on */
 
 struct features {

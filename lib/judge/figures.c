@@ -1,9 +1,11 @@
+#include <math.h>
+
 #include "judge/contest.h"
 #include "judge/details.h"
 #include "text/quantities.h"
 
 struct figures {
-	struct quantities claimed, stated, given, heading;
+	struct quantities claimed, given, heading;
 };
 
 static bool is_claimed(const struct figures *figures,
@@ -44,6 +46,48 @@ static void note_missing(struct comparison *comparison,
 		comparison->unfound = text;
 }
 
+static uint64_t key_at(const struct words *words, size_t at)
+{
+	return at < words->len ? words->at[at].key : 0;
+}
+
+static bool is_bare(const struct quantity *figure)
+{
+	return figure->kind == QUANTITY_AMOUNT && !figure->unit;
+}
+
+/* Bare numbers must count the same thing, and a change is not a level. */
+static bool can_be_named(const struct contest *contest,
+			 const struct quantity *figure)
+{
+	const struct words *claim = &contest->comparison->words;
+	const struct words *source = &contest->comparison->source->words;
+	uint64_t before = key_at(claim, contest->claimed.first - 1);
+	uint64_t theirs = key_at(source, contest->rival_place.first - 1);
+
+	if (is_bare(figure))
+		return before == theirs ||
+		       key_at(claim, contest->claimed.end) ==
+			       key_at(source, contest->rival_place.end);
+	return unit_is_percent(figure->unit) || before == theirs ||
+	       before != word_key(STR("by"));
+}
+
+/* "4 patients" tells a reader more than "4". */
+static struct str with_its_noun(const struct contest *contest,
+				const struct quantity *figure, struct str text)
+{
+	const struct words *words = &contest->comparison->words;
+	size_t next = contest->claimed.end;
+
+	if (is_bare(figure) && next < words->len &&
+	    !(words->at[next].flags &
+	      (WORD_FUNCTION | WORD_AFTER_PAUSE | WORD_IDEOGRAPHS)))
+		text.len = words->at[next].start + words->at[next].length -
+			   figure->span.start;
+	return text;
+}
+
 static void compare_figure(struct comparison *comparison,
 			   const struct figures *figures,
 			   const struct quantity *figure)
@@ -58,8 +102,8 @@ static void compare_figure(struct comparison *comparison,
 	/* "One of the" counts nothing. */
 	if (str_is_nocase(text, "one"))
 		return;
-	for (size_t i = 0; i < figures->stated.len; i++) {
-		const struct quantity *stated = &figures->stated.at[i];
+	for (size_t i = 0; i < comparison->stated.len; i++) {
+		const struct quantity *stated = &comparison->stated.at[i];
 		bool agrees = quantity_agrees(figure, stated);
 
 		if ((agrees || (quantity_is_like(figure, stated) &&
@@ -70,10 +114,16 @@ static void compare_figure(struct comparison *comparison,
 				  agrees))
 			rival = stated->span;
 	}
+	vec_push(&comparison->details, text);
 	if (contest.own < 0)
-		note_missing(comparison, figures, figure, text);
-	contest_settle(&contest, &comparison->features.figure_rival, text,
-		       span_text(source->text, rival));
+		note_missing(comparison, figures, figure,
+			     with_its_noun(&contest, figure, text));
+	if (can_be_named(&contest, figure))
+		contest_settle(&contest, &comparison->features.figure_rival,
+			       text, span_text(source->text, rival));
+	else
+		raise_to(&comparison->features.figure_rival,
+			 contest_lead(&contest));
 	raise_to(&comparison->features.figure_adrift, contest_adrift(&contest));
 }
 
@@ -85,7 +135,6 @@ void figures_compare(struct comparison *comparison)
 	quantities_find(buf_str(&comparison->statement), &figures.claimed);
 	figures.claimed.len = MIN(figures.claimed.len, CONTEST_MAX_DETAILS);
 	if (figures.claimed.len) {
-		quantities_find(question->source, &figures.stated);
 		quantities_find(question->context, &figures.given);
 		quantities_find(question->title, &figures.heading);
 		quantities_find(question->date, &figures.heading);
@@ -93,7 +142,61 @@ void figures_compare(struct comparison *comparison)
 	for (size_t i = 0; i < figures.claimed.len; i++)
 		compare_figure(comparison, &figures, &figures.claimed.at[i]);
 	vec_release(&figures.claimed);
-	vec_release(&figures.stated);
 	vec_release(&figures.given);
 	vec_release(&figures.heading);
+}
+
+/* The source's figure that agrees with this one most closely, or NULL. */
+static const struct quantity *closest(const struct quantities *stated,
+				      const struct quantity *figure)
+{
+	const struct quantity *best = NULL;
+	double least = INFINITY;
+
+	for (size_t i = 0; i < stated->len; i++) {
+		const struct quantity *each = &stated->at[i];
+		double distance = fabs(each->written - figure->written) +
+				  (each->unit != figure->unit) +
+				  (each->hedge != figure->hedge) / 2.0;
+
+		if (distance < least && quantity_agrees(figure, each)) {
+			least = distance;
+			best = each;
+		}
+	}
+	return best;
+}
+
+void figures_respell(struct comparison *comparison)
+{
+	struct str statement = buf_str(&comparison->statement);
+	struct str source = comparison->question->source;
+	struct quantities claimed = {0};
+	struct buf respelled = {0};
+	size_t copied = 0;
+
+	quantities_find(statement, &claimed);
+	if (claimed.len)
+		quantities_find(source, &comparison->stated);
+	for (size_t i = 0; i < MIN(claimed.len, CONTEST_MAX_DETAILS); i++) {
+		const struct quantity *ours = &claimed.at[i];
+		const struct quantity *theirs =
+			closest(&comparison->stated, ours);
+
+		if (!theirs || ours->kind == QUANTITY_YEAR ||
+		    theirs->kind != ours->kind || ours->in_range ||
+		    theirs->in_range || ours->hedge_start < copied ||
+		    (quantity_is_small_count(ours) &&
+		     (ours->written < 2 || theirs->unit)))
+			continue;
+		buf_add(&respelled,
+			str_slice(statement, copied, ours->hedge_start));
+		buf_add(&respelled, str_slice(source, theirs->hedge_start,
+					      theirs->span.end));
+		copied = ours->span.end;
+	}
+	buf_add(&respelled, str_from(statement, copied));
+	buf_release(&comparison->statement);
+	comparison->statement = respelled;
+	vec_release(&claimed);
 }

@@ -3,8 +3,22 @@
 #include <math.h>
 
 #include "core/json.h"
+#include "core/scan.h"
 
 #define PLACES 4
+
+void question_add_authors(const struct question *question, struct buf *out)
+{
+	struct buf scratch = {0};
+	size_t count = 0;
+
+	for (struct scan scan = scan_begin(question->authors);
+	     scan_next(&scan);) {
+		buf_puts(out, count++ ? ", " : "");
+		buf_add(out, scan_string(scan.value, &scratch));
+	}
+	buf_release(&scratch);
+}
 
 void judgment_release(struct judgment *judgment)
 {

@@ -9,12 +9,16 @@
 /* Borrowed from a record. Only `claim` and `source` are never empty. */
 struct question {
 	struct str claim, context;
+	struct str row, column; /* the headers of a table's cell */
 	struct str source;
-	/* The page's own. `authors` is a JSON array, for its words alone. */
+	/* The page's own. `authors` is raw JSON; see question_add_authors(). */
 	struct str title, authors, date;
 	struct str reference; /* how the report names the work */
 	struct str url;
 };
+
+/* Appends their names, with commas between. */
+void question_add_authors(const struct question *question, struct buf *out);
 
 /* Begin with JUDGMENT_INIT. */
 struct judgment {

@@ -1,7 +1,7 @@
 #include "judge/mismatch.h"
 
 #include "core/json.h"
-#include "core/scan.h"
+#include "judge/judgment.h"
 #include "judge/prose.h"
 #include "text/index.h"
 #include "text/pattern.h"
@@ -79,6 +79,18 @@ static void report(struct work *work, const char *field, struct str ours,
 				       jv_string("reason"), reason));
 }
 
+/* A byline may name no one, or spell "Müller" as "Mueller". */
+static bool names_others(const struct work *work, struct str author)
+{
+	static struct pattern no_one = {"(?i)\\b(?:staff|team|editor\\w*|"
+					"admin\\w*|newsroom|contributors?)\\b"};
+	struct str byline = buf_str(&work->authors);
+	struct str ending = str_from(author, author.len - MIN(author.len, 4));
+
+	return byline.len && !pattern_find(&no_one, byline, 0, NULL) &&
+	       str_find_nocase(byline, ending) == NOT_FOUND;
+}
+
 static void compare(struct work *work)
 {
 	struct str author = named_by(&first_author, work->reference);
@@ -86,7 +98,8 @@ static void compare(struct work *work)
 	struct str year = named_by(&cited_year, work->reference);
 	struct str own_year = named_by(&any_year, work->date);
 
-	if (author.len && work->authors.len && share_on_page(work, author) <= 0)
+	if (author.len && names_others(work, author) &&
+	    share_on_page(work, author) <= 0)
 		report(work, "author", author, buf_str(&work->authors));
 	if (title.len && work->title.len && share_on_page(work, title) < 0.5)
 		report(work, "title", title, work->title);
@@ -95,17 +108,6 @@ static void compare(struct work *work)
 		    YEARS_ALLOWED &&
 	    share_on_page(work, year) <= 0)
 		report(work, "year", year, own_year);
-}
-
-static void list_authors(struct str raw, struct buf *out)
-{
-	struct buf scratch = {0};
-
-	for (struct scan scan = scan_begin(raw); scan_next(&scan);) {
-		buf_puts(out, out->len ? ", " : "");
-		buf_add(out, scan_string(scan.value, &scratch));
-	}
-	buf_release(&scratch);
 }
 
 jv mismatch_find(struct record *pair)
@@ -120,7 +122,10 @@ jv mismatch_find(struct record *pair)
 
 	if (!work.reference.len)
 		return jv_invalid();
-	list_authors(record_raw(pair, "source.authors"), &work.authors);
+	question_add_authors(
+		&(struct question){.authors =
+					   record_raw(pair, "source.authors")},
+		&work.authors);
 	buf_add(&work.all, buf_str(&work.authors));
 	for (size_t i = 0; i < COUNT(page); i++) {
 		buf_putc(&work.all, '\n');

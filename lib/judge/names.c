@@ -229,6 +229,9 @@ void names_compare(struct comparison *comparison)
 
 		struct place name = name_from(words, i);
 
+		vec_push(&comparison->details,
+			 place_text(buf_str(&comparison->statement), words,
+				    name));
 		compare_name(comparison, name);
 		names++;
 		i = name.end - 1;

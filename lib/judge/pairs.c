@@ -6,6 +6,7 @@
 #include "core/scan.h"
 #include "core/utf8.h"
 #include "judge/mismatch.h"
+#include "text/pattern.h"
 
 #define PAPER_CHARACTERS 5000
 
@@ -57,6 +58,8 @@ struct question pair_question(const struct judging *judging,
 		return question;
 	}
 	question.context = record_string(record, "context");
+	question.row = record_string(record, "cell.row");
+	question.column = record_string(record, "cell.column");
 	question.title = record_string(record, "source.title");
 	question.authors = record_raw(record, "source.authors");
 	question.date = record_string(record, "source.date");
@@ -193,6 +196,13 @@ static const char *why_no_text(struct record *record)
 	return "the source has not been fetched";
 }
 
+static bool has_words(struct str text)
+{
+	static struct pattern letter = {"[\\p{L}\\p{N}]"};
+
+	return pattern_find(&letter, text, 0, NULL);
+}
+
 /* Answers what needs no judge; false where one is needed. */
 static bool settle(struct task *task)
 {
@@ -201,10 +211,10 @@ static bool settle(struct task *task)
 
 	if (reason) {
 		judgment->verdict = VERDICT_ERROR;
-	} else if (!task->question.claim.len) {
+	} else if (!has_words(task->question.claim)) {
 		judgment->verdict = VERDICT_NOT_A_CLAIM;
-		reason = "the claim is empty";
-	} else if (!str_trim(task->question.source).len) {
+		reason = "the claim has no words";
+	} else if (!has_words(task->question.source)) {
 		judgment->verdict = VERDICT_UNREADABLE;
 		reason = why_no_text(task->record);
 	}

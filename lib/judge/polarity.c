@@ -3,7 +3,7 @@
 #include "judge/contest.h"
 #include "judge/details.h"
 
-/* How many words after it a negation surely governs, and how many it may. */
+/* How many words a negation or a hedge surely governs, and how many it may. */
 #define TIGHT_REACH 3
 #define LOOSE_REACH 7
 
@@ -88,27 +88,28 @@ static void compare_directions(struct comparison *comparison)
 						  directions.at[i].side);
 }
 
-/* Whether a negation, but not "not only", governs word `at`. */
-static bool is_denied(struct str text, const struct words *words, size_t at,
-		      size_t reach)
+/* Whether a word with this flag governs word `at`. "Not only" denies nothing.
+ */
+static bool is_governed(struct str text, const struct words *words, size_t at,
+			enum word_flag flag, size_t reach)
 {
 	for (size_t w = at; w-- > at - MIN(at, reach);) {
 		if (words->at[w + 1].flags & WORD_AFTER_PAUSE)
 			break;
-		if (words->at[w].flags & WORD_NEGATION)
+		if (words->at[w].flags & flag &&
+		    !str_is(word_text(text, &words->at[w]), "May"))
 			return !str_is(word_text(text, &words->at[w + 1]),
 				       "only");
 	}
 	return false;
 }
 
-/* A word's rivals are its uses that the source denies, if the claim does not.
+/* A word's rivals are its uses that are governed if it is not, or the reverse.
  */
-static void compare_denial(struct comparison *comparison, size_t at,
-			   bool denied)
+static double compare_uses(struct comparison *comparison, size_t at,
+			   enum word_flag flag, bool governed)
 {
 	const struct passage_index *source = comparison->source;
-	struct features *features = &comparison->features;
 	struct contest contest =
 		contest_begin(comparison, (struct place){at, at + 1});
 	size_t uses = 0;
@@ -116,33 +117,43 @@ static void compare_denial(struct comparison *comparison, size_t at,
 	index_each(w, source, comparison->words.at[at].key) {
 		if (uses++ == CONTEST_MAX_USES)
 			break;
-		contest_enter(
-			&contest, (struct place){w, w + 1},
-			denied ==
-				is_denied(source->text, &source->words, w,
-					  denied ? LOOSE_REACH : TIGHT_REACH));
+		contest_enter(&contest, (struct place){w, w + 1},
+			      governed == is_governed(source->text,
+						      &source->words, w, flag,
+						      governed ? LOOSE_REACH
+							       : TIGHT_REACH));
 	}
-	raise_to(denied ? &features->negation_added
-			: &features->negation_dropped,
-		 contest_lead(&contest));
+	return contest_lead(&contest);
 }
 
-static void compare_negations(struct comparison *comparison)
+/* `added` may be NULL, where the claim is free to add such a word. */
+static void compare_governed(struct comparison *comparison, enum word_flag flag,
+			     double *added, double *dropped)
 {
 	const struct words *words = &comparison->words;
 	struct str statement = buf_str(&comparison->statement);
-	bool claim_denies = false;
+	bool claimed = false;
 
 	for (size_t i = 0; i < words->len; i++)
-		claim_denies |= words->at[i].flags & WORD_NEGATION;
-	for (size_t i = 0; i < words->len; i++)
+		claimed |= words->at[i].flags & flag;
+
+	double *feature = claimed ? added : dropped;
+
+	for (size_t i = 0; feature && i < words->len; i++)
 		if (word_is_content(&words->at[i]) &&
-		    is_denied(statement, words, i, TIGHT_REACH) == claim_denies)
-			compare_denial(comparison, i, claim_denies);
+		    is_governed(statement, words, i, flag, TIGHT_REACH) ==
+			    claimed)
+			raise_to(feature,
+				 compare_uses(comparison, i, flag, claimed));
 }
 
 void polarity_compare(struct comparison *comparison)
 {
+	struct features *features = &comparison->features;
+
 	compare_directions(comparison);
-	compare_negations(comparison);
+	compare_governed(comparison, WORD_NEGATION, &features->negation_added,
+			 &features->negation_dropped);
+	compare_governed(comparison, WORD_HEDGE, NULL,
+			 &features->hedge_dropped);
 }

@@ -5,6 +5,9 @@
 #define PROSE_YEAR "(?:19|20)\\d\\d"
 #define PROSE_SURNAME "\\p{Lu}[\\p{L}'’-]+"
 
+#define PROSE_NAME "\\p{Lu}[\\p{L}\\d&.-]*(?<!\\.)"
+#define PROSE_NAMES PROSE_NAME "(?: (?:of |de |van |von )?" PROSE_NAME "){0,4}"
+
 /* What follows a first author: " et al.", " & Jones", ", Li, and Ho". */
 #define PROSE_COAUTHORS                                                        \
 	"(?:,? et al\\.?| and colleagues|(?:(?:, (?:and |& )?| and | & "       \

@@ -31,10 +31,10 @@ static double probability(const struct features *weights,
 	return sigmoid(sum);
 }
 
-/* The source lacks one of the claim's figures, or every one of its words. */
+/* The source lacks a figure of the claim, its subject, or all of its words. */
 static bool is_ruled_out(const struct features *features)
 {
-	return features->figure_missing > 0 ||
+	return features->figure_missing > 0 || features->subject_missing > 0 ||
 	       features->missing >= features->length;
 }
 
@@ -83,6 +83,7 @@ static bool is_contradicted(const struct comparison *comparison,
 	const struct features *features = &comparison->features;
 
 	if (features->in_premise < ENOUGH_IN_COMMON ||
+	    features->subject_missing > 0 ||
 	    (faithful > 0.7 && features->figure_missing == 0))
 		return false;
 	return features->contradiction > 0 || features->negation_added >= 1 ||
@@ -109,9 +110,11 @@ void verdict_reach(const struct comparison *comparison,
 	judgment->relevant = judgment->relevant_p >= 0.5;
 	explain_relevance(comparison, judgment);
 
+	bool contradicted =
+		judgment->relevant && is_contradicted(comparison, faithful);
 	const char *purpose = purpose_other(comparison->question,
 					    buf_str(&comparison->statement),
-					    judgment->p >= 0.5);
+					    judgment->p >= 0.5 || contradicted);
 
 	if (purpose) {
 		judgment->verdict = VERDICT_NOT_A_CLAIM;
@@ -119,8 +122,7 @@ void verdict_reach(const struct comparison *comparison,
 		buf_printf(&judgment->reason, "the sentence is %s", purpose);
 	} else if (judgment->p >= 0.5) {
 		explain_support(comparison, judgment);
-	} else if (judgment->relevant &&
-		   is_contradicted(comparison, faithful)) {
+	} else if (contradicted) {
 		explain_contradiction(comparison,
 				      faithful < 0.2 &&
 					      features->contradiction > 2,

@@ -60,6 +60,7 @@ struct extent collector_add(struct collector *collector, struct extent part,
 				.citations =
 					resolve_sentence(collector, sentence),
 				.block = scope.work,
+				.cell = scope.cell,
 			};
 
 			if (sentence->is_label) {

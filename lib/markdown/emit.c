@@ -7,6 +7,9 @@
 #include "markdown/figures.h"
 #include "markdown/urls.h"
 
+/* Every pair of a row repeats its header. */
+#define MAX_HEADER_CHARACTERS 120
+
 /* Where a byte of the report is, for a person and for a JSON reader. */
 struct position {
 	size_t byte, line, character;
@@ -194,6 +197,20 @@ static void write_pair(struct emitter *emitter, const struct claim *claim,
 	emitter->unresolved += !resolved;
 }
 
+static void add_headers(const struct emitter *emitter, struct buf *out,
+			struct headers cell)
+{
+	if (extent_is_empty(cell.row) && extent_is_empty(cell.column))
+		return;
+	add_string(
+		out, ",\"cell\":{\"row\":",
+		utf8_head(string_of(emitter, cell.row), MAX_HEADER_CHARACTERS));
+	add_string(out, ",\"column\":",
+		   utf8_head(string_of(emitter, cell.column),
+			     MAX_HEADER_CHARACTERS));
+	buf_putc(out, '}');
+}
+
 static void write_claim(struct emitter *emitter, size_t index)
 {
 	const struct claim *claim = &emitter->extraction->claims.at[index];
@@ -215,6 +232,7 @@ static void write_claim(struct emitter *emitter, size_t index)
 	add_count(shared, ",\"siblings\":", emitter->chosen.len);
 	gather_context(emitter, claim->context);
 	add_string(shared, ",\"context\":", buf_str(&emitter->key));
+	add_headers(emitter, shared, claim->cell);
 	add_string(shared, ",\"attribution\":",
 		   str_of(attributions[claim->attribution]));
 	for (size_t i = 0; i < emitter->chosen.len; i++)

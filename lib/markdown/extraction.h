@@ -23,11 +23,17 @@ struct context {
 	size_t above; /* or NOT_FOUND */
 };
 
+/* The headers that a table's cell stands under, as strings; else empty. */
+struct headers {
+	struct extent row, column;
+};
+
 /* A sentence, cited or not. */
 struct claim {
 	struct extent text;
 	struct extent source; /* of the report */
 	size_t context;	      /* its last line, or NOT_FOUND */
+	struct headers cell;
 	size_t paragraph;
 	struct extent citations; /* indices; a URL may repeat */
 	enum attribution attribution;

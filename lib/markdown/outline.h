@@ -19,6 +19,7 @@ struct scope {
 	size_t context;	    /* for what stands under it */
 	struct extent work; /* the citations of the work that it describes */
 	size_t first_claim;
+	struct headers cell;
 };
 
 struct outline {

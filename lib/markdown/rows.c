@@ -51,9 +51,7 @@ void rows_read(struct collector *collector, const struct line *row,
 		&collector->outline, RANK_PARAGRAPH + row->depth + 1);
 	struct extent rest = row->text,
 		      first = document_next_cell(collector->document, &rest);
-	size_t named =
-		outline_add_context(&collector->outline, table.context,
-				    collector_keep_words(collector, first));
+	struct extent name = collector_keep_words(collector, first);
 	size_t first_claim = extraction->claims.len, column = 0;
 	struct extent citations = {0};
 
@@ -81,11 +79,15 @@ void rows_read(struct collector *collector, const struct line *row,
 				  document_text(collector->document, cell))) &&
 		    !document_first_token(collector->document, cell))
 			continue;
-		scope.context = column && !is_header ? named : table.context;
+		if (!is_header && column)
+			scope.cell.row = name;
 		if (!is_header && column < collector->columns.len)
-			scope.context = outline_add_context(
-				&collector->outline, scope.context,
-				collector->columns.at[column].header);
+			scope.cell.column =
+				collector->columns.at[column].header;
+		scope.context = outline_add_context(
+			&collector->outline, scope.context, scope.cell.row);
+		scope.context = outline_add_context(
+			&collector->outline, scope.context, scope.cell.column);
 		collector_add(collector, cell, scope, (struct extent){0});
 	}
 	if (!extent_is_empty(citations))

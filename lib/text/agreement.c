@@ -3,9 +3,12 @@
 
 #include <math.h>
 
+/* "$dollar" is any dollar, and so the same as "$dollar of Canada". */
 static bool same_measure(const struct unit *a, const struct unit *b)
 {
-	return a && b && strcmp(a->measure, b->measure) == 0;
+	return a && b &&
+	       (str_starts(str_of(a->measure), b->measure) ||
+		str_starts(str_of(b->measure), a->measure));
 }
 
 /* How far a figure may lie from the one that the claim rounds it to. */
@@ -69,6 +72,24 @@ static bool amounts_agree(const struct quantity *claimed,
 	       fabs(claimed->written - stated->written) < 1e-9;
 }
 
+/* "Fell 2%" is "-2%", and "grew 2%" is not. */
+static bool signs_agree(const struct quantity *a, const struct quantity *b)
+{
+	return a->negative == b->negative || (a->negative ? b : a)->falling;
+}
+
+/* Read with its other scale, if it has one. */
+static struct quantity rescaled(const struct quantity *quantity)
+{
+	struct quantity other = *quantity;
+
+	if (other.other_scale > 0) {
+		other.scale = other.other_scale;
+		other.unit = unit_is_money(other.unit) ? other.unit : NULL;
+	}
+	return other;
+}
+
 static bool is_same(double a, double b)
 {
 	return a > 0 && fabs(a - b) < 1e-9;
@@ -82,8 +103,16 @@ bool quantity_agrees(const struct quantity *claimed,
 	if (is_same(claimed->other_reading, stated->written) ||
 	    is_same(stated->other_reading, claimed->written))
 		return true;
-	if (claimed->kind == QUANTITY_AMOUNT && stated->kind == QUANTITY_AMOUNT)
-		return amounts_agree(claimed, stated);
+	if (claimed->kind == QUANTITY_AMOUNT &&
+	    stated->kind == QUANTITY_AMOUNT) {
+		struct quantity ours = rescaled(claimed),
+				theirs = rescaled(stated);
+
+		return signs_agree(claimed, stated) &&
+		       (amounts_agree(claimed, stated) ||
+			amounts_agree(claimed, &theirs) ||
+			amounts_agree(&ours, stated));
+	}
 
 	double late = stated->written * stated->scale -
 		      claimed->written * claimed->scale;

@@ -4,6 +4,7 @@
 
 #include "core/utf8.h"
 #include "text/pattern.h"
+#include "text/wordlist.h"
 
 /* clang-format off */
 #define MONTH \
@@ -35,13 +36,26 @@ static struct pattern dates = {
 	"([0-3]?\\d)[/.]([0-3]?\\d)(?=[/.](?:19|20)\\d\\d\\b))"
 };
 
-/* The groups are a currency, digits and words. */
+/* The groups are a currency, digits, and words for a part and for its whole. */
 static struct pattern numbers = {
 	"(?i)(?:(" CURRENCY ")\\.? ?|" NOT_IN_NAME "(?<!(?-i:[A-Z]{2})-))"
 		"(" DIGITS ")|"
-	"\\b((?:" TENS ")(?:[- ](?:" ONES "))?|" TEENS "|" ONES "|"
+	"\\b(?|(an?|" ONES ")[- ](third|quarter|fifth|tenth)s?"
+		"(?= (?:of|in|and|to|over|since)\\b|[.,;]|$)|"
+	"(" ONES ") (?:in|out of) (?:every )?(" ONES "|ten)|"
+	"((?:" TENS ")(?:[- ](?:" ONES "))?|" TEENS "|" ONES "|"
 		"(?:half )?a(?= (?:hundred|thousand|[mb]illion)\\b)|"
-		"half(?= of\\b| the\\b))\\b"
+		"half(?= of\\b| the\\b)))\\b"
+};
+static struct pattern minus_before = {
+	"(?:(?<=[^\\d%\\n] |[(|])-|(?<![\\d%])−|\\b(?:minus|negative) )$"
+};
+static struct pattern fall = {
+	"(?i)\\b(?:f[ae]ll|drop|declin|decreas|down|los[st]|contract|shr[aiu]nk|"
+	"reduc|lower|deficit|below|cut)"
+};
+static struct pattern stated_scale = {
+	"(?i)(?:\\bin |[($€£] ?)(thousand|[mb]illion)s?\\b"
 };
 /* clang-format on */
 
@@ -66,10 +80,17 @@ static double month_number(struct str name)
 static double spelled_value(struct str words)
 {
 	static const char *const lists[] = {ONES "|" TEENS, TENS};
+	static const struct {
+		const char *names;
+		double value;
+	} others[] = {{"|a|an|", 1},  {"|half|half a|", 0.5},
+		      {"|third|", 3}, {"|quarter|", 4},
+		      {"|fifth|", 5}, {"|tenth|", 10}};
 	double sum = 0;
 
-	if (str_is_nocase(words, "a") || str_starts_nocase(words, "half"))
-		return words.len == 1 ? 1 : 0.5;
+	for (size_t i = 0; i < COUNT(others); i++)
+		if (wordlist_has(others[i].names, words))
+			return others[i].value;
 	while (words.len) {
 		struct str word = str_cut(
 			&words,
@@ -131,6 +152,7 @@ static struct quantity read_date(const struct match *match)
 
 	return (struct quantity){
 		.span = {match->start, match->end},
+		.hedge_start = match->start,
 		.kind = QUANTITY_DAY,
 		.written = number * 100 + day,
 		.other_reading = named ? 0 : day * 100 + number,
@@ -166,22 +188,42 @@ static void read_suffixes(struct str text, struct quantity *quantity)
 	if (quantity->unit)
 		return;
 	quantity->unit = unit_at(after_gap(text, *end, &gap), &length);
+	if (length == 1 && str_at(text, *end) == 'm')
+		quantity->other_scale = 1e6;
 	*end += length ? gap + length : 0;
 }
 
-static enum hedge read_hedge(struct str text, size_t start)
+/* Looks at most `reach` bytes back from `end`. */
+static bool find_before(struct pattern *pattern, struct str text, size_t end,
+			size_t reach, struct match *match)
 {
-	size_t from = start - MIN(start, 20);
+	size_t from = end - MIN(end, reach);
+
+	while (from < end && utf8_is_continuation(text.ptr[from]))
+		from++;
+	while (end < text.len && utf8_is_continuation(text.ptr[end]))
+		end++;
+	return pattern_find(pattern, str_slice(text, 0, end), from, match);
+}
+
+static void read_prefixes(struct str text, struct quantity *quantity)
+{
+	struct span *span = &quantity->span;
 	struct match match;
 
-	while (utf8_is_continuation(text.ptr[from]))
-		from++;
-	if (!pattern_find(&hedge_before, str_slice(text, 0, start), from,
-			  &match))
-		return HEDGE_NONE;
-	return match.group[1].ptr   ? HEDGE_ABOUT
-	       : match.group[2].ptr ? HEDGE_ABOVE
-				    : HEDGE_BELOW;
+	quantity->negative =
+		find_before(&minus_before, text, span->start, 10, &match);
+	if (quantity->negative)
+		span->start = match.start;
+	quantity->falling = find_before(
+		&fall, text, MIN(text.len, span->end + 24), 80, NULL);
+	quantity->hedge_start = span->start;
+	if (!find_before(&hedge_before, text, span->start, 20, &match))
+		return;
+	quantity->hedge_start = match.start;
+	quantity->hedge = match.group[1].ptr   ? HEDGE_ABOUT
+			  : match.group[2].ptr ? HEDGE_ABOVE
+					       : HEDGE_BELOW;
 }
 
 /* Makes a stretch of years of "1990s" and of "16th century". */
@@ -210,19 +252,25 @@ static struct quantity read_number(struct str text, const struct match *match)
 {
 	struct quantity quantity = {
 		.span = {match->start, match->end},
-		.hedge = read_hedge(text, match->start),
 		.step = 1,
 		.scale = 1,
 	};
 	struct str digits = match->group[2];
 	size_t length;
 
+	read_prefixes(text, &quantity);
 	if (match->group[1].ptr)
 		quantity.unit = unit_at(match->group[1], &length);
 	if (digits.ptr)
 		read_digits(digits, &quantity);
 	else
 		quantity.written = spelled_value(match->group[3]);
+
+	if (match->group[4].ptr) {
+		quantity.written /= spelled_value(match->group[4]);
+		quantity.step = 0.04;
+		return quantity;
+	}
 
 	bool could_be_year = digits.len == 4 && !quantity.unit &&
 			     quantity.written >= 1000 &&
@@ -244,9 +292,13 @@ static void join_range(struct str text, struct quantity *low,
 {
 	struct str between = str_slice(text, low->span.end, high->span.start);
 
+	/* Not "rose 19% to $5 billion". */
 	if (high->kind != QUANTITY_AMOUNT ||
+	    (low->unit && high->unit && low->unit != high->unit) ||
+	    (unit_is_percent(low->unit) && !high->unit) ||
 	    !pattern_find(&range_link, between, 0, NULL))
 		return;
+	low->in_range = high->in_range = true;
 	if (low->kind == QUANTITY_YEAR && *between.ptr != ' ' &&
 	    high->span.end - high->span.start == 2 &&
 	    high->written > fmod(low->written, 100)) {
@@ -264,6 +316,28 @@ static void join_range(struct str text, struct quantity *low,
 			low->unit = high->unit;
 		else if (!high->unit && unit_is_money(low->unit))
 			high->unit = low->unit;
+	}
+}
+
+/* "Revenue, in millions" may hold for each amount after it that has no scale.
+ */
+static void apply_stated_scales(struct str text, struct quantity *found,
+				size_t count)
+{
+	struct match next;
+	bool has_next = pattern_find(&stated_scale, text, 0, &next);
+	double scale = 0;
+	size_t length;
+
+	for (size_t i = 0; i < count; i++) {
+		while (has_next && next.end <= found[i].span.start) {
+			scale = scale_at(next.group[1], true, &length);
+			has_next = pattern_find(&stated_scale, text, next.end,
+						&next);
+		}
+		if (found[i].scale <= 1 &&
+		    (!found[i].unit || unit_is_money(found[i].unit)))
+			found[i].other_scale = scale;
 	}
 }
 
@@ -290,4 +364,6 @@ void quantities_find(struct str text, struct quantities *out)
 		vec_push(out, found);
 		at = found.span.end;
 	}
+	if (out->len > first)
+		apply_stated_scales(text, out->at + first, out->len - first);
 }

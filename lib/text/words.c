@@ -34,6 +34,11 @@ static const char negations[] =
 	"no not never none nor neither without cannot nothing nobody t "
 	"nicht kein keine pas";
 
+static const char hedges[] = "may might could possibly perhaps potentially "
+			     "allegedly reportedly plans "
+			     "planning intends hopes aims expects expected "
+			     "likely rumoured rumored myth";
+
 /* Each form takes the key of what precedes it, up to the last comma. */
 static const char irregular_forms[] =
 	"0 zero,1 one,2 two twice,3 three,4 four,5 five,6 six,7 seven,8 eight,"
@@ -150,6 +155,15 @@ static void learn_known_words(void)
 		bool number = ascii_is_digit(*base.ptr);
 
 		learn(forms, stem_key(base, number), number ? WORD_NUMBER : 0);
+	}
+	for (struct str rest = str_of(hedges); rest.len;) {
+		struct str form = str_cut(&rest, ' ');
+		struct known *entry =
+			known_slot(hash_bytes(form.ptr, form.len));
+
+		if (!entry->spelling)
+			learn(form, stem_key(form, false), 0);
+		entry->flags |= WORD_HEDGE;
 	}
 }
 
@@ -329,4 +343,16 @@ size_t words_find(const struct words *words, uint64_t key)
 		if (words->at[i].key == key)
 			return i;
 	return NOT_FOUND;
+}
+
+size_t words_count_topical(struct str text)
+{
+	struct words words = {0};
+	size_t count = 0;
+
+	words_split(text, 0, &words);
+	for (size_t i = 0; i < words.len; i++)
+		count += !(words.at[i].flags & (WORD_FUNCTION | WORD_NUMBER));
+	vec_release(&words);
+	return count;
 }

@@ -14,6 +14,8 @@ enum word_flag {
 	/* Scripts without spaces give each pair of adjacent characters. */
 	WORD_IDEOGRAPHS = 1 << 5,
 	WORD_AFTER_PAUSE = 1 << 6, /* a comma, a bracket or the like precedes */
+	WORD_HEDGE =
+		1 << 7, /* "may", "plans": what follows is not stated as fact */
 };
 
 struct word {
@@ -43,6 +45,9 @@ static inline bool word_is_content(const struct word *word)
 {
 	return !(word->flags & WORD_FUNCTION);
 }
+
+/* How many words of `text` are neither function words nor numbers. */
+size_t words_count_topical(struct str text);
 
 /* The index of the first word with this key, or NOT_FOUND. */
 size_t words_find(const struct words *words, uint64_t key);

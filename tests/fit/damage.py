@@ -10,6 +10,10 @@ FIGURE = re.compile(r"(?<![\w.,/-])\d[\d,]*(?:\.\d+)?(?<!,)(?![\w/-])")
 NAME = re.compile(r"(?<=[a-z,;] )[A-Z][a-z]{2,}(?: [A-Z][a-z]+)*\b")
 LOWER_WORD = re.compile(r"\b[a-z]+\b(?!['’])")
 VERB = re.compile(r"\b(is|are|was|were|can|could|will|should|does|did|has been)( not)? (\w+)")
+CERTAIN = re.compile(r"\b(is|are|was|were|will|has|have) (\w{4,})")
+MODALS = ("may ", "might ", "could possibly ")
+HEDGED = {"is": "be ", "are": "be ", "was": "have been ", "were": "have been ", "will": ""}
+HEDGED |= {"has": "have ", "have": "have "}
 TURNS = """
     raise/lower raised/lowered increase/reduce increased/reduced increases/decreases
     increasing/decreasing grew/fell higher/lower high/low highest/lowest more/less most/least
@@ -67,6 +71,11 @@ def denials(pair, _stranger, _rng):
         yield spot, " ".join([verb, *([] if spot[2] else ["not"]), *rest, spot[3]])
 
 
+def hedges(pair, _stranger, rng):
+    for spot in shared(CERTAIN, pair):
+        yield spot, f"{rng.choice(MODALS)}{HEDGED[spot[1]]}{spot[2]}"
+
+
 # How many of each to make. A third as many are made in both, and a sixth in the source alone.
 KINDS = {
     "altered figure": (altered_figures, 120),
@@ -75,6 +84,7 @@ KINDS = {
     "foreign name": (borrowed(NAME, from_stranger=True), 90),
     "turned": (turns, 180),
     "denied": (denials, 180),
+    "hedged": (hedges, 90),
 }
 
 
@@ -82,6 +92,11 @@ def variants(pair, spot, new, number):
     """Yields (claim, its other wording, source, fact) for one change."""
     claim, source = pair["statement"], pair["source"]["text"]
     changed = claim[: spot.start()] + new + claim[spot.end() :]
+    if new.startswith(MODALS):
+        # A claim may be less certain than its source, but not more.
+        hedged = re.sub(whole(spot[0]), new, source)
+        yield (claim, changed, hedged, 0) if number % 4 else (changed, claim, hedged, 1)
+        return
     yield changed, claim, source, 0
     if number % 3 == 0 and re.search(whole(spot[0]), pair["premise"]):
         if number % 6 == 0:

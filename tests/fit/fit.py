@@ -51,7 +51,7 @@ FAITHFUL = signed(
     up="mean_error",
     down="""worst_error likely_error contradiction doubted_copy figure_missing given_figure_missing
     count_missing figure_rival figure_adrift name_split name_rival name_adrift opposite
-    negation_added negation_dropped""",
+    negation_added negation_dropped hedge_dropped""",
 )
 PROBED = ("support", "worst_error", "likely_error", "mean_error")
 PLAIN = [{k: v for k, v in part.items() if k not in PROBED} for part in (COVERED, FAITHFUL)]
@@ -119,7 +119,9 @@ def fit_relevance(natural, strangers):
 
 def support_of(pairs, model):
     features = (pair["features"] for pair in pairs)
-    lacking = [f["figure_missing"] or f["missing"] >= f["length"] for f in features]
+    lacking = [
+        f["figure_missing"] or f["subject_missing"] or f["missing"] >= f["length"] for f in features
+    ]
     return predict_product(pairs, model) * np.where(lacking, RULED_OUT, 1)
 
 
