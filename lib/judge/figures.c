@@ -167,6 +167,18 @@ static const struct quantity *closest(const struct quantities *stated,
 	return best;
 }
 
+/* Not where it would cut a range in two, or turn "12 people" into "12 km". */
+static bool is_respelling(const struct quantity *ours,
+			  const struct quantity *theirs)
+{
+	if (ours->kind == QUANTITY_YEAR || ours->kind != theirs->kind ||
+	    ours->in_range || theirs->in_range)
+		return false;
+	if (quantity_is_like(ours, theirs))
+		return !quantity_is_small_count(ours) || ours->written >= 2;
+	return fabs(ours->written - theirs->written) > ours->written / 2;
+}
+
 void figures_respell(struct comparison *comparison)
 {
 	struct str statement = buf_str(&comparison->statement);
@@ -183,11 +195,8 @@ void figures_respell(struct comparison *comparison)
 		const struct quantity *theirs =
 			closest(&comparison->stated, ours);
 
-		if (!theirs || ours->kind == QUANTITY_YEAR ||
-		    theirs->kind != ours->kind || ours->in_range ||
-		    theirs->in_range || ours->hedge_start < copied ||
-		    (quantity_is_small_count(ours) &&
-		     (ours->written < 2 || theirs->unit)))
+		if (!theirs || !is_respelling(ours, theirs) ||
+		    ours->hedge_start < copied)
 			continue;
 		buf_add(&respelled,
 			str_slice(statement, copied, ours->hedge_start));
