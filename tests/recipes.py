@@ -10,11 +10,12 @@ EXAMPLES = ROOT / "examples"
 
 
 def private_cache(folder):
-    """A default cache of its own for the recipes, which name none, with the user's models."""
-    models = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cite-tools/models"
-    models.mkdir(parents=True, exist_ok=True)
-    (folder / "cite-tools").mkdir(parents=True)
-    (folder / "cite-tools/models").symlink_to(models)
+    """A default cache for the recipes, which name none. Only downloads are shared with the user."""
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    downloads = "cite-tools/models/hub"
+    (home / downloads).mkdir(parents=True, exist_ok=True)
+    (folder / downloads).parent.mkdir(parents=True)
+    (folder / downloads).symlink_to(home / downloads)
     return folder
 
 

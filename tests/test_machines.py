@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import shutil
 import threading
 
 import pytest
@@ -56,6 +57,7 @@ def cluster(tmp_path_factory):
         yield running
     finally:
         running.tear_down()
+        shutil.rmtree(running.folder)
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +78,8 @@ def fetched(cluster, sites):
 @pytest.fixture(scope="module")
 def one_process(cluster, fetched):
     """It also downloads the model, which the workers could not."""
-    records = run("cite-judge", "--cache", cluster.folder / "one", stdin=fetched).records
+    env = {"XDG_CACHE_HOME": private_cache(cluster.folder / "cache0")}
+    records = run("cite-judge", stdin=fetched, env=env).records
     scores = [record["fact"]["score"] for record in records if "fact" in record]
     assert [scores.count(score) for score in (1, 0, None)] == [3, 3, 6]
     return records
