@@ -26,5 +26,5 @@ def recipe(*command, status=0, env=None, stdin=b"", **options):
         command, input=stdin, capture_output=True, env=env, timeout=600, **options
     )
     result = Result(done.returncode, done.stdout, done.stderr.decode(errors="replace"))
-    assert status is None or result.status == status, result.stderr
+    assert result.status == status, result.stderr
     return result

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 from agents import Desk, OpenAITools, read_page
@@ -109,6 +110,14 @@ def test_ci_gate(env, good, bad, tmp_path):
         )
         results = json.loads((tmp_path / "citations.sarif").read_text())["runs"][0]["results"]
         assert [result["level"] for result in results].count("error") == errors
+
+
+@pytest.mark.skipif(not shutil.which("parallel"), reason="no GNU parallel")
+def test_this_machine_can_be_a_worker(env, good, tmp_path):
+    (tmp_path / "my pairs").write_bytes(run("cite-extract", stdin=good).stdout)
+    script = [EXAMPLES / "audit-on-many.sh", ":", "my pairs", "--allow-private"]
+    pair, report = recipe(*script, env=env | {"PARALLEL_HOME": tmp_path}, cwd=tmp_path).records
+    assert (pair["fact"]["verdict"], report["type"]) == ("supported", "report")
 
 
 def test_rejudge(env, judged, server, tmp_path):

@@ -95,7 +95,9 @@ def audit(cluster, folder, workers, status=0):
     script = cluster.command(
         EXAMPLES / "audit-on-many.sh", ",".join(workers), folder / "pairs.jsonl"
     )
-    return recipe(*script, "--allow-private", "--max-age=0", env=cluster.env, status=status)
+    return recipe(
+        *script, "--allow-private", "--max-age=0", env=cluster.env, status=status, cwd=folder
+    )
 
 
 def joblog(folder):
@@ -123,9 +125,9 @@ def test_a_run_is_resumed_after_a_worker_is_killed_midway(cluster, sites, one_pr
             cluster.kill(worker)
 
     sites.on_request = kill_the_first_to_ask
-    broken = audit(cluster, tmp_path, cluster.daemons, status=None)
+    broken = audit(cluster, tmp_path, cluster.daemons, status=3)
     finished = [job["Seq"] for job in joblog(tmp_path) if job["Exitval"] == "0"]
-    assert broken.status and not broken.stdout and 0 < len(finished) < len(joblog(tmp_path))
+    assert not broken.stdout and 0 < len(finished) < len(joblog(tmp_path))
 
     done = audit(cluster, tmp_path, set(cluster.daemons) - set(killed))
     cluster.boot(*killed)
