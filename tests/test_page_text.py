@@ -215,7 +215,7 @@ def test_table_cells_keep_their_text_one_row_to_a_line(server, table, rows):
             "&check; &amp;lt; 1 < 2 &#150; AT&T&nbsp;&euro;&nope;",
             "✓ &lt; 1 < 2 – AT&T €&nope;",
         ),
-        ("&copy 2020, 9 am&pm, &frac12 &half &COPY &Copy", "© 2020, 9 am&pm, ½ &half © &Copy"),
+        ("9 am&pm, 5&deg &frac12 &half &REG &Reg", "9 am&pm, 5° ½ &half ® &Reg"),
         ("soft&shy;ware <a title='a > b' href=x>link</a> and more", "software link and more"),
     ],
 )
