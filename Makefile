@@ -120,8 +120,10 @@ test:
 coverage:
 	@.ci/need gcovr
 	@rm -f $(BUILD)/coverage/obj/*/*/*.gcda
-	@$(MAKE) -s test BUILD=$(BUILD)/coverage CFLAGS='$(CFLAGS) --coverage'
-	@gcovr --filter lib/ --gcov-ignore-parse-errors $(BUILD)/coverage/obj/lib
+	@$(MAKE) -s test BUILD=$(BUILD)/coverage CFLAGS='$(CFLAGS) --coverage'; \
+	tested=$$?; \
+	gcovr --filter lib/ --gcov-ignore-parse-errors $(BUILD)/coverage/obj/lib \
+		&& exit $$tested
 
 fuzz:
 	@.ci/need $(PACKAGES) clang libclang-rt-dev
