@@ -44,7 +44,7 @@ usage() {
 work=$(mktemp -d) || exit 3
 trap 'rm -rf -- "$work"' EXIT
 
-files=() net=() fetch=() judge=() review=() text=() gates=() html='' records=''
+files=() inputs=() net=() fetch=() judge=() review=() text=() gates=() html='' records=''
 while (($#)); do
 	option=$1
 	shift
@@ -61,7 +61,7 @@ while (($#)); do
 	esac
 	case $option in
 	--cache) net+=("$option=$value") judge+=("$option=$value") ;;
-	--sources) fetch+=("$option=$value") ;;
+	--sources) fetch+=("$option=$value") inputs+=("$value") ;;
 	--judge | --max-calls | --max-tokens) judge+=("$option=$value") ;;
 	--baseline | --labels)
 		# Several programs read it, and a pipe can be read only once.
@@ -69,6 +69,7 @@ while (($#)); do
 			cat -- "$value" >"$work/pipe-$#" || exit 3
 			value=$work/pipe-$#
 		fi
+		[[ $option = --labels ]] && inputs+=("$value")
 		review+=("$option=$value") ;;
 	--level) text+=("$option=$value") ;;
 	--fail-over | --fail-under) gates+=("$option=$value") ;;
@@ -86,7 +87,11 @@ for output in "$html" "$records"; do
 	for file in "${files[@]}"; do
 		[[ $output -ef $file ]] && usage "will not overwrite the report '$output'"
 	done
+	for file in "${inputs[@]}"; do
+		[[ $output -ef $file ]] && usage "will not overwrite the input '$output'"
+	done
 done
+[[ $html && $html = "$records" ]] && usage '--html and --records name one file'
 
 # Wrong usage ends the audit, and otherwise the worst status counts.
 status=0

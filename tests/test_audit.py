@@ -29,7 +29,9 @@ def dead_link(tmp_path, server):
 def test_the_example_has_each_kind_of_fault(audit, tmp_path):
     sources = ["--offline", "--sources", EXAMPLE / "sources.jsonl"]
     shown = audit(*sources, "--records=kept", "--html=page.html", EXAMPLE / "report.md").text
-    assert shown.startswith("Checked 8 of 12 sentences: ")
+    assert shown.splitlines()[0] == (
+        "Checked 8 of 12 sentences: 3 wrong, 1 doubtful, 1 unchecked, 1 uncited, 4 supported"
+    )
     assert shown.splitlines()[2].endswith("report.md:17: wrong: the source says otherwise")
     assert "> Together the generators supplied about 470 watts" in shown.partition("Link works")[0]
     sarif = json.loads(run("cite-report", "--format", "sarif", tmp_path / "kept").text)
@@ -94,6 +96,7 @@ def test_labels_may_come_from_a_pipe(audit, dead_link, tmp_path):
         (["--colour"], "unknown option '--colour'"),
         (["--html="], "missing argument for --html"),
         (["--html", "notes.md"], "will not overwrite the report 'notes.md'"),
+        (["--html", "out", "--records", "out"], "--html and --records name one file"),
         (["--fail-under", "luck=1"], "luck"),
         (["--level", "bad"], "invalid --level"),
         (["--judge", "oracle"], "oracle"),
@@ -103,6 +106,26 @@ def test_wrong_usage_is_named_before_any_work(audit, dead_link, server, args, sa
     result = audit(*args, *dead_link, status=2)
     assert said in result.stderr
     assert (result.text, server.requests) == ("", [])
+
+
+@pytest.mark.parametrize("option", ["--sources", "--labels"])
+def test_an_input_is_never_overwritten(audit, dead_link, tmp_path, option):
+    (tmp_path / "mine").write_text("{}\n")
+    result = audit(option, "mine", "--records", "./mine", *dead_link, status=2)
+    assert "will not overwrite the input './mine'" in result.stderr
+    assert (tmp_path / "mine").read_text() == "{}\n"
+
+
+def test_a_cell_is_judged_and_shown_with_its_headers(audit, tmp_path):
+    (tmp_path / "ports.md").write_text(
+        "| Port | Cranes |\n| --- | --- |\n| Bergen | 7 [1] |\n| Narvik | 7 [1] |\n\n"
+        "Could Bergen grow [1]?\n\n[1] https://ports.example/bergen\n"
+    )
+    page = {"url": "https://ports.example/bergen", "text": "The port of Bergen has seven cranes."}
+    (tmp_path / "pages").write_bytes(ndjson([page]))
+    shown = audit("--offline", "--sources", "pages", "ports.md").text
+    assert shown.splitlines()[0].endswith(" 1 supported, 1 with no claim")
+    assert "  Narvik, Cranes: 7\n  - the source never mentions Narvik <" in shown
 
 
 def test_it_finds_its_programs_beside_itself(tmp_path):

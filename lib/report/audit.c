@@ -75,6 +75,23 @@ static void place(struct store *store, struct audit_sentence *sentence,
 	buf_release(&scratch);
 }
 
+/* "No" tells a reader nothing without its row and column. */
+static void add_headers(struct store *store, struct audit_sentence *sentence,
+			struct record *pair)
+{
+	struct str row = record_string(pair, "cell.row");
+	struct str column = record_string(pair, "cell.column");
+	struct buf text = {0};
+
+	if (!row.len && !column.len)
+		return;
+	buf_printf(&text, "%.*s%s%.*s: %.*s", STR_ARG(row),
+		   row.len && column.len ? ", " : "", STR_ARG(column),
+		   STR_ARG(sentence->claim));
+	sentence->claim = store_text(store, buf_str(&text));
+	buf_release(&text);
+}
+
 static struct audit_sentence *find_sentence(struct audit *audit,
 					    struct audit_report *report,
 					    struct record *record,
@@ -91,6 +108,7 @@ static struct audit_sentence *find_sentence(struct audit *audit,
 			place(&audit->store, &sentence,
 			      record->members.at[i].key,
 			      record->members.at[i].value);
+		add_headers(&audit->store, &sentence, record);
 		/* Most have one, and a VEC would start with room for eight. */
 		sentence.citations.at = xcalloc(1, sizeof(struct citation));
 		sentence.citations.cap = 1;

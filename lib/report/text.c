@@ -71,6 +71,9 @@ static void write_headline(struct terminal *terminal, const struct audit *audit)
 			      census.levels[level], level_name(level));
 		joiner = ", ";
 	}
+	if (census.levels[LEVEL_SKIPPED])
+		put_formatted(terminal, PLAIN, "%s%zu with no claim", joiner,
+			      census.levels[LEVEL_SKIPPED]);
 	terminal_end(terminal);
 	buf_release(&text);
 }
