@@ -15,6 +15,7 @@
 	X(doubted_copy)      /* nearly a sentence of the source, yet not entailed */ \
 	/* From the probes of its states; see probes.h. */ \
 	X(support)           /* log odds */ \
+	X(topic)             /* log odds */ \
 	X(worst_error)       /* log odds that the worst token is wrong */ \
 	X(likely_error)      /* the same, where it is not small */ \
 	X(mean_error)        /* over all tokens */ \

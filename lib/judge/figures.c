@@ -167,12 +167,12 @@ static const struct quantity *closest(const struct quantities *stated,
 	return best;
 }
 
-/* Not where it would cut a range in two, or turn "12 people" into "12 km". */
+/* Not to half a range or an ambiguous form, nor "12 people" to "12 km". */
 static bool is_respelling(const struct quantity *ours,
 			  const struct quantity *theirs)
 {
 	if (ours->kind == QUANTITY_YEAR || ours->kind != theirs->kind ||
-	    ours->in_range || theirs->in_range)
+	    ours->in_range || theirs->in_range || theirs->other_reading > 0)
 		return false;
 	if (quantity_is_like(ours, theirs))
 		return !quantity_is_small_count(ours) || ours->written >= 2;

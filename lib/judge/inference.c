@@ -80,6 +80,7 @@ static jv answer_json(const struct classifier *classifier, struct str statement,
 
 	if (probes_read(states, &probed)) {
 		json_set(&answer, "support", jv_number(probed.support));
+		json_set(&answer, "topic", jv_number(probed.topic));
 		json_set(&answer, "worst_error", jv_number(probed.worst_error));
 		json_set(&answer, "mean_error", jv_number(probed.mean_error));
 
@@ -158,6 +159,7 @@ static void take_answer(struct comparison *comparison, jv answer)
 
 	comparison->suspect = str_cut(&rest, ' ');
 	features->support = json_number_at(answer, "support", 0);
+	features->topic = json_number_at(answer, "topic", 0);
 	features->worst_error = json_number_at(answer, "worst_error", 0);
 	features->likely_error = MAX(0, features->worst_error + 2);
 	features->mean_error = json_number_at(answer, "mean_error", 0);

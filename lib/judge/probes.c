@@ -24,6 +24,7 @@ bool probes_read(const struct token_states *states, struct probed *probed)
 		double error = apply(error_probe, state);
 
 		probed->support += apply(support_probe, state);
+		probed->topic += apply(topic_probe, state);
 		probed->mean_error += error;
 		if (error > probed->worst_error) {
 			probed->worst_error = error;
@@ -31,6 +32,7 @@ bool probes_read(const struct token_states *states, struct probed *probed)
 		}
 	}
 	probed->support /= (double)states->count;
+	probed->topic /= (double)states->count;
 	probed->mean_error /= (double)states->count;
 	return true;
 }

@@ -1,5 +1,5 @@
 /*
- * Two linear read-outs of the default model's token states. Its three classes
+ * Linear read-outs of the default model's token states. Its three classes
  * often pass over one wrong word in a long claim, but the state of that word
  * shows it. They are fitted by tests/fit/fit.py, and fit no other model.
  */
@@ -11,6 +11,7 @@
 /* In log odds. */
 struct probed {
 	double support;			/* that the claim is supported */
+	double topic;			/* that the source is on its topic */
 	double worst_error, mean_error; /* that a token is wrong */
 	size_t worst_token;
 };

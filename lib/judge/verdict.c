@@ -8,9 +8,9 @@
 /* Keeps a probability under a half, whatever the weights say. */
 #define RULED_OUT 0.4
 
-/* Two logistic regressions: is it all there, and is none of it wrong? */
+/* Logistic regressions: is it all there, none of it wrong, and on topic? */
 struct weights {
-	struct features covered, faithful;
+	struct features covered, faithful, relevant;
 };
 
 #include "judge/weights.inc"
@@ -106,7 +106,7 @@ void verdict_reach(const struct comparison *comparison,
 		      (is_ruled_out(features) ? RULED_OUT : 1);
 	/* What supports a claim is on its topic. */
 	judgment->relevant_p =
-		MAX(judgment->p, probability(&relevance_weights, features));
+		MAX(judgment->p, probability(&weights->relevant, features));
 	judgment->relevant = judgment->relevant_p >= 0.5;
 	explain_relevance(comparison, judgment);
 

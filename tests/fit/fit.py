@@ -5,7 +5,7 @@
 The folder holds labelled pairs (`human.fact`), one NDJSON file for each set; cite-judging(7) names
 the public sets. Only the weights are kept.
 
-Two probes read the model's token states. Support is then the product of two logistic regressions
+Probes read the model's token states. Support is then the product of two logistic regressions
 over those and the other features. The regressions learn from probes that never saw the pair, so
 that they trust them no more than new text deserves. Leaving out a whole set tells how the judge
 does on a new kind of text, and leaving out fifths how it does on more of the same kinds.
@@ -24,6 +24,7 @@ from damage import KINDS
 from regression import fit_product, fit_ridge, predict_product
 
 SUPPORT_SHRINKAGE = 0.6
+TOPIC_SHRINKAGE = 2
 ERROR_SHRINKAGE = 0.02
 SHRINKAGE = 2e-4
 # Beside the labelled pairs, which count for 1.
@@ -53,13 +54,20 @@ FAITHFUL = signed(
     count_missing figure_rival figure_adrift name_split name_rival name_adrift opposite
     negation_added negation_dropped hedge_dropped""",
 )
-PROBED = ("support", "worst_error", "likely_error", "mean_error")
-PLAIN = [{k: v for k, v in part.items() if k not in PROBED} for part in (COVERED, FAITHFUL)]
+PROBED = ("support", "topic", "worst_error", "likely_error", "mean_error")
 RELEVANT = signed(
-    up="""entailment contradiction in_source in_premise in_sentence pairs_in_premise
+    up="""topic entailment contradiction in_source in_premise in_sentence pairs_in_premise
     context_in_source topic_in_source""",
     either="length",
 )
+
+
+def unprobed(part):
+    """For the models that the probes do not fit."""
+    return {name: sign for name, sign in part.items() if name not in PROBED}
+
+
+PLAIN = [unprobed(COVERED), unprobed(FAITHFUL)]
 
 
 def labels(pairs, dimension="fact"):
@@ -78,22 +86,36 @@ def importance_of(pairs):
     return shares / shares.sum()
 
 
-def fit_probes(natural, damaged):
-    """One for a claim's mean state. One for a token: is it the detail that was made wrong?"""
-    means = np.array([states(pair).mean(axis=0) for pair in natural])
+def mean_states(pairs):
+    return np.array([states(pair).mean(axis=0) for pair in pairs])
+
+
+def topic_task(natural, strangers, odds):
+    """A source is on topic unless it was shuffled in. One labelled irrelevant may be either."""
+    own = [pair for pair in natural if pair["human"].get("relevance", 1)]
+    truth = np.r_[np.ones(len(own)), np.zeros(len(strangers))]
+    return own + strangers, truth, np.where(truth, odds / len(own), 1 / len(strangers))
+
+
+def fit_probes(natural, damaged, strangers):
+    """Two for a claim's mean state. One for a token: is it the detail that was made wrong?"""
+    means = mean_states(natural)
     support = fit_ridge(means, labels(natural), importance_of(natural), SUPPORT_SHRINKAGE)
+    pairs, truth, importance = topic_task(natural, strangers, 1)
+    topic = fit_ridge(mean_states(pairs), truth, importance, TOPIC_SHRINKAGE)
     rng = np.random.default_rng(SEED)
     sound = [rng.permutation(states(pair))[:12] for pair in natural if pair["human"]["fact"]]
     rows = sound + [states(pair)[pair["detail"]] for pair in damaged]
     wrong = np.repeat(np.r_[np.zeros(len(sound)), 1 - labels(damaged)], [len(r) for r in rows])
-    return support, fit_ridge(np.concatenate(rows), wrong, np.ones(len(wrong)), ERROR_SHRINKAGE)
+    error = fit_ridge(np.concatenate(rows), wrong, np.ones(len(wrong)), ERROR_SHRINKAGE)
+    return {"support": support, "topic": topic, "error": error}
 
 
 def apply_probes(probes, pairs):
     """As lib/judge/probes.c and inference.c do."""
     for pair in pairs:
-        support, error = (states(pair) @ probe[:-1] + probe[-1] for probe in probes)
-        values = support.mean(), error.max(), max(0, error.max() + 2), error.mean()
+        support, topic, error = (states(pair) @ w[:-1] + w[-1] for w in probes.values())
+        values = support.mean(), topic.mean(), error.max(), max(0, error.max() + 2), error.mean()
         pair["features"].update(zip(PROBED, values, strict=True))
 
 
@@ -109,12 +131,8 @@ def fit_ideographs(pairs, prior):
     return fit_product(pairs, labels(pairs), importance_of(pairs), PLAIN, 10 * SHRINKAGE, prior)
 
 
-def fit_relevance(natural, strangers):
-    """A source is on topic unless it was shuffled in. One labelled irrelevant may be either."""
-    own = [pair for pair in natural if pair["human"].get("relevance", 1)]
-    truth = np.r_[np.ones(len(own)), np.zeros(len(strangers))]
-    importance = np.where(truth, RELEVANT_ODDS / len(own), 1 / len(strangers))
-    return fit_product(own + strangers, truth, importance, [RELEVANT], SHRINKAGE)
+def fit_relevance(natural, strangers, part=RELEVANT):
+    return fit_product(*topic_task(natural, strangers, RELEVANT_ODDS), [part], SHRINKAGE)
 
 
 def support_of(pairs, model):
@@ -144,11 +162,10 @@ def split(pairs, fold_of, fold):
 
 
 def probe_unseen(corpus, fold_of):
+    kinds = corpus.natural, corpus.damaged, corpus.strangers
     for fold in {fold_of(pair) for pair in corpus.natural}:
-        natural, damaged = (
-            split(pairs, fold_of, fold) for pairs in (corpus.natural, corpus.damaged)
-        )
-        apply_probes(fit_probes(natural[0], damaged[0]), natural[1] + damaged[1])
+        seen, unseen = zip(*(split(pairs, fold_of, fold) for pairs in kinds), strict=True)
+        apply_probes(fit_probes(*seen), sum(unseen, []))
 
 
 def report_support(corpus, fold_of):
@@ -220,23 +237,22 @@ def write(name, text):
     (ROOT / "lib/judge" / name).write_text(f"/* Written by tests/fit/fit.py. */\n{text}")
 
 
-def write_weights(models, relevance):
+def write_weights(models):
     def members(part, tabs):
         return "".join(f"{tabs}.{name} = {w:g},\n" for name, w in part.items() if w)
 
     text = ""
     for name, model in models.items():
         text += f"\nstatic const struct weights {name}_weights = {{\n"
-        for label, part in zip(("covered", "faithful"), model, strict=True):
+        for label, part in zip(("covered", "faithful", "relevant"), model, strict=True):
             text += f"\t.{label} = {{\n" + members(part, "\t\t") + "\t},\n"
         text += "};\n"
-    text += "\nstatic const struct features relevance_weights = {\n"
-    write("weights.inc", text + members(relevance[0], "\t") + "};\n")
+    write("weights.inc", text)
 
 
 def write_probes(probes, model):
     text = ""
-    for name, probe in zip(("support", "error"), probes, strict=True):
+    for name, probe in probes.items():
         lines = textwrap.wrap(" ".join(f"{w:.5f}f," for w in probe), 72, break_on_hyphens=False)
         text += f"\nstatic const float {name}_probe[] = {{\n\t" + "\n\t".join(lines) + "\n};\n"
     digest = hashlib.sha256(text.encode()).hexdigest()[:16]
@@ -251,13 +267,16 @@ def fit_all(corpus):
     report_support(corpus, by_topic)
     plain = fit_support(corpus.natural, corpus.damaged, PLAIN)
     relevance = fit_relevance(corpus.natural, corpus.strangers)
-    models = {
-        "probed": fit_support(corpus.natural, corpus.damaged),
-        "plain": plain,
-        "ideograph": fit_ideographs(corpus.ideographs, plain),
-    }
-    write_weights(models, relevance)
-    write_probes(fit_probes(corpus.natural, corpus.damaged), model_digest(corpus.natural[0]))
+    plain_relevance = fit_relevance(corpus.natural, corpus.strangers, unprobed(RELEVANT))
+    write_weights(
+        {
+            "probed": fit_support(corpus.natural, corpus.damaged) + relevance,
+            "plain": plain + plain_relevance,
+            "ideograph": fit_ideographs(corpus.ideographs, plain) + plain_relevance,
+        }
+    )
+    probes = fit_probes(corpus.natural, corpus.damaged, corpus.strangers)
+    write_probes(probes, model_digest(corpus.natural[0]))
     report_ideographs(corpus.ideographs, plain)
     report_calibration(corpus.natural)
     report_bands(corpus.natural)
