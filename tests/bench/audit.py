@@ -22,7 +22,9 @@ SENTENCES, SOURCES = 100, 30
 
 
 def sentences_of(page):
-    return re.findall(r"(?<=\. )[A-Z][^.\n\"“”\[\]]{80,180}\.(?= [A-Z])", page["text"])
+    return re.findall(
+        r"(?:^|(?<=\. ))[A-Z][^.\n\"“”\[\]]{70,220}\.(?= [A-Z]|$)", page["text"], re.M
+    )
 
 
 def write_report(path, stack):

@@ -3,7 +3,7 @@
 A pair is a claim of the labelled sets and the first 550 characters of its source. Our time is a
 whole process, start to exit. A peer's leaves out imports, loading, tokenizing and a warm-up, and
 is the better of two ways to use the cores: a pair on each, or all on batches of like length.
-A runtime keeps the answers if at least 99% of its classes equal those of our float32.
+Each row gives the share of its classes that equal those of our float32.
 The first run also exports the model to ONNX. An argument sets the number of pairs.
 """
 
