@@ -3,15 +3,13 @@
 #include "fetch/fields.h"
 #include "fetch/filter.h"
 
-#define DEFAULT_MAX_CHARS 5000
-
 enum {
 	SELECT_BEST,
 	SELECT_HEAD,
 };
 
 static bool force;
-static long max_chars = DEFAULT_MAX_CHARS;
+static long max_chars = PAPER_CHARACTERS;
 static int selection = SELECT_BEST;
 static int paper;
 
@@ -108,7 +106,7 @@ int main(int argc, char **argv)
 	static const struct fetch_filter filter = {wants_source, take_source};
 	char **files = options_parse(&program, argc, argv);
 
-	if (paper && (fetch_options.archive || max_chars != DEFAULT_MAX_CHARS))
+	if (paper && (fetch_options.archive || max_chars != PAPER_CHARACTERS))
 		diag_usage(
 			"--protocol paper reads 5000 characters of the cited "
 			"page, so it excludes --archive and --max-chars");

@@ -285,6 +285,7 @@ Poe, E. (2001). Another. U4
 @cases(
     ("Ice floats (Lee & Kim, 2020a; see also Lee 2020b, p. 4).", "Ice floats. => U1 U2"),
     ("Lee et al. (2020b) found snow.", "Lee et al. (2020b) found snow. => U2"),
+    ("Ice floats (Lee, 2020b; n = 14).", "Ice floats (n = 14). => U2"),
     ("Lee (2020b) found snow ([A](U9)).", "Lee (2020b) found snow. => U9"),
     ("Poe (2001/2003) found it.", "Poe (2001/2003) found it. => None"),
     (

@@ -4,6 +4,9 @@
 
 #include "core/str.h"
 
+/* How much of a source the published method reads; our default too. */
+#define PAPER_CHARACTERS 5000
+
 enum link_class {
 	LINK_UNCHECKED,
 	LINK_LIVE,

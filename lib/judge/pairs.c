@@ -8,8 +8,6 @@
 #include "judge/mismatch.h"
 #include "text/pattern.h"
 
-#define PAPER_CHARACTERS 5000
-
 struct task {
 	const struct judging *judging;
 	struct record *record;

@@ -10,19 +10,17 @@
 
 /* Words that head a topic in a report, and whose ending does not show it. */
 static const char topics[] =
-	"|abstract|action|advantage|aim|approach|background|benefit|budget|"
-	"case|"
-	"cause|challenge|climate|cons|context|cost|data|date|design|drawback|"
-	"effect|evidence|example|fact|feature|focus|forecast|goal|growth|"
-	"history|"
-	"idea|impact|insight|issue|key|latency|main|market|method|milestone|"
-	"note|"
-	"outcome|outlook|overview|policy|price|problem|pros|purpose|quote|"
-	"range|"
-	"rationale|reason|result|revenue|risk|role|scale|scope|share|size|"
-	"source|"
-	"speed|status|step|strategy|strength|summary|takeaway|tip|total|trend|"
-	"type|update|use|value|";
+	"|abstract|action|advantage|aim|approach|author|background|behavior|"
+	"benefit|bias|budget|case|cause|challenge|climate|comment|comparison|"
+	"cons|context|cost|current|data|date|design|drawback|effect|entry|"
+	"evidence|example|fact|feature|focus|forecast|framework|goal|growth|"
+	"history|hypothesis|idea|impact|insight|issue|key|layer|legacy|level|"
+	"main|market|mechanism|method|milestone|mode|note|outcome|outlook|"
+	"overhead|overview|paradigm|phase|policy|price|problem|pros|protocol|"
+	"purpose|quote|range|rationale|reason|resource|result|revenue|risk|"
+	"role|safety|scale|scope|share|size|source|speed|status|step|strategy|"
+	"strength|summary|support|system|takeaway|tip|total|trade|trend|type|"
+	"update|use|value|";
 
 static struct pattern abstract_noun = {"\\p{Ll}{3}(?:ity|ities|tion|sion|ment|["
 				       "ae]nce|[ae]ncy|ness|ing|ogy|ure|"

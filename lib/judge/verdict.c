@@ -128,6 +128,9 @@ void verdict_reach(const struct comparison *comparison,
 					      features->contradiction > 2,
 				      judgment);
 	} else {
-		explain_gap(comparison, judgment->p < 0.1, judgment);
+		/* What we took for a name may be only a topic. */
+		explain_gap(comparison,
+			    judgment->p < 0.1 && features->subject_missing <= 0,
+			    judgment);
 	}
 }

@@ -371,7 +371,10 @@ static void drop_run(struct lifter *lifter, const struct run *run)
 	}
 	if (strchr(".)", following))
 		trim_written(lifter, ",; ");
-	if (following == '.' && str_ends(written(lifter), "."))
+	/* No doubled full stop, and no "(; see also" where a marker led. */
+	if ((following == '.' && str_ends(written(lifter), ".")) ||
+	    ((following == ',' || following == ';') &&
+	     str_ends(written(lifter), "(")))
 		next = phrase_skip(lifter->text, next + 1, " ");
 	add_sites(lifter, run, written(lifter).len);
 	lifter->copied = next;
