@@ -134,18 +134,28 @@ static double share(double part, double whole)
 	return (part + 0.25) / (whole + 0.5);
 }
 
+static double count_in_source(const struct comparison *comparison,
+			      const struct words *words)
+{
+	double found = 0;
+
+	for (size_t i = 0; i < words->len; i++)
+		found += comparison_source_has(comparison, words->at[i].key);
+	return found;
+}
+
 static void measure_overlap(struct comparison *comparison,
 			    const struct words *claim,
 			    const struct words *premise)
 {
 	struct features *features = &comparison->features;
-	double in_source = 0, in_premise = 0, in_sentence = 0, pairs = 0;
+	double in_source = count_in_source(comparison, claim);
+	double in_premise = 0, in_sentence = 0, pairs = 0;
 	double count = (double)claim->len;
 
 	for (size_t i = 0; i < claim->len; i++) {
 		uint64_t key = claim->at[i].key;
 
-		in_source += comparison_source_has(comparison, key);
 		in_premise += words_find(premise, key) != NOT_FOUND;
 		in_sentence += comparison_sentence_has(
 			comparison, comparison->picked.at[0], key);
@@ -196,16 +206,6 @@ static void measure_gaps(struct comparison *comparison,
 		}
 	}
 	features->missing_run = log(1 + longest);
-}
-
-static double count_in_source(const struct comparison *comparison,
-			      const struct words *words)
-{
-	double found = 0;
-
-	for (size_t i = 0; i < words->len; i++)
-		found += comparison_source_has(comparison, words->at[i].key);
-	return found;
 }
 
 /* A sentence may leave its topic to a heading, or to the sentence before. */
