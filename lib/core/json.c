@@ -3,9 +3,6 @@
 #include <limits.h>
 #include <math.h>
 
-#include "core/scan.h"
-#include "core/utf8.h"
-
 jv json_parse(struct str text)
 {
 	if (!text.len || text.len > INT_MAX)
@@ -110,41 +107,4 @@ void json_dump(struct buf *out, jv value)
 
 	buf_add(out, json_string_at(text, ""));
 	jv_free(text);
-}
-
-static void add_escaped(struct buf *out, struct str text)
-{
-	for (;;) {
-		size_t plain = scan_plain_length(text);
-
-		buf_add(out, str_slice(text, 0, plain));
-		if (plain == text.len)
-			return;
-
-		char c = text.ptr[plain];
-
-		buf_putc(out, '\\');
-		if (c == '\n')
-			buf_putc(out, 'n');
-		else if (c >= ' ')
-			buf_putc(out, c);
-		else
-			buf_printf(out, "u%04x", (unsigned)c);
-		text = str_from(text, plain + 1);
-	}
-}
-
-/* jv appends a character at a time, which is too slow for whole reports. */
-void json_quote(struct buf *out, struct str text)
-{
-	buf_putc(out, '"');
-	while (text.len) {
-		size_t valid = utf8_valid_prefix(text);
-
-		add_escaped(out, str_slice(text, 0, valid));
-		if (valid < text.len)
-			utf8_put(out, UTF8_REPLACEMENT);
-		text = str_from(text, valid + 1);
-	}
-	buf_putc(out, '"');
 }

@@ -8,7 +8,7 @@
 
 #include <jv.h>
 
-#include "core/buf.h"
+#include "core/scan.h"
 
 /* The caller's to free; invalid where `text` is not JSON. */
 jv json_parse(struct str text);
@@ -44,8 +44,5 @@ void json_append(jv *array, jv value);
 
 /* Appends `value` on one line, and consumes it. */
 void json_dump(struct buf *out, jv value);
-
-/* Appends `text` as a JSON string, with invalid UTF-8 replaced. */
-void json_quote(struct buf *out, struct str text);
 
 #endif

@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "core/json.h"
 #include "core/output.h"
 #include "core/scan.h"
 #include "core/utf8.h"
@@ -157,27 +156,11 @@ double record_number(const struct record *record, const char *path,
 							      : otherwise;
 }
 
-jv record_get(const struct record *record, const char *path)
-{
-	return json_parse(record_raw(record, path));
-}
-
 bool record_is(struct record *record, const char *type)
 {
 	if (!record_has(record, "type"))
 		return strcmp(type, "pair") == 0;
 	return str_is(record_string(record, "type"), type);
-}
-
-bool record_expect(const struct record *record, const char *path, jv_kind kind)
-{
-	jv_kind found = record_kind(record, path);
-
-	if (found == kind || found == JV_KIND_INVALID || found == JV_KIND_NULL)
-		return true;
-	record_fail(record, "wrong type for '%s': expected %s, found %s", path,
-		    jv_kind_name(kind), jv_kind_name(found));
-	return false;
 }
 
 /* Takes over `value`, which is raw JSON. */
@@ -202,14 +185,6 @@ static void set_member(struct record *record, const char *key,
 	}
 	if (!replaced)
 		vec_push(&record->members, member);
-}
-
-void record_set(struct record *record, const char *key, jv consumed)
-{
-	struct buf value = {0};
-
-	json_dump(&value, consumed);
-	set_member(record, key, &value);
 }
 
 void record_set_string(struct record *record, const char *key, struct str text)

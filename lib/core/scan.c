@@ -8,7 +8,7 @@ static const char escape_names[] = "\"\\/bfnrt";
 static const char escape_values[] = "\"\\/\b\f\n\r\t";
 
 /* Most of a record is the inside of strings, so this goes a word at a time. */
-size_t scan_plain_length(struct str text)
+static size_t plain_length(struct str text)
 {
 	const uint64_t ones = UINT64_C(0x0101010101010101);
 	size_t at = 0;
@@ -78,7 +78,7 @@ static int32_t code_unit(struct str text, size_t at)
 static bool skip_string(struct scan *scan)
 {
 	for (scan->at++;;) {
-		scan->at += scan_plain_length(str_from(scan->text, scan->at));
+		scan->at += plain_length(str_from(scan->text, scan->at));
 		if (accept(scan, '"'))
 			return true;
 		if (peek(scan) != '\\')
@@ -276,13 +276,13 @@ struct str scan_string(struct str raw, struct buf *scratch)
 		return (struct str){0};
 
 	struct str rest = str_slice(raw, 1, raw.len - 1);
-	size_t plain = scan_plain_length(rest);
+	size_t plain = plain_length(rest);
 
 	if (plain == rest.len)
 		return rest;
 	scratch->len = 0;
 	buf_reserve(scratch, rest.len);
-	for (; plain < rest.len; plain = scan_plain_length(rest)) {
+	for (; plain < rest.len; plain = plain_length(rest)) {
 		buf_add(scratch, str_slice(rest, 0, plain));
 		rest = str_from(rest, plain);
 		rest = str_from(rest, unescape(rest, scratch));
@@ -337,4 +337,41 @@ struct str scan_path(struct str raw, struct str path)
 			found = value;
 	}
 	return found;
+}
+
+static void add_escaped(struct buf *out, struct str text)
+{
+	for (;;) {
+		size_t plain = plain_length(text);
+
+		buf_add(out, str_slice(text, 0, plain));
+		if (plain == text.len)
+			return;
+
+		char c = text.ptr[plain];
+
+		buf_putc(out, '\\');
+		if (c == '\n')
+			buf_putc(out, 'n');
+		else if (c >= ' ')
+			buf_putc(out, c);
+		else
+			buf_printf(out, "u%04x", (unsigned)c);
+		text = str_from(text, plain + 1);
+	}
+}
+
+/* jv appends a character at a time, which is too slow for whole reports. */
+void json_quote(struct buf *out, struct str text)
+{
+	buf_putc(out, '"');
+	while (text.len) {
+		size_t valid = utf8_valid_prefix(text);
+
+		add_escaped(out, str_slice(text, 0, valid));
+		if (valid < text.len)
+			utf8_put(out, UTF8_REPLACEMENT);
+		text = str_from(text, valid + 1);
+	}
+	buf_putc(out, '"');
 }

@@ -56,7 +56,7 @@ bool scan_number(struct str raw, double *number);
  */
 struct str scan_string(struct str raw, struct buf *scratch);
 
-/* How many leading bytes stand for themselves inside a JSON string. */
-size_t scan_plain_length(struct str text);
+/* Appends `text` as a JSON string, with invalid UTF-8 replaced. */
+void json_quote(struct buf *out, struct str text);
 
 #endif

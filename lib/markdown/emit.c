@@ -1,8 +1,8 @@
 #include "markdown/emit.h"
 
 #include "core/digest.h"
-#include "core/json.h"
 #include "core/output.h"
+#include "core/scan.h"
 #include "core/utf8.h"
 #include "markdown/figures.h"
 #include "markdown/urls.h"
