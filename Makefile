@@ -14,7 +14,7 @@ CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 TESTS ?= tests
 BENCH ?= $(filter-out timing,$(call stems,tests/bench/*.py))
-FUZZ ?= $(call stems,tests/fuzz/*.c)
+FUZZ ?= $(TARGETS)
 SECONDS = 60
 JOBS := $(shell nproc)
 VERSION = $(shell sed -n 's/.*CITE_VERSION "\(.*\)"/\1/p' lib/core/options.h)
@@ -58,7 +58,9 @@ LIBRARY_SOURCES = $(wildcard lib/*/*.c)
 SOURCES = $(LIBRARY_SOURCES) $(wildcard cmd/*.c tests/*/*.c)
 NAMES = $(call stems,cmd/*)
 PROGRAMS = $(NAMES:%=$(BUILD)/bin/%)
-DRIVERS = $(addprefix $(BUILD)/unit/,$(call stems,tests/unit/*.c))
+TARGETS = $(filter-out main,$(call stems,tests/fuzz/*.c))
+DRIVERS = $(addprefix $(BUILD)/unit/,$(call stems,tests/unit/*.c)) \
+	$(TARGETS:%=$(BUILD)/targets/%)
 C_FILES = $(wildcard cmd/*.c lib/*/*.[ch] tests/*/*.[ch])
 SCRIPTS = $(shell grep -rlE '^.!.*\b(ba)?sh$$' .ci cmd examples tests) \
 	completions/cite-tools.bash
@@ -78,9 +80,11 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libcite.a
 	@mkdir -p $(@D)
 	$(LINK)
 
-$(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/libcite.a
+# A fuzz target's own functions take the place of the library's.
+$(BUILD)/targets/%: $(BUILD)/obj/tests/fuzz/%.o \
+		$(BUILD)/obj/tests/fuzz/main.o $(BUILD)/libcite.a
 	@mkdir -p $(@D)
-	$(LINK) -fsanitize=fuzzer
+	$(LINK) -Wl,--allow-multiple-definition
 
 $(BUILD)/libcite.a: $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
 	@rm -f $@
@@ -127,8 +131,9 @@ coverage:
 
 fuzz:
 	@.ci/need $(PACKAGES) clang libclang-rt-dev
-	@$(MAKE) -s -j$(JOBS) $(FUZZ:%=$(BUILD)/fuzz/fuzzers/%) CC=clang \
-		BUILD=$(BUILD)/fuzz SANITIZE=fuzzer-no-link,address,undefined
+	@$(MAKE) -s -j$(JOBS) $(FUZZ:%=$(BUILD)/fuzz/targets/%) CC=clang \
+		BUILD=$(BUILD)/fuzz SANITIZE=fuzzer,address,undefined \
+		CPPFLAGS=-DWITH_LIBFUZZER
 	@.ci/fuzz $(BUILD)/fuzz $(SECONDS) $(FUZZ)
 
 bench:

@@ -1,11 +1,9 @@
 /* A model's answer, then a line break, then the source that it quotes. */
-#include <assert.h>
-
 #include "judge/answer.h"
 #include "judge/quotes.h"
 #include "llm/failure.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzz.h"
 
 static void check_inside(struct str part, struct str whole)
 {
@@ -13,9 +11,8 @@ static void check_inside(struct str part, struct str whole)
 			     part.ptr + part.len <= whole.ptr + whole.len));
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void fuzz(struct str source)
 {
-	struct str source = {(const char *)data, size};
 	struct str text = str_cut(&source, '\n');
 	struct question question = {.claim = STR("A claim."), .source = source};
 	struct judgment judgment = JUDGMENT_INIT;
@@ -35,5 +32,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	failure_of(200, answer);
 	failure_of(400, answer);
 	jv_free(answer);
-	return 0;
 }

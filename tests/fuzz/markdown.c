@@ -1,12 +1,9 @@
 /* Any text as a report, and as a provider's reply. */
-#include <assert.h>
-
-#include "core/utf8.h"
 #include "markdown/extraction.h"
 #include "markdown/figures.h"
 #include "markdown/reply.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzz.h"
 
 static void extract(struct str markdown)
 {
@@ -18,7 +15,8 @@ static void extract(struct str markdown)
 		struct str text =
 			document_string(&extraction.document, claim->text);
 
-		assert(text.len && utf8_valid_prefix(text) == text.len);
+		assert(text.len);
+		check_utf8(text);
 		assert(claim->source.start < claim->source.end &&
 		       claim->source.end <= markdown.len);
 		assert(claim->citations.end <= extraction.citations.len);
@@ -27,13 +25,11 @@ static void extract(struct str markdown)
 	extraction_release(&extraction);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void fuzz(struct str text)
 {
-	struct str text = {(const char *)data, size};
 	struct buf markdown = {0};
 
 	text.len = utf8_valid_prefix(text);
 	extract(reply_to_markdown(text, &markdown) ? buf_str(&markdown) : text);
 	buf_release(&markdown);
-	return 0;
 }

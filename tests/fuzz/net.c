@@ -1,6 +1,4 @@
 /* A URL as a link or a redirect's target, and a body in each coding. */
-#include <assert.h>
-
 #include "fetch/excerpt.h"
 #include "net/address.h"
 #include "net/decoder.h"
@@ -8,7 +6,7 @@
 
 #define MAX_STEPS 64
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzz.h"
 
 static void check_url(const char *base, struct str text)
 {
@@ -41,9 +39,8 @@ static void decode(const char *coding, struct str body)
 	decoder_free(decoder);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void fuzz(struct str bytes)
 {
-	struct str bytes = {(const char *)data, size};
 	struct buf hint = {0};
 
 	check_url(NULL, bytes);
@@ -53,5 +50,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	decode("br", bytes);
 	decode("gzip", bytes);
 	decode("zstd", bytes);
-	return 0;
 }

@@ -1,11 +1,8 @@
 /* A line as a record: it must come back the same, and its strings be read. */
-#include <assert.h>
-
 #include "core/record.h"
 #include "core/scan.h"
-#include "core/utf8.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzz.h"
 
 static void read_all(struct str raw)
 {
@@ -13,7 +10,7 @@ static void read_all(struct str raw)
 	struct str text = scan_string(raw, &scratch);
 	double number;
 
-	assert(utf8_valid_prefix(text) == text.len);
+	check_utf8(text);
 	scan_number(raw, &number);
 	scan_path(raw, STR("a.b"));
 	for (struct scan scan = scan_begin(raw); scan_next(&scan);)
@@ -21,14 +18,13 @@ static void read_all(struct str raw)
 	buf_release(&scratch);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void fuzz(struct str line)
 {
-	struct str line = {(const char *)data, size};
 	struct record *record = record_parse(line, "-", 1);
 	struct buf once = {0}, twice = {0};
 
 	if (!record)
-		return 0;
+		return;
 	record_set_string(record, "line", line);
 	assert(str_equal(record_string(record, "line"), line));
 	record_format(record, &once);
@@ -43,5 +39,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	record_free(record);
 	buf_release(&once);
 	buf_release(&twice);
-	return 0;
 }

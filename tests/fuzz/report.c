@@ -1,12 +1,10 @@
 /* The bounds of four sentences, a byte each, and then a report to draw. */
-#include <assert.h>
-
 #include "report/document.h"
 #include "text/wordlist.h"
 
 #define SENTENCES 4
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzz.h"
 
 static const char our_tags[] =
 	"|a|b|blockquote|br|code|div|h1|h2|h3|h4|h5|h6|"
@@ -32,9 +30,8 @@ static void check_tags(struct str html)
 	assert(!in_sentence);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void fuzz(struct str input)
 {
-	struct str input = {(const char *)data, size};
 	struct audit_sentence sentences[SENTENCES] = {0};
 	struct buf html = {0};
 	size_t at = 0;
@@ -46,5 +43,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	document_render(&html, str_from(input, at), sentences, SENTENCES);
 	check_tags(buf_str(&html));
 	buf_release(&html);
-	return 0;
 }

@@ -1,11 +1,9 @@
 /* Records or partial summaries, a line each; and the same bytes as a sheet. */
-#include <assert.h>
-
+#include "stats/summary.h"
 #include "core/table.h"
 #include "stats/partial.h"
-#include "stats/summary.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzz.h"
 
 static void take_row(void *context, const struct str *cells, size_t row)
 {
@@ -50,13 +48,11 @@ static void summarize(struct str text, bool grouped)
 	tally_release(&tally);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void fuzz(struct str text)
 {
 	static const struct table table = {{"id", "fact"}, {1, 2}, take_row};
-	struct str text = {(const char *)data, size};
 
 	summarize(text, false);
 	summarize(text, true);
 	table_read(&table, text, "-", NULL);
-	return 0;
 }
