@@ -8,6 +8,8 @@
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+/* -1, 0 or 1, as qsort() wants it. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* These end the program when memory runs out. Release with free(3). */
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
