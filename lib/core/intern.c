@@ -56,3 +56,25 @@ void intern_release(struct intern *table)
 	free(table->slots);
 	*table = (struct intern){0};
 }
+
+size_t *map_slot(struct map *map, struct str key, size_t initial)
+{
+	size_t number = intern_add(&map->keys, key);
+
+	if (number == map->values.len)
+		vec_push(&map->values, initial);
+	return &map->values.at[number];
+}
+
+size_t map_find(const struct map *map, struct str key)
+{
+	size_t number = intern_find(&map->keys, key);
+
+	return number == NOT_FOUND ? NOT_FOUND : map->values.at[number];
+}
+
+void map_release(struct map *map)
+{
+	intern_release(&map->keys);
+	vec_release(&map->values);
+}

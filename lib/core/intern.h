@@ -30,4 +30,18 @@ struct str intern_key(const struct intern *table, size_t number);
 
 void intern_release(struct intern *table);
 
+/* A number for each string. All zeroes is empty. */
+struct map {
+	struct intern keys;
+	VEC(size_t) values;
+};
+
+/* Borrows the value, which is `initial` if the key is new, until the next. */
+size_t *map_slot(struct map *map, struct str key, size_t initial);
+
+/* The value, or NOT_FOUND. */
+size_t map_find(const struct map *map, struct str key);
+
+void map_release(struct map *map);
+
 #endif

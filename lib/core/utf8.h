@@ -28,6 +28,17 @@ static inline int32_t utf8_next(struct str s, size_t *at)
 /* The character that ends at `*at`, which must not be 0 and is moved back. */
 int32_t utf8_previous(struct str s, size_t *at);
 
+/* The character that starts, or ends, at `at`; 0 past either end. */
+static inline int32_t utf8_at(struct str s, size_t at)
+{
+	return at < s.len ? utf8_next(s, &at) : 0;
+}
+
+static inline int32_t utf8_before(struct str s, size_t at)
+{
+	return at ? utf8_previous(s, &at) : 0;
+}
+
 void utf8_put(struct buf *out, int32_t character);
 
 /* How many leading bytes are valid: `s.len` when all are. */

@@ -42,17 +42,17 @@ static void index_name(const struct document *document, struct sources *sources,
 		       struct str name, struct str year, size_t number)
 {
 	struct source_index *index = &sources->by_author;
-	struct extent url = sources->all.at[number].url;
+	struct span url = sources->all.at[number].url;
 	size_t known = intern_add(&index->keys, key_of(sources, name, year));
 
 	if (known == index->values.len) {
 		vec_push(&index->values, number);
 	} else if (index->values.at[known] != NOT_FOUND &&
-		   !extent_is_empty(url)) {
-		struct extent earlier =
+		   !span_is_empty(url)) {
+		struct span earlier =
 			sources->all.at[index->values.at[known]].url;
 
-		if (extent_is_empty(earlier))
+		if (span_is_empty(earlier))
 			index->values.at[known] = number;
 		else if (!sources_agree(sources, document, earlier, url))
 			index->values.at[known] = NOT_FOUND;
@@ -104,7 +104,7 @@ static void add_named_works(struct document *document, struct sources *sources)
 
 	for (size_t i = 0; i < document->lines.len; i++) {
 		const struct line *line = &document->lines.at[i];
-		struct extent part = line->text, rest = part;
+		struct span part = line->text, rest = part;
 		const struct token *token =
 			document_next_token(document, &rest);
 
@@ -169,7 +169,7 @@ static bool is_parenthesised(struct str text, size_t at)
 }
 
 static void mark_year(struct document *document, struct sources *sources,
-		      struct extent line, size_t at)
+		      struct span line, size_t at)
 {
 	struct str text = document_text(document, line),
 		   year = phrase_word_at(text, at);
@@ -196,7 +196,7 @@ static void mark_year(struct document *document, struct sources *sources,
 		end += close < rest.len ? close : 0;
 	end += token.tentative && str_at(text, end) == ')';
 	document_mark(document,
-		      (struct extent){line.start + start, line.start + end},
+		      (struct span){line.start + start, line.start + end},
 		      token);
 }
 
@@ -213,7 +213,7 @@ void authors_mark(struct document *document, struct sources *sources)
 		if (line->lists_sources || line->kind == LINE_HEADING)
 			continue;
 
-		struct extent name = works_leading(document, line->text);
+		struct span name = works_leading(document, line->text);
 
 		for (size_t at = name.end - name.start; at < text.len; at++)
 			if ((text.ptr[at] == '1' || text.ptr[at] == '2') &&

@@ -1,6 +1,5 @@
 #include "markdown/brackets.h"
 
-#include "core/utf8.h"
 #include "markdown/phrase.h"
 #include "text/wordlist.h"
 
@@ -19,16 +18,16 @@ static struct str spell_label(struct scanner *scanner, struct str label)
 	return buf_str(&scanner->scratch);
 }
 
-static struct extent keep_defined(struct scanner *scanner, struct extent label)
+static struct span keep_defined(struct scanner *scanner, struct span label)
 {
 	if (!intern_count(&scanner->defined))
-		return (struct extent){0};
+		return (struct span){0};
 
 	struct str spelled =
-		spell_label(scanner, extent_in(scanner->text, label));
+		spell_label(scanner, span_text(scanner->text, label));
 
 	if (intern_find(&scanner->defined, spelled) == NOT_FOUND)
-		return (struct extent){0};
+		return (struct span){0};
 	return document_keep(scanner->document, spelled);
 }
 
@@ -54,16 +53,16 @@ void brackets_find_definitions(struct scanner *scanner)
 size_t brackets_add_link(struct scanner *scanner, size_t at,
 			 const struct link *link)
 {
-	struct str inside = str_trim(extent_in(scanner->text, link->inside));
+	struct str inside = str_trim(span_text(scanner->text, link->inside));
 	struct token token = {TOKEN_LINK, .url = scanner_keep_url(
 						  scanner, link->destination)};
 
 	token.labels = scanner_keep_labels(scanner, inside);
-	if (!extent_is_empty(token.labels))
+	if (!span_is_empty(token.labels))
 		token.kind = TOKEN_MARKER;
-	else if (link_is_upload(extent_in(scanner->text, link->destination)))
+	else if (link_is_upload(span_text(scanner->text, link->destination)))
 		token.kind = TOKEN_LINK;
-	else if (extent_is_empty(token.url))
+	else if (span_is_empty(token.url))
 		return 0;
 	else if (!inside.len || link_is_address(inside) ||
 		 str_starts(inside, "!["))
@@ -89,7 +88,7 @@ static bool is_subscript(struct str text, size_t start, size_t end)
 	size_t after = phrase_skip(text, end, " \\");
 
 	if (str_at(text, after) == '=' || str_at(text, before - 1) == '=' ||
-	    phrase_character_before(text, before) == U'∈')
+	    utf8_before(text, before) == U'∈')
 		return true;
 
 	struct str noun = phrase_word_before(text, before);
@@ -100,7 +99,7 @@ static bool is_subscript(struct str text, size_t start, size_t end)
 }
 
 /* "[1]-[3]" is one range. */
-static struct extent keep_range(struct scanner *scanner, struct link *link)
+static struct span keep_range(struct scanner *scanner, struct link *link)
 {
 	struct str text = scanner->text;
 	struct link last;
@@ -111,38 +110,38 @@ static struct extent keep_range(struct scanner *scanner, struct link *link)
 	    link_read(text, next, &last) && !last.has_destination) {
 		scanner->scratch.len = 0;
 		buf_printf(&scanner->scratch, "%.*s-%.*s",
-			   STR_ARG(extent_in(text, link->inside)),
-			   STR_ARG(extent_in(text, last.inside)));
+			   STR_ARG(span_text(text, link->inside)),
+			   STR_ARG(span_text(text, last.inside)));
 
-		struct extent labels = scanner_keep_labels(
+		struct span labels = scanner_keep_labels(
 			scanner, buf_str(&scanner->scratch));
 
-		if (!extent_is_empty(labels)) {
+		if (!span_is_empty(labels)) {
 			link->end = last.end;
 			return labels;
 		}
 	}
-	return scanner_keep_labels(scanner, extent_in(text, link->inside));
+	return scanner_keep_labels(scanner, span_text(text, link->inside));
 }
 
 /* "[words][label]", "[label][]" and "[label]", where the label is defined. */
 static size_t add_reference_link(struct scanner *scanner, size_t at,
 				 struct link link)
 {
-	struct extent label = link.inside;
+	struct span label = link.inside;
 	struct link second;
 
 	if (str_at(scanner->text, link.end) == '[' &&
 	    link_read(scanner->text, link.end, &second) &&
 	    !second.has_destination) {
-		label = extent_is_empty(second.inside) ? label : second.inside;
+		label = span_is_empty(second.inside) ? label : second.inside;
 		link.end = second.end;
 	}
 
 	struct token token = {TOKEN_LINK,
 			      .labels = keep_defined(scanner, label)};
 
-	if (extent_is_empty(token.labels))
+	if (span_is_empty(token.labels))
 		return 0;
 	if (str_at(scanner->text, link.end) == ':' &&
 	    (!at || scanner->text.ptr[at - 1] == '\n'))
@@ -165,11 +164,11 @@ static bool is_destination(struct str text)
 static size_t read_link(struct scanner *scanner, size_t at,
 			const struct link *link)
 {
-	struct str inside = extent_in(scanner->text, link->inside);
+	struct str inside = span_text(scanner->text, link->inside);
 
 	/* "floats![1](URL)" is an exclamation, not an image. */
 	if (str_at(scanner->text, at - 1) == '!' && at > scanner->copied &&
-	    extent_is_empty(scanner_keep_labels(scanner, inside)))
+	    span_is_empty(scanner_keep_labels(scanner, inside)))
 		return scanner_replace(scanner, at - 1, link->end, STR(""));
 
 	size_t end = brackets_add_link(scanner, at, link);
@@ -190,16 +189,16 @@ size_t brackets_read(struct scanner *scanner, size_t at)
 		return 0;
 	if (link.has_destination &&
 	    (str_at(text, at - 1) == '!' ||
-	     is_destination(extent_in(text, link.destination))))
+	     is_destination(span_text(text, link.destination))))
 		return read_link(scanner, at, &link);
 	link.end = phrase_skip(text, link.inside.end, "\\") + 1;
-	if (str_is(extent_in(text, link.inside), "cite_start"))
+	if (str_is(span_text(text, link.inside), "cite_start"))
 		return scanner_replace(scanner, at, link.end, STR(""));
 
 	struct token token = {TOKEN_MARKER,
 			      .labels = keep_range(scanner, &link)};
 
-	if (extent_is_empty(token.labels))
+	if (span_is_empty(token.labels))
 		return add_reference_link(scanner, at, link);
 	if (is_subscript(text, at, link.end))
 		return 0;

@@ -17,10 +17,10 @@ static size_t heading_rank(const struct line *line)
 
 /* Gives the scope to the work that `name` names and `cited` cites. */
 static void name_work(struct collector *collector, struct scope *scope,
-		      struct extent name, struct extent cited)
+		      struct span name, struct span cited)
 {
 	struct extraction *extraction = collector->extraction;
-	struct extent words = collector_keep_words(collector, name);
+	struct span words = collector_keep_words(collector, name);
 
 	scope->context =
 		outline_add_context(&collector->outline, scope->context, words);
@@ -44,7 +44,7 @@ static void read_heading(struct collector *collector, const struct line *line)
 {
 	struct scope *scope =
 		outline_open(&collector->outline, heading_rank(line));
-	struct extent words;
+	struct span words;
 
 	if (works_names_one(collector->document, line->text) ||
 	    works_only_cites(document_text(collector->document, line->text))) {
@@ -53,7 +53,7 @@ static void read_heading(struct collector *collector, const struct line *line)
 	}
 	if (document_first_token(collector->document, line->text))
 		words = collector_add(collector, line->text, *scope,
-				      (struct extent){0});
+				      (struct span){0});
 	else
 		words = collector_keep_words(collector, line->text);
 	scope->context =
@@ -62,7 +62,7 @@ static void read_heading(struct collector *collector, const struct line *line)
 
 /* Markers under a heading, with nothing between, can only be the heading's. */
 static void cite_heading(struct collector *collector, const struct line *line,
-			 struct extent part)
+			 struct span part)
 {
 	size_t first = collector->extraction->claims.len;
 
@@ -71,7 +71,7 @@ static void cite_heading(struct collector *collector, const struct line *line,
 		return;
 	collector_add(collector, line[-1].text,
 		      *outline_close(&collector->outline, RANK_PARAGRAPH),
-		      (struct extent){0});
+		      (struct span){0});
 	collector_cite_since(
 		collector, first,
 		resolve_part(collector->extraction, part, collector->list));
@@ -79,7 +79,7 @@ static void cite_heading(struct collector *collector, const struct line *line,
 
 /* A line of nothing but citations: for what precedes it, if anything does. */
 static void read_citations(struct collector *collector, const struct line *line,
-			   struct extent part)
+			   struct span part)
 {
 	struct extraction *extraction = collector->extraction;
 	struct outline *outline = &collector->outline;
@@ -104,7 +104,7 @@ static void read_citations(struct collector *collector, const struct line *line,
 	else if (nothing_precedes)
 		cite_heading(collector, line, part);
 	else if (!line->opens_item &&
-		 !extent_is_empty(collector->last_sentence) &&
+		 !span_is_empty(collector->last_sentence) &&
 		 (line->join || !after_block))
 		collector_cite_last(collector, resolve_part(extraction, part,
 							    collector->list));
@@ -156,14 +156,14 @@ static size_t read_paragraph(struct collector *collector, size_t index)
 	const struct document *document = collector->document;
 	const struct line *lines = document->lines.at, *line = &lines[index];
 	size_t end = layout_paragraph_end(document, index);
-	struct extent part = {line->text.start, lines[end - 1].text.end};
+	struct span part = {line->text.start, lines[end - 1].text.end};
 
 	if (works_only_cites(document_text(document, part))) {
 		read_citations(collector, line, part);
 		return end;
 	}
 
-	struct extent name = works_leading(document, line->text), cited = name;
+	struct span name = works_leading(document, line->text), cited = name;
 	size_t addresses = document_first_token(document, line->text)
 				   ? 0
 				   : count_addresses(document, index + 1);
@@ -171,12 +171,12 @@ static size_t read_paragraph(struct collector *collector, size_t index)
 	if (addresses && works_is_title(document, line->text)) {
 		end = MAX(end, index + 1 + addresses);
 		name = line->text;
-		cited = (struct extent){name.start,
-					lines[index + addresses].text.end};
+		cited = (struct span){name.start,
+				      lines[index + addresses].text.end};
 		part.end = lines[end - 1].text.end;
 	}
 
-	bool names_work = !extent_is_empty(name);
+	bool names_work = !span_is_empty(name);
 	struct scope *scope = scope_of(collector, line, names_work);
 
 	if (names_work) {
@@ -185,7 +185,7 @@ static size_t read_paragraph(struct collector *collector, size_t index)
 	}
 	if (names_work || line->opens_item ||
 	    collector->in_block != (line->depth > 0))
-		collector->last_sentence = (struct extent){0};
+		collector->last_sentence = (struct span){0};
 	collector->last_sentence = collector_add(collector, part, *scope,
 						 collector->last_sentence);
 	if (end < document->lines.len && scope->rank != RANK_WORK &&
@@ -217,10 +217,10 @@ static size_t read_line(struct collector *collector, size_t index)
 			  !line->join &&
 				  next < collector->document->lines.len &&
 				  line[1].kind == LINE_ROW);
-	else if (line->kind == LINE_PROSE && !extent_is_empty(line->text))
+	else if (line->kind == LINE_PROSE && !span_is_empty(line->text))
 		next = read_paragraph(collector, index);
 	if (line->kind != LINE_PROSE || line->lists_sources)
-		collector->last_sentence = (struct extent){0};
+		collector->last_sentence = (struct span){0};
 	collector->in_block = in_block;
 	return next;
 }

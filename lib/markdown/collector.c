@@ -2,8 +2,7 @@
 
 #include "markdown/resolve.h"
 
-struct extent collector_keep_words(struct collector *collector,
-				   struct extent part)
+struct span collector_keep_words(struct collector *collector, struct span part)
 {
 	collector->words.len = 0;
 	document_read(collector->document, part, &collector->words);
@@ -14,8 +13,8 @@ struct extent collector_keep_words(struct collector *collector,
 }
 
 /* "Lee (2024) found… [3]" cites what its marker says, and only that. */
-static struct extent resolve_sentence(struct collector *collector,
-				      const struct sentence *sentence)
+static struct span resolve_sentence(struct collector *collector,
+				    const struct sentence *sentence)
 {
 	struct extraction *extraction = collector->extraction;
 	size_t start = extraction->citations.len;
@@ -32,20 +31,20 @@ static struct extent resolve_sentence(struct collector *collector,
 				resolve_token(extraction, site->token,
 					      collector->list, site->closing);
 		}
-	return (struct extent){start, extraction->citations.len};
+	return (struct span){start, extraction->citations.len};
 }
 
-struct extent collector_add(struct collector *collector, struct extent part,
-			    struct scope scope, struct extent before)
+struct span collector_add(struct collector *collector, struct span part,
+			  struct scope scope, struct span before)
 {
 	struct passage *passage = &collector->passage;
 
-	while (!extent_is_empty(part)) {
+	while (!span_is_empty(part)) {
 		struct str rest = document_text(collector->document, part);
 		size_t end = part.start + str_cut(&rest, BREAK).len;
 
 		passage_read(passage, collector->document,
-			     (struct extent){part.start, end});
+			     (struct span){part.start, end});
 		collector->paragraph_count += passage->sentences.len > 0;
 		for (size_t i = 0; i < passage->sentences.len; i++) {
 			const struct sentence *sentence =
@@ -53,7 +52,7 @@ struct extent collector_add(struct collector *collector, struct extent part,
 			struct claim claim = {
 				.text = document_keep(
 					collector->document,
-					extent_in(traced_str(&passage->text),
+					span_text(traced_str(&passage->text),
 						  sentence->text)),
 				.source = sentence->source,
 				.paragraph = collector->paragraph_count,
@@ -67,7 +66,7 @@ struct extent collector_add(struct collector *collector, struct extent part,
 				scope.context = outline_add_context(
 					&collector->outline, scope.context,
 					claim.text);
-				before = (struct extent){0};
+				before = (struct span){0};
 				continue;
 			}
 			claim.context = outline_add_context(
@@ -80,7 +79,7 @@ struct extent collector_add(struct collector *collector, struct extent part,
 	return before;
 }
 
-void collector_cite_last(struct collector *collector, struct extent citations)
+void collector_cite_last(struct collector *collector, struct span citations)
 {
 	struct extraction *extraction = collector->extraction;
 	struct claim *last = &extraction->claims.at[extraction->claims.len - 1];
@@ -89,16 +88,16 @@ void collector_cite_last(struct collector *collector, struct extent citations)
 }
 
 void collector_cite_since(struct collector *collector, size_t first,
-			  struct extent citations)
+			  struct span citations)
 {
 	struct extraction *extraction = collector->extraction;
-	struct extent joined = citations, replaced = {0};
+	struct span joined = citations, replaced = {0};
 	bool taken = false;
 
 	for (size_t i = first; i < extraction->claims.len; i++) {
 		struct claim *claim = &extraction->claims.at[i];
 
-		if (!extent_is_empty(claim->citations))
+		if (!span_is_empty(claim->citations))
 			continue;
 		if (claim->block.start != replaced.start ||
 		    claim->block.end != replaced.end) {

@@ -6,7 +6,7 @@
 #include "markdown/passage.h"
 
 struct column {
-	struct extent header;
+	struct span header;
 	bool has_sources;
 };
 
@@ -19,28 +19,27 @@ struct collector {
 	VEC(struct column) columns;
 	size_t list; /* of sources, for the current line */
 	size_t paragraph_count;
-	struct extent last_sentence; /* of the paragraph just before */
-	size_t first_of_block;	     /* the first claim of a list or a table */
+	struct span last_sentence; /* of the paragraph just before */
+	size_t first_of_block;	   /* the first claim of a list or a table */
 	bool in_block;
 };
 
 /* Adds that part of the text to the strings, as a person would read it. */
-struct extent collector_keep_words(struct collector *collector,
-				   struct extent part);
+struct span collector_keep_words(struct collector *collector, struct span part);
 
 /*
  * Adds the sentences of `part` under `scope`, the first of them following the
  * string `before`. Returns the text of the last.
  */
-struct extent collector_add(struct collector *collector, struct extent part,
-			    struct scope scope, struct extent before);
+struct span collector_add(struct collector *collector, struct span part,
+			  struct scope scope, struct span before);
 
 /* Adds to the last claim's own citations. There must be one. */
-void collector_cite_last(struct collector *collector, struct extent citations);
+void collector_cite_last(struct collector *collector, struct span citations);
 
 /* For the uncited claims from `first` on or, if there are none, for the last.
  */
 void collector_cite_since(struct collector *collector, size_t first,
-			  struct extent citations);
+			  struct span citations);
 
 #endif

@@ -1,6 +1,5 @@
 #include "markdown/digits.h"
 
-#include "core/utf8.h"
 #include "markdown/phrase.h"
 #include "markdown/works.h"
 #include "text/sentences.h"
@@ -53,7 +52,7 @@ enum confidence {
 };
 
 struct candidate {
-	struct extent digits;
+	struct span digits;
 	unsigned number;
 	enum confidence confidence;
 	bool before_stop;
@@ -80,7 +79,7 @@ static bool expects_number(struct str text, size_t end, int32_t after)
 {
 	struct str word = phrase_word_before(text, end);
 
-	if (script_is_unspaced(phrase_character_at(word, 0)))
+	if (script_is_unspaced(utf8_at(word, 0)))
 		return wordlist_has(before_chinese_quantities, word)
 			       ? !wordlist_has(
 					 chinese_exceptions,
@@ -121,8 +120,8 @@ static enum confidence when_attached(const struct finder *finder,
 				     struct str text, size_t start, size_t end,
 				     size_t base, bool in_cell)
 {
-	int32_t before = phrase_character_before(text, start);
-	int32_t after = phrase_character_at(text, end);
+	int32_t before = utf8_before(text, start);
+	int32_t after = utf8_at(text, end);
 	struct str word = phrase_word_before(text, start - 1);
 	bool spaced = !after || after == ' ' || after == BREAK;
 
@@ -158,8 +157,8 @@ static enum confidence when_spaced(struct str text, size_t start, size_t end)
 {
 	size_t gap = phrase_skip_back(text, start, " "),
 	       next = phrase_skip(text, end, " ");
-	int32_t before = phrase_character_before(text, gap);
-	int32_t after = phrase_character_at(text, next);
+	int32_t before = utf8_before(text, gap);
+	int32_t after = utf8_at(text, next);
 	struct str word = phrase_word_before(text, gap);
 
 	if (!after && sentence_is_closed(str_slice(text, 0, gap)) && gap > 8)
@@ -212,7 +211,7 @@ static size_t count_name(struct finder *finder, struct str text, size_t start,
 	return name;
 }
 
-static void search(struct finder *finder, struct extent part,
+static void search(struct finder *finder, struct span part,
 		   const struct line *line, bool source_column)
 {
 	struct str text = document_text(finder->document, part);
@@ -231,8 +230,7 @@ static void search(struct finder *finder, struct extent part,
 		struct candidate candidate = {
 			{part.start + start, part.start + end},
 			(unsigned)strtoul(text.ptr + start, NULL, 10),
-			.before_stop = is_one_of(phrase_character_at(text, end),
-						 U".。"),
+			.before_stop = is_one_of(utf8_at(text, end), U".。"),
 			.name = count_name(finder, text, start, end),
 		};
 
@@ -257,10 +255,10 @@ static void search(struct finder *finder, struct extent part,
 static void search_row(struct finder *finder, const struct line *row,
 		       const struct line *header)
 {
-	struct extent cells = row->text, titles = header->text;
+	struct span cells = row->text, titles = header->text;
 
-	while (!extent_is_empty(cells)) {
-		struct extent title =
+	while (!span_is_empty(cells)) {
+		struct span title =
 			document_next_cell(finder->document, &titles);
 
 		search(finder, document_next_cell(finder->document, &cells),
@@ -315,7 +313,7 @@ static bool is_cited_otherwise(const struct document *document,
 	size_t count = 0;
 
 	for (size_t i = 0; i < document->lines.len; i++) {
-		struct extent rest = document->lines.at[i].text;
+		struct span rest = document->lines.at[i].text;
 		const struct token *token;
 
 		while (!document->lines.at[i].lists_sources &&

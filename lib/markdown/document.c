@@ -1,7 +1,7 @@
 #include "markdown/document.h"
 
 const struct token *document_next_token(const struct document *document,
-					struct extent *rest)
+					struct span *rest)
 {
 	struct str text = document_text(document, *rest);
 	const char *mark = text.len ? memchr(text.ptr, MARK, text.len) : NULL;
@@ -12,8 +12,8 @@ const struct token *document_next_token(const struct document *document,
 	return document_token(document, rest->start - 1);
 }
 
-struct extent document_next_cell(const struct document *document,
-				 struct extent *rest)
+struct span document_next_cell(const struct document *document,
+			       struct span *rest)
 {
 	struct str cells = document_text(document, *rest);
 	struct str whole = str_cut(&cells, CELL), cell = str_trim(whole);
@@ -21,10 +21,10 @@ struct extent document_next_cell(const struct document *document,
 		rest->start + (cell.len ? (size_t)(cell.ptr - whole.ptr) : 0);
 
 	rest->start = MIN(rest->start + whole.len + 1, rest->end);
-	return (struct extent){start, start + cell.len};
+	return (struct span){start, start + cell.len};
 }
 
-bool document_is_emphasised(const struct document *document, struct extent part)
+bool document_is_emphasised(const struct document *document, struct span part)
 {
 	const struct traced *text = &document->text;
 	bool any = false;
@@ -42,13 +42,13 @@ bool document_is_emphasised(const struct document *document, struct extent part)
 	return any;
 }
 
-void document_mark(struct document *document, struct extent part,
+void document_mark(struct document *document, struct span part,
 		   struct token token)
 {
 	struct traced *text = &document->text;
 
-	token.source = (struct extent){traced_offset(text, part.start),
-				       traced_offset(text, part.end - 1) + 1};
+	token.source = (struct span){traced_offset(text, part.start),
+				     traced_offset(text, part.end - 1) + 1};
 	token.words = document_keep(document, document_text(document, part));
 	memset(text->ptr + part.start, GAP, part.end - part.start);
 	text->ptr[part.start] = MARK;
@@ -56,7 +56,7 @@ void document_mark(struct document *document, struct extent part,
 	vec_push(&document->tokens, token);
 }
 
-void document_read(const struct document *document, struct extent part,
+void document_read(const struct document *document, struct span part,
 		   struct buf *out)
 {
 	for (size_t at = part.start; at < part.end; at++) {

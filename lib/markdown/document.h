@@ -32,13 +32,13 @@ enum token_kind {
 	TOKEN_AUTHOR,	  /* Lee, 2024 */
 };
 
-/* Something that cites. Apart from `source`, extents are of `strings`. */
+/* Something that cites. Apart from `source`, spans are of `strings`. */
 struct token {
 	enum token_kind kind;
-	struct extent source;
-	struct extent words;  /* as a reader sees it */
-	struct extent labels; /* of source list entries, one a line */
-	struct extent url;
+	struct span source;
+	struct span words;  /* as a reader sees it */
+	struct span labels; /* of source list entries, one a line */
+	struct span url;
 	/* A superscript, or "Lee (2024)": it may be no citation at all. */
 	bool tentative;
 };
@@ -65,7 +65,7 @@ enum line_join {
 struct line {
 	enum line_kind kind;
 	enum line_join join; /* to the line before */
-	struct extent text;
+	struct span text;
 	size_t level;	/* of a heading */
 	size_t depth;	/* in lists */
 	size_t ordinal; /* the number written before it, or 0 */
@@ -85,21 +85,21 @@ struct document {
 
 /* Borrows one of `strings` until more is added. */
 static inline struct str document_string(const struct document *document,
-					 struct extent extent)
+					 struct span span)
 {
-	return extent_in(buf_str(&document->strings), extent);
+	return span_text(buf_str(&document->strings), span);
 }
 
 /* What has been added to `strings` since it was `start` bytes long. */
-static inline struct extent document_since(const struct document *document,
-					   size_t start)
+static inline struct span document_since(const struct document *document,
+					 size_t start)
 {
-	return (struct extent){start, document->strings.len};
+	return (struct span){start, document->strings.len};
 }
 
 /* `text` must not lie in `strings`. */
-static inline struct extent document_keep(struct document *document,
-					  struct str text)
+static inline struct span document_keep(struct document *document,
+					struct str text)
 {
 	size_t start = document->strings.len;
 
@@ -108,9 +108,9 @@ static inline struct extent document_keep(struct document *document,
 }
 
 static inline struct str document_text(const struct document *document,
-				       struct extent extent)
+				       struct span span)
 {
-	return extent_in(traced_str(&document->text), extent);
+	return span_text(traced_str(&document->text), span);
 }
 
 /* The token of the MARK at `at`. */
@@ -122,28 +122,27 @@ document_token(const struct document *document, size_t at)
 
 /* Moves `rest` past its first MARK, and returns that token or NULL. */
 const struct token *document_next_token(const struct document *document,
-					struct extent *rest);
+					struct span *rest);
 
 static inline const struct token *
-document_first_token(const struct document *document, struct extent part)
+document_first_token(const struct document *document, struct span part)
 {
 	return document_next_token(document, &part);
 }
 
 /* Moves `rest` past its first cell, and returns that without its spaces. */
-struct extent document_next_cell(const struct document *document,
-				 struct extent *rest);
+struct span document_next_cell(const struct document *document,
+			       struct span *rest);
 
 /* Whether every letter and digit in that part of the text is emphasised. */
-bool document_is_emphasised(const struct document *document,
-			    struct extent part);
+bool document_is_emphasised(const struct document *document, struct span part);
 
 /* Turns part of the text into a token, whose words it becomes. */
-void document_mark(struct document *document, struct extent part,
+void document_mark(struct document *document, struct span part,
 		   struct token token);
 
 /* Appends part of the text with the words of its links, and no other token. */
-void document_read(const struct document *document, struct extent part,
+void document_read(const struct document *document, struct span part,
 		   struct buf *out);
 
 void document_release(struct document *document);

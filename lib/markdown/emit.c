@@ -39,9 +39,9 @@ struct emitter {
 
 static const char *const attributions[] = {"direct", "backward", "block"};
 
-static struct str string_of(const struct emitter *emitter, struct extent extent)
+static struct str string_of(const struct emitter *emitter, struct span span)
 {
-	return document_string(&emitter->extraction->document, extent);
+	return document_string(&emitter->extraction->document, span);
 }
 
 /* printf would take a fifth of the whole run. */
@@ -130,7 +130,7 @@ static size_t count_repeat(struct emitter *emitter, char tag, size_t number,
 static void choose_citations(struct emitter *emitter, size_t index)
 {
 	const struct extraction *extraction = emitter->extraction;
-	struct extent all = extraction->claims.at[index].citations;
+	struct span all = extraction->claims.at[index].citations;
 
 	emitter->chosen.len = 0;
 	for (size_t i = all.start; i < all.end; i++) {
@@ -180,7 +180,7 @@ static void write_pair(struct emitter *emitter, const struct claim *claim,
 	buf_add(out, buf_str(&emitter->common));
 	buf_add(out, buf_str(&emitter->of_claim));
 	add_string(out, ",\"marker\":", string_of(emitter, citation->marker));
-	if (!extent_is_empty(citation->reference))
+	if (!span_is_empty(citation->reference))
 		add_string(out, ",\"reference\":",
 			   string_of(emitter, citation->reference));
 	if (resolved && seen)
@@ -200,7 +200,7 @@ static void write_pair(struct emitter *emitter, const struct claim *claim,
 static void add_headers(const struct emitter *emitter, struct buf *out,
 			struct headers cell)
 {
-	if (extent_is_empty(cell.row) && extent_is_empty(cell.column))
+	if (span_is_empty(cell.row) && span_is_empty(cell.column))
 		return;
 	add_string(
 		out, ",\"cell\":{\"row\":",

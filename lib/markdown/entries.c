@@ -19,12 +19,12 @@ static const char *const access_notes[] = {
 
 /* A line read as an entry, which it may or may not be. */
 struct candidate {
-	struct extent body; /* after the labels */
-	bool marked;	    /* it starts with markers */
-	bool defines;	    /* and a colon follows them */
-	bool cites;	    /* its body has a marker */
+	struct span body; /* after the labels */
+	bool marked;	  /* it starts with markers */
+	bool defines;	  /* and a colon follows them */
+	bool cites;	  /* its body has a marker */
 	bool dated;
-	struct extent url, own_url; /* of its body; of its markers */
+	struct span url, own_url; /* of its body; of its markers */
 };
 
 struct reader {
@@ -40,9 +40,9 @@ struct reader {
 			     */
 };
 
-static struct str string_of(const struct reader *reader, struct extent extent)
+static struct str string_of(const struct reader *reader, struct span span)
 {
-	return document_string(reader->document, extent);
+	return document_string(reader->document, span);
 }
 
 static bool has_access_note(struct str text)
@@ -56,22 +56,22 @@ static bool has_access_note(struct str text)
 /* A link outranks a URL, which a title may quote; that, an identifier. */
 static void read_body(const struct reader *reader, struct candidate *candidate)
 {
-	struct extent rest = candidate->body;
+	struct span rest = candidate->body;
 	const struct token *best = NULL, *token;
 
 	while ((token = document_next_token(reader->document, &rest))) {
 		candidate->cites |=
 			token->kind == TOKEN_MARKER && !token->tentative;
 		if ((token->kind == TOKEN_MARKER && !candidate->defines) ||
-		    extent_is_empty(token->url))
+		    span_is_empty(token->url))
 			continue;
 
 		bool dated = rest.start - candidate->body.start <
 				     MAX_REFERENCE_BYTES &&
 			     has_access_note(document_text(
 				     reader->document,
-				     (struct extent){candidate->body.start,
-						     rest.start}));
+				     (struct span){candidate->body.start,
+						   rest.start}));
 
 		if (!best || token->kind < best->kind || dated)
 			best = token;
@@ -111,7 +111,7 @@ static struct candidate candidate_at(struct reader *reader, size_t index,
 }
 
 /* The URL of a line that holds nothing else. */
-static struct extent lone_url(const struct reader *reader, size_t index)
+static struct span lone_url(const struct reader *reader, size_t index)
 {
 	const struct document *document = reader->document;
 	const struct line *line = document->lines.at + index;
@@ -119,16 +119,16 @@ static struct extent lone_url(const struct reader *reader, size_t index)
 	if (index >= document->lines.len || line->ordinal ||
 	    (line->opens_item && line->depth <= line[-1].depth) ||
 	    !works_is_address(document, line->text))
-		return (struct extent){0};
+		return (struct span){0};
 
 	const struct token *token = document_first_token(document, line->text);
 
 	return token->kind != TOKEN_LINK || line->join ? token->url
-						       : (struct extent){0};
+						       : (struct span){0};
 }
 
 /* The number that leads "[3. Title](URL)", "3 Title" or a table's row. */
-static size_t inner_ordinal(const struct reader *reader, struct extent body)
+static size_t inner_ordinal(const struct reader *reader, struct span body)
 {
 	struct str text = document_text(reader->document, body);
 
@@ -156,7 +156,7 @@ static bool is_marked(struct reader *reader, size_t index)
 
 	struct candidate candidate = candidate_at(reader, index, NULL);
 
-	return candidate.marked && !extent_is_empty(candidate.body) &&
+	return candidate.marked && !span_is_empty(candidate.body) &&
 	       !candidate.cites &&
 	       reader->document->lines.at[index].kind != LINE_ROW;
 }
@@ -166,8 +166,8 @@ static bool is_marked_entry(struct reader *reader, size_t index,
 			    const struct candidate *candidate)
 {
 	struct str body = document_text(reader->document, candidate->body);
-	bool has_url = !extent_is_empty(candidate->url) ||
-		       !extent_is_empty(lone_url(reader, index + 1));
+	bool has_url = !span_is_empty(candidate->url) ||
+		       !span_is_empty(lone_url(reader, index + 1));
 
 	if (candidate->defines || reader->section_level || reader->after_entry)
 		return candidate->defines || has_url || reader->section_level ||
@@ -175,11 +175,11 @@ static bool is_marked_entry(struct reader *reader, size_t index,
 	/* Copied from Perplexity: lines of "[1](URL)", "[2](URL)" and so on. */
 	if (!body.len && str_is(buf_str(&reader->labels), "1\n") &&
 	    index + 1 < reader->document->lines.len &&
-	    !extent_is_empty(candidate->own_url) &&
+	    !span_is_empty(candidate->own_url) &&
 	    candidate_at(reader, index + 1, NULL).marked)
 		return true;
 	if (reader->document->lines.at[index].kind == LINE_ROW &&
-	    extent_is_empty(candidate->url))
+	    span_is_empty(candidate->url))
 		return false;
 	return has_url || (body.len && !ascii_is_lower(body.ptr[0]) &&
 			   !candidate->cites && is_marked(reader, index + 1));
@@ -209,7 +209,7 @@ static bool is_prose(const struct reader *reader, const struct line *line,
 {
 	struct str text = document_text(reader->document, line->text);
 
-	if (!extent_is_empty(candidate->url))
+	if (!span_is_empty(candidate->url))
 		return !line->depth && !line->ordinal && !candidate->dated &&
 		       !has_year(text) &&
 		       str_find(text, STR(" (\1")) != NOT_FOUND &&
@@ -234,8 +234,8 @@ static bool is_untitled_entry(struct reader *reader, size_t index,
 		       !line->depth;
 	if (!reader->last_marker || index < reader->last_marker ||
 	    candidate->cites ||
-	    (extent_is_empty(candidate->url) &&
-	     extent_is_empty(lone_url(reader, index + 1))))
+	    (span_is_empty(candidate->url) &&
+	     span_is_empty(lone_url(reader, index + 1))))
 		return false;
 
 	size_t ordinal = line->ordinal ? line->ordinal
@@ -254,12 +254,12 @@ static bool is_entry(struct reader *reader, size_t index,
 	if (reader->section_level)
 		return (line->kind != LINE_HEADING ||
 			line->level >= LEVEL_BOLD ||
-			!extent_is_empty(candidate->url)) &&
+			!span_is_empty(candidate->url)) &&
 		       !is_prose(reader, line, candidate);
 	return is_untitled_entry(reader, index, candidate);
 }
 
-static struct extent keep_reference(struct reader *reader, struct extent body)
+static struct span keep_reference(struct reader *reader, struct span body)
 {
 	reader->text.len = 0;
 	body.end = MIN(body.end, body.start + MAX_REFERENCE_BYTES);
@@ -290,11 +290,11 @@ static bool takes_next_line(struct reader *reader, size_t index, bool labelled,
 			    struct source *source)
 {
 	const struct line *next = reader->document->lines.at + index + 1;
-	struct extent below = lone_url(reader, index + 1);
-	bool has_url = !extent_is_empty(source->url);
+	struct span below = lone_url(reader, index + 1);
+	bool has_url = !span_is_empty(source->url);
 
 	/* A list of bare URLs has one entry a line. */
-	if (!extent_is_empty(below) && (labelled || !has_url)) {
+	if (!span_is_empty(below) && (labelled || !has_url)) {
 		source->url = below;
 		return true;
 	}
@@ -323,7 +323,7 @@ static size_t add_entry(struct reader *reader, size_t index,
 		1 + takes_next_line(reader, index, candidate->marked || ordinal,
 				    &source);
 
-	if (extent_is_empty(source.url))
+	if (span_is_empty(source.url))
 		source.url = candidate->own_url;
 	reader->position += candidate->dated || reader->section_level;
 	if (!candidate->marked && (ordinal || candidate->dated))
@@ -368,12 +368,12 @@ static bool follow_sections(struct reader *reader, size_t index)
 static size_t find_last_marker(const struct document *document)
 {
 	for (size_t i = document->lines.len; i; i--) {
-		struct extent rest = document->lines.at[i - 1].text;
+		struct span rest = document->lines.at[i - 1].text;
 
 		for (const struct token *token;
 		     (token = document_next_token(document, &rest));)
 			if (token->kind == TOKEN_MARKER &&
-			    extent_is_empty(token->url))
+			    span_is_empty(token->url))
 				return i;
 	}
 	return 0;
@@ -386,7 +386,7 @@ static size_t read_line(struct reader *reader, size_t index)
 
 	line->source_list = reader->sources->list_count;
 	line->lists_sources = follow_sections(reader, index);
-	if (line->lists_sources || extent_is_empty(line->text))
+	if (line->lists_sources || span_is_empty(line->text))
 		return 1;
 	reader->labels.len = 0;
 
@@ -397,7 +397,7 @@ static size_t read_line(struct reader *reader, size_t index)
 	reader->after_entry = entry;
 	if (entry) {
 		reader->section_entries +=
-			candidate.marked || !extent_is_empty(candidate.url);
+			candidate.marked || !span_is_empty(candidate.url);
 		return add_entry(reader, index, &candidate);
 	}
 	reader->cited_since_list |= candidate.cites || candidate.marked;

@@ -33,13 +33,13 @@ static void settle_superscripts(struct document *document,
 
 		if (token->tentative &&
 		    !sources_by_label(sources, 0, str_cut(&labels, '\n')))
-			token->labels = (struct extent){0};
+			token->labels = (struct span){0};
 	}
 }
 
 /* Copies those of a claim's citations that end it. */
-static struct extent closing_citations(struct extraction *extraction,
-				       struct extent all)
+static struct span closing_citations(struct extraction *extraction,
+				     struct span all)
 {
 	size_t start = extraction->citations.len;
 
@@ -49,24 +49,24 @@ static struct extent closing_citations(struct extraction *extraction,
 		if (citation.closing)
 			vec_push(&extraction->citations, citation);
 	}
-	return (struct extent){start, extraction->citations.len};
+	return (struct span){start, extraction->citations.len};
 }
 
 static void attribute_backward(struct extraction *extraction)
 {
-	struct extent later = {0};
+	struct span later = {0};
 
 	for (size_t i = extraction->claims.len; i--;) {
 		struct claim *claim = &extraction->claims.at[i];
 
-		if (!extent_is_empty(claim->citations)) {
+		if (!span_is_empty(claim->citations)) {
 			later = closing_citations(extraction, claim->citations);
 		} else {
 			claim->citations = later;
 			claim->attribution = ATTRIBUTION_BACKWARD;
 		}
 		if (i && claim[-1].paragraph != claim->paragraph)
-			later = (struct extent){0};
+			later = (struct span){0};
 	}
 }
 
@@ -78,7 +78,7 @@ static size_t attribute_blocks(struct extraction *extraction)
 	for (size_t i = 0; i < extraction->claims.len; i++) {
 		struct claim *claim = &extraction->claims.at[i];
 
-		if (extent_is_empty(claim->citations)) {
+		if (span_is_empty(claim->citations)) {
 			claim->citations = claim->block;
 			claim->attribution = ATTRIBUTION_BLOCK;
 		}

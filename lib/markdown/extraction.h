@@ -10,34 +10,34 @@ enum attribution {
 	ATTRIBUTION_BLOCK,
 };
 
-/* Extents of text are of the document's strings, unless they say otherwise. */
+/* Spans of text are of the document's strings, unless they say otherwise. */
 struct citation {
 	size_t url; /* among `urls`, or NOT_FOUND */
-	struct extent marker, reference;
+	struct span marker, reference;
 	bool closing; /* it ends its sentence */
 };
 
 /* One line of a claim's context. Claims share the lines above theirs. */
 struct context {
-	struct extent text;
+	struct span text;
 	size_t above; /* or NOT_FOUND */
 };
 
 /* The headers that a table's cell stands under, as strings; else empty. */
 struct headers {
-	struct extent row, column;
+	struct span row, column;
 };
 
 /* A sentence, cited or not. */
 struct claim {
-	struct extent text;
-	struct extent source; /* of the report */
-	size_t context;	      /* its last line, or NOT_FOUND */
+	struct span text;
+	struct span source; /* of the report */
+	size_t context;	    /* its last line, or NOT_FOUND */
 	struct headers cell;
 	size_t paragraph;
-	struct extent citations; /* indices; a URL may repeat */
+	struct span citations; /* indices; a URL may repeat */
 	enum attribution attribution;
-	struct extent
+	struct span
 		block; /* the citations that it takes if it gets no others */
 };
 

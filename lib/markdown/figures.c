@@ -5,14 +5,10 @@
 #include "markdown/phrase.h"
 #include "text/wordlist.h"
 
-static const char ordinal_endings[] = "|st|nd|rd|th|d|";
-static const char date_words[] =
-	"|january|february|march|april|may|june|july|august|september|october"
-	"|november|december|月|日|";
-
 static bool is_amount(struct str text, size_t start, size_t end)
 {
-	int32_t before = phrase_character_before(text, start);
+	int32_t before = utf8_before(text, start);
+	size_t dash = phrase_any_before(text, start, "-–‑/");
 	size_t gap = phrase_skip_back(text, start, " ");
 	struct str previous = phrase_word_before(text, gap);
 	struct str unit = phrase_word_at(text, phrase_skip(text, end, " "));
@@ -22,16 +18,14 @@ static bool is_amount(struct str text, size_t start, size_t end)
 		return true;
 	/* "H100", "GPT-4", "x_1", "2020-21" */
 	if (ascii_is_alpha(before) || before == '_' || before == '^' ||
-	    ((before == '-' || before == U'–' || before == U'‑' ||
-	      before == '/') &&
-	     ascii_is_alnum(str_at(text, start - (before < 0x80 ? 2 : 4)))))
+	    (dash && ascii_is_alnum(str_at(text, start - dash - 1))))
 		return false;
 	/* "(2)" and "2)" count off a list. */
 	if ((end - start == 1 && str_at(text, end) == ')') ||
 	    (phrase_is_year(str_slice(text, start, end))) ||
-	    phrase_is_numbered_thing(previous) ||
-	    wordlist_has(date_words, unit) ||
-	    wordlist_has(ordinal_endings, phrase_word_at(text, end)))
+	    phrase_is_numbered_thing(previous) || phrase_is_month(unit) ||
+	    phrase_any_at(unit, 0, "月日") ||
+	    wordlist_has("|st|nd|rd|th|d|", phrase_word_at(text, end)))
 		return false;
 	/* "Windows 11", unless the capital only opens the sentence. */
 	return !phrase_is_capitalised(previous) || previous.ptr == text.ptr ||

@@ -2,7 +2,6 @@
 
 #include <utf8proc.h>
 
-#include "core/utf8.h"
 #include "markdown/phrase.h"
 #include "markdown/works.h"
 #include "text/sentences.h"
@@ -28,7 +27,7 @@ static struct str text_of(const struct document *document,
 	return document_text(document, line->text);
 }
 
-static void trim(const struct document *document, struct extent *text)
+static void trim(const struct document *document, struct span *text)
 {
 	struct str all = str_slice(traced_str(&document->text), 0, text->end);
 
@@ -81,7 +80,7 @@ static bool is_open(struct str text)
 
 static bool starts_lower(struct str text)
 {
-	return utf8proc_islower(phrase_character_at(text, 0));
+	return utf8proc_islower(utf8_at(text, 0));
 }
 
 static bool is_wrapped(const struct line *line)
@@ -146,7 +145,7 @@ static bool is_indented(const struct document *document,
 {
 	size_t start = line->text.start;
 
-	return !extent_is_empty(line->text) &&
+	return !span_is_empty(line->text) &&
 	       document->text.ptr[start] != MARK &&
 	       strchr(" \t\xa0",
 		      str_at(document->source,
@@ -190,16 +189,16 @@ static size_t label_at(const struct document *document, size_t at)
 
 /* Where "[1]" starts in "Sources: [1] URL", or the line ends. */
 static size_t end_of_list_title(const struct document *document,
-				struct extent line)
+				struct span line)
 {
-	struct extent rest = line;
+	struct span rest = line;
 
 	if (!document_next_token(document, &rest) ||
 	    label_at(document, rest.start - 1) != 1)
 		return line.end;
 
 	const struct token *next = document_first_token(document, rest);
-	struct extent title = {line.start, rest.start - 1};
+	struct span title = {line.start, rest.start - 1};
 
 	return next && next->kind != TOKEN_MARKER &&
 			       works_is_list_title(
@@ -209,7 +208,7 @@ static size_t end_of_list_title(const struct document *document,
 }
 
 /* Where "[2]" starts in "[1] Title URL [2] Title URL", or the line ends. */
-static size_t next_entry(const struct document *document, struct extent rest)
+static size_t next_entry(const struct document *document, struct span rest)
 {
 	size_t number = str_at(document_text(document, rest), 0) == MARK
 				? label_at(document, rest.start++)
@@ -250,8 +249,8 @@ static void split_entries(struct document *document)
 
 		do {
 			line.text.end = next_entry(
-				document, (struct extent){line.text.start,
-							  lines[i].text.end});
+				document, (struct span){line.text.start,
+							lines[i].text.end});
 			vec_push(&document->lines, line);
 			line.text.start = line.text.end;
 			line.join = JOIN_HARD;
@@ -293,8 +292,8 @@ static bool continues(const struct document *document, const struct line *next)
 		return false;
 
 	/* A label opens a line of its own. */
-	struct extent label = {next->text.start,
-			       next->text.start + phrase_find(sequel, 0, ":")};
+	struct span label = {next->text.start,
+			     next->text.start + phrase_find(sequel, 0, ":")};
 
 	if (label.end < next->text.end &&
 	    (document_is_emphasised(document, label) ||

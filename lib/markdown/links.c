@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 
-#include "core/utf8.h"
 #include "markdown/phrase.h"
 #include "text/sentences.h"
 
@@ -68,12 +67,12 @@ static size_t closing_of_quotation(struct str text, size_t start, size_t close)
 }
 
 /* Leaves out the space, the angle brackets and the title around a URL. */
-static struct extent bare_destination(struct str text, struct extent part)
+static struct span bare_destination(struct str text, struct span part)
 {
 	while (part.start < part.end && strchr(" <", text.ptr[part.start]))
 		part.start++;
 
-	struct str url = extent_in(text, part);
+	struct str url = span_text(text, part);
 	size_t space = str_find(url, STR(" "));
 
 	if (space != NOT_FOUND) {
@@ -89,7 +88,7 @@ static struct extent bare_destination(struct str text, struct extent part)
 	}
 	while (url.len && strchr(" >", url.ptr[url.len - 1]))
 		url.len--;
-	return (struct extent){part.start, part.start + url.len};
+	return (struct span){part.start, part.start + url.len};
 }
 
 /* `at` is just inside the "(". */
@@ -113,7 +112,7 @@ static bool read_destination(struct str text, size_t at, bool in_parentheses,
 		return false;
 	if (in_parentheses)
 		close = closing_of_quotation(text, at, close);
-	link->destination = bare_destination(text, (struct extent){at, close});
+	link->destination = bare_destination(text, (struct span){at, close});
 	link->end = close + 1 + (doubled && str_at(text, close + 1) == ')');
 	return true;
 }

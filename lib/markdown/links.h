@@ -6,7 +6,7 @@
 
 /* A pair of brackets, and the "(destination)" that may follow. */
 struct link {
-	struct extent inside, destination;
+	struct span inside, destination;
 	size_t end;
 	bool has_destination;
 };

@@ -27,7 +27,7 @@ struct scope *outline_open(struct outline *outline, size_t rank)
 }
 
 size_t outline_add_context(struct outline *outline, size_t above,
-			   struct extent text)
+			   struct span text)
 {
 	struct extraction *extraction = outline->extraction;
 
@@ -35,7 +35,7 @@ size_t outline_add_context(struct outline *outline, size_t above,
 		   utf8_head(document_string(&extraction->document, text),
 			     MAX_CONTEXT_LINE)
 			   .len;
-	if (extent_is_empty(text))
+	if (span_is_empty(text))
 		return above;
 	vec_push(&extraction->contexts, (struct context){text, above});
 	return extraction->contexts.len - 1;

@@ -16,8 +16,8 @@ enum rank {
 
 struct scope {
 	size_t rank;
-	size_t context;	    /* for what stands under it */
-	struct extent work; /* the citations of the work that it describes */
+	size_t context;	  /* for what stands under it */
+	struct span work; /* the citations of the work that it describes */
 	size_t first_claim;
 	struct headers cell;
 };
@@ -37,6 +37,6 @@ struct scope *outline_close(struct outline *outline, size_t rank);
 /* Adds a line of the document's strings below a context. Returns the new one.
  */
 size_t outline_add_context(struct outline *outline, size_t above,
-			   struct extent text);
+			   struct span text);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <utf8proc.h>
 
-#include "core/utf8.h"
 #include "markdown/phrase.h"
 #include "markdown/works.h"
 #include "text/sentences.h"
@@ -45,7 +44,7 @@ struct lifter {
 
 /* Tokens side by side, and what goes with them. */
 struct run {
-	struct extent marks, whole;
+	struct span marks, whole;
 	bool enclosed; /* in parentheses of its own */
 	bool worded;   /* it has a link with words, or an identifier */
 	bool has_url;  /* it has a bare one */
@@ -84,7 +83,7 @@ static void copy_words(struct lifter *lifter, size_t end)
 			    (c == ' ' && (unsigned char)last <= ' '))
 				break;
 		}
-		traced_copy(out, from, (struct extent){start, at}, 0);
+		traced_copy(out, from, (struct span){start, at}, 0);
 		if (at == end)
 			break;
 		if (from->ptr[at] == '*') {
@@ -93,8 +92,8 @@ static void copy_words(struct lifter *lifter, size_t end)
 					 "*");
 			if (at - start == 1 ||
 			    from->origin[start] & ORIGIN_CODE)
-				traced_copy(out, from,
-					    (struct extent){start, at}, 0);
+				traced_copy(out, from, (struct span){start, at},
+					    0);
 		} else if (from->ptr[at++] == CELL &&
 			   (unsigned char)last > ' ') {
 			put(lifter, STR(" "), traced_offset(from, at - 1));
@@ -152,7 +151,7 @@ static size_t skip_pointers_back(const struct lifter *lifter, size_t at)
 /* "Lee (2024)", or a raised digit that turned out to be no marker. */
 static bool is_part_of_text(const struct token *token)
 {
-	return token->tentative && extent_is_empty(token->labels);
+	return token->tentative && span_is_empty(token->labels);
 }
 
 static struct run run_at(const struct lifter *lifter, size_t mark)
@@ -187,13 +186,11 @@ static struct run run_at(const struct lifter *lifter, size_t mark)
 	run.whole = run.marks;
 
 	size_t after = phrase_skip(text, run.marks.end, " ,;.*");
-	int32_t lead = phrase_character_before(
-		text, phrase_skip_back(text, mark, " *"));
+	int32_t lead = utf8_before(text, phrase_skip_back(text, mark, " *"));
 
 	if (opened && (after == text.len || strchr(")]", text.ptr[after]))) {
 		run.enclosed = true;
-		run.whole =
-			(struct extent){before - 1, MIN(after + 1, text.len)};
+		run.whole = (struct span){before - 1, MIN(after + 1, text.len)};
 	} else if (before < mark && (lead == ':' || lead == U'：') &&
 		   (before == lifter->start ||
 		    sentence_is_closed(
@@ -246,7 +243,7 @@ static bool is_grammar(const struct lifter *lifter, const struct run *run)
 
 static void keep_run(struct lifter *lifter, const struct run *run)
 {
-	struct extent rest = run->marks;
+	struct span rest = run->marks;
 	const struct token *token;
 
 	while ((token = document_next_token(lifter->document, &rest))) {
@@ -291,7 +288,7 @@ static bool drop_attribution(struct lifter *lifter, char next)
 
 static void add_sites(struct lifter *lifter, const struct run *run, size_t at)
 {
-	struct extent rest = run->marks;
+	struct span rest = run->marks;
 
 	for (const struct token *token;
 	     (token = document_next_token(lifter->document, &rest));)
@@ -320,7 +317,7 @@ static bool ends_sentence(const struct lifter *lifter, const struct run *run,
 	struct str before = written(lifter);
 	struct str word =
 		phrase_word_before(before, before.len - (before.len > 0));
-	bool lower = utf8proc_islower(phrase_character_at(after, 0));
+	bool lower = utf8proc_islower(utf8_at(after, 0));
 
 	if (!before.len || strchr(",;:.)\"'(\1", after.ptr[0]))
 		return false;
@@ -339,8 +336,8 @@ static void close_gap(struct lifter *lifter, const struct run *run, bool spaced)
 {
 	struct str before = written(lifter),
 		   after = str_from(lifter->text, lifter->copied);
-	int32_t left = phrase_character_before(before, before.len),
-		right = phrase_character_at(after, 0);
+	int32_t left = utf8_before(before, before.len),
+		right = utf8_at(after, 0);
 	size_t origin = document_token(lifter->document, run->marks.start)
 				->source.start;
 	bool word_follows = phrase_word_at(after, 0).len > 0;
@@ -382,7 +379,7 @@ static void drop_run(struct lifter *lifter, const struct run *run)
 }
 
 void passage_read(struct passage *passage, const struct document *document,
-		  struct extent part)
+		  struct span part)
 {
 	struct lifter lifter = {
 		passage, document,
@@ -390,7 +387,7 @@ void passage_read(struct passage *passage, const struct document *document,
 		part.start};
 
 	passage->text.len = passage->sites.len = 0;
-	for (struct extent rest = part; document_next_token(document, &rest);
+	for (struct span rest = part; document_next_token(document, &rest);
 	     rest.start = lifter.copied) {
 		struct run run = run_at(&lifter, rest.start - 1);
 

@@ -12,10 +12,10 @@ struct site {
 };
 
 struct sentence {
-	struct extent text;   /* in the passage's */
-	struct extent source; /* in the report, with its markers */
-	struct extent sites;  /* indices */
-	bool is_label;	      /* a run-in heading, in bold */
+	struct span text;   /* in the passage's */
+	struct span source; /* in the report, with its markers */
+	struct span sites;  /* indices */
+	bool is_label;	    /* a run-in heading, in bold */
 };
 
 /* All zeroes is ready for use, and it may be used again. */
@@ -31,7 +31,7 @@ struct passage {
  * There are no sentences where there are no words, but there may be sites.
  */
 void passage_read(struct passage *passage, const struct document *document,
-		  struct extent part);
+		  struct span part);
 
 /* Sets `sentences`, from `text` and `sites`. */
 void passage_split(struct passage *passage);

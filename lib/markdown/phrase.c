@@ -2,7 +2,6 @@
 
 #include <utf8proc.h>
 
-#include "core/utf8.h"
 #include "text/sentences.h"
 #include "text/wordlist.h"
 
@@ -21,36 +20,50 @@ static const char numbered_things[] =
 	"|part|page|line|item|option|type|class|grade|group|version|article|act"
 	"|rule|case|example|appendix|equation|scope|series|round|number|no|day"
 	"|week|year|age|aged|index|rank|size|scenario|category|generation|gen"
-	"|question|task|title|volume|vol|issue|top|january|february|march|april"
-	"|may|june|july|august|september|october|november|december|第|图|表|";
+	"|question|task|title|volume|vol|issue|top|第|图|表|";
 
-int32_t phrase_character_at(struct str text, size_t at)
+static const char months[] =
+	"|january|february|march|april|may|june|july|august|september|october"
+	"|november|december|";
+
+size_t phrase_any_at(struct str text, size_t at, const char *set)
 {
-	return at < text.len ? utf8_next(text, &at) : 0;
+	char first = str_at(text, at);
+
+	if (!first || utf8_is_continuation(first))
+		return 0;
+	for (; *set; set++)
+		for (size_t i = 0;
+		     *set == first && set[i] == str_at(text, at + i);)
+			if (!utf8_is_continuation(set[++i]))
+				return i;
+	return 0;
 }
 
-int32_t phrase_character_before(struct str text, size_t at)
+size_t phrase_any_before(struct str text, size_t at, const char *set)
 {
-	return at ? utf8_previous(text, &at) : 0;
+	while (utf8_is_continuation(str_at(text, --at)))
+		;
+	return phrase_any_at(text, at, set);
 }
 
-size_t phrase_skip(struct str text, size_t at, const char *bytes)
+size_t phrase_skip(struct str text, size_t at, const char *set)
 {
-	while (at < text.len && strchr(bytes, text.ptr[at]))
-		at++;
+	for (size_t length; (length = phrase_any_at(text, at, set));)
+		at += length;
 	return at;
 }
 
-size_t phrase_skip_back(struct str text, size_t at, const char *bytes)
+size_t phrase_skip_back(struct str text, size_t at, const char *set)
 {
-	while (at && strchr(bytes, text.ptr[at - 1]))
-		at--;
+	for (size_t length; (length = phrase_any_before(text, at, set));)
+		at -= length;
 	return at;
 }
 
-size_t phrase_find(struct str text, size_t at, const char *bytes)
+size_t phrase_find(struct str text, size_t at, const char *set)
 {
-	while (at < text.len && !strchr(bytes, text.ptr[at]))
+	while (at < text.len && !phrase_any_at(text, at, set))
 		at++;
 	return at;
 }
@@ -117,14 +130,13 @@ size_t phrase_count_words(struct str text, size_t limit)
 
 	for (struct str word;
 	     halves < 2 * limit && (word = phrase_next_word(&text)).len;)
-		halves += script_is_unspaced(phrase_character_at(word, 0)) ? 1
-									   : 2;
+		halves += script_is_unspaced(utf8_at(word, 0)) ? 1 : 2;
 	return MIN((halves + 1) / 2, limit);
 }
 
 bool phrase_is_capitalised(struct str word)
 {
-	return utf8proc_isupper(phrase_character_at(word, 0));
+	return utf8proc_isupper(utf8_at(word, 0));
 }
 
 bool phrase_is_function_word(struct str word)
@@ -132,9 +144,14 @@ bool phrase_is_function_word(struct str word)
 	return wordlist_has(function_words, word);
 }
 
+bool phrase_is_month(struct str word)
+{
+	return wordlist_has(months, word);
+}
+
 bool phrase_is_numbered_thing(struct str word)
 {
-	return wordlist_has(numbered_things, word) ||
+	return wordlist_has(numbered_things, word) || phrase_is_month(word) ||
 	       (str_ends(word, "s") &&
 		wordlist_has(numbered_things,
 			     str_slice(word, 0, word.len - 1)));

@@ -2,18 +2,21 @@
 #ifndef CITE_MARKDOWN_PHRASE_H
 #define CITE_MARKDOWN_PHRASE_H
 
-#include "core/str.h"
+#include "core/utf8.h"
 
-/* These give 0 past either end. */
-int32_t phrase_character_at(struct str text, size_t at);
-int32_t phrase_character_before(struct str text, size_t at);
+/*
+ * The length of the character that starts, or ends, at `at` if `set` has it.
+ * Otherwise 0, as past either end. A set is a string: ".,。".
+ */
+size_t phrase_any_at(struct str text, size_t at, const char *set);
+size_t phrase_any_before(struct str text, size_t at, const char *set);
 
-/* Moves over any of the ASCII `bytes`, forwards or backwards. */
-size_t phrase_skip(struct str text, size_t at, const char *bytes);
-size_t phrase_skip_back(struct str text, size_t at, const char *bytes);
+/* Moves over any of them, forwards or backwards. */
+size_t phrase_skip(struct str text, size_t at, const char *set);
+size_t phrase_skip_back(struct str text, size_t at, const char *set);
 
-/* The first of the ASCII `bytes` from `at` on, or the length of the text. */
-size_t phrase_find(struct str text, size_t at, const char *bytes);
+/* The first of them from `at` on, or the length of the text. */
+size_t phrase_find(struct str text, size_t at, const char *set);
 
 /*
  * The letters and digits that start, or end, at `at`. A character of Chinese
@@ -32,6 +35,8 @@ bool phrase_is_capitalised(struct str word);
 
 /* Whether it is an article, preposition or the like, which needs a sequel. */
 bool phrase_is_function_word(struct str word);
+
+bool phrase_is_month(struct str word);
 
 /* Whether a number after this word names something, as in "Table 2". */
 bool phrase_is_numbered_thing(struct str word);

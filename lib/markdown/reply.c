@@ -2,7 +2,6 @@
 
 #include "core/intern.h"
 #include "core/scan.h"
-#include "core/utf8.h"
 #include "markdown/phrase.h"
 
 #include "text/sentences.h"

@@ -11,10 +11,10 @@ static void push(struct extraction *extraction, struct citation citation)
 }
 
 static void add(struct extraction *extraction, struct citation citation,
-		struct extent url)
+		struct span url)
 {
 	citation.url =
-		extent_is_empty(url)
+		span_is_empty(url)
 			? NOT_FOUND
 			: intern_add(
 				  &extraction->urls,
@@ -23,8 +23,7 @@ static void add(struct extraction *extraction, struct citation citation,
 }
 
 /* One of the several in "[1, 3]", as "[3]". */
-static struct extent spell_marker(struct document *document,
-				  struct extent label)
+static struct span spell_marker(struct document *document, struct span label)
 {
 	size_t start = document->strings.len;
 
@@ -43,7 +42,7 @@ static void add_labelled(struct extraction *extraction,
 {
 	struct document *document = &extraction->document;
 
-	for (struct extent rest = token->labels; !extent_is_empty(rest);) {
+	for (struct span rest = token->labels; !span_is_empty(rest);) {
 		struct str labels = document_string(document, rest);
 		struct str label = str_cut(&labels, '\n');
 		const struct source *source =
@@ -51,18 +50,18 @@ static void add_labelled(struct extraction *extraction,
 		bool alone = rest.start == token->labels.start && !labels.len;
 
 		citation.marker =
-			alone && !extent_is_empty(token->words)
+			alone && !span_is_empty(token->words)
 				? token->words
 				: spell_marker(document,
-					       (struct extent){
+					       (struct span){
 						       rest.start,
 						       rest.start + label.len});
 		citation.reference =
-			source && !extent_is_empty(source->text) ? source->text
-			: token->kind == TOKEN_LINK		 ? token->words
-						    : (struct extent){0};
+			source && !span_is_empty(source->text) ? source->text
+			: token->kind == TOKEN_LINK	       ? token->words
+						    : (struct span){0};
 		add(extraction, citation,
-		    source ? source->url : (struct extent){0});
+		    source ? source->url : (struct span){0});
 		rest.start += label.len + 1;
 	}
 }
@@ -74,48 +73,48 @@ void resolve_token(struct extraction *extraction, const struct token *token,
 	struct str url = document_string(&extraction->document, token->url);
 
 	if (!url.len &&
-	    (token->kind == TOKEN_MARKER || !extent_is_empty(token->labels))) {
+	    (token->kind == TOKEN_MARKER || !span_is_empty(token->labels))) {
 		add_labelled(extraction, token, list, citation);
 		return;
 	}
 
 	const struct source *source = sources_by_url(&extraction->sources, url);
 
-	if (source && !extent_is_empty(source->text))
+	if (source && !span_is_empty(source->text))
 		citation.reference = source->text;
 	else if (token->kind == TOKEN_LINK || token->kind == TOKEN_AUTHOR)
 		citation.reference = token->words;
 	add(extraction, citation, token->url);
 }
 
-struct extent resolve_part(struct extraction *extraction, struct extent part,
-			   size_t list)
+struct span resolve_part(struct extraction *extraction, struct span part,
+			 size_t list)
 {
 	size_t start = extraction->citations.len;
 
 	for (const struct token *token;
 	     (token = document_next_token(&extraction->document, &part));)
 		resolve_token(extraction, token, list, true);
-	return (struct extent){start, extraction->citations.len};
+	return (struct span){start, extraction->citations.len};
 }
 
-static void copy(struct extraction *extraction, struct extent run)
+static void copy(struct extraction *extraction, struct span run)
 {
 	for (size_t i = run.start; i < run.end && !extraction->document.refusal;
 	     i++)
 		push(extraction, extraction->citations.at[i]);
 }
 
-struct extent resolve_join(struct extraction *extraction, struct extent first,
-			   struct extent second)
+struct span resolve_join(struct extraction *extraction, struct span first,
+			 struct span second)
 {
 	size_t start = extraction->citations.len;
 
-	if (extent_is_empty(first))
+	if (span_is_empty(first))
 		return second;
 	if (first.end == second.start)
-		return (struct extent){first.start, second.end};
+		return (struct span){first.start, second.end};
 	copy(extraction, first);
 	copy(extraction, second);
-	return (struct extent){start, extraction->citations.len};
+	return (struct span){start, extraction->citations.len};
 }

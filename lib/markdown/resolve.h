@@ -9,11 +9,11 @@ void resolve_token(struct extraction *extraction, const struct token *token,
 		   size_t list, bool closing);
 
 /* The same for every token in that part of the text. Returns their indices. */
-struct extent resolve_part(struct extraction *extraction, struct extent part,
-			   size_t list);
+struct span resolve_part(struct extraction *extraction, struct span part,
+			 size_t list);
 
 /* Both runs of citations as one, which is copied only if it must be. */
-struct extent resolve_join(struct extraction *extraction, struct extent first,
-			   struct extent second);
+struct span resolve_join(struct extraction *extraction, struct span first,
+			 struct span second);
 
 #endif

@@ -18,8 +18,8 @@ static const char empty_cells[] =
 static void read_header(struct collector *collector, const struct line *row)
 {
 	collector->columns.len = 0;
-	for (struct extent rest = row->text; !extent_is_empty(rest);) {
-		struct extent cell =
+	for (struct span rest = row->text; !span_is_empty(rest);) {
+		struct span cell =
 			document_next_cell(collector->document, &rest);
 		struct column column = {collector_keep_words(collector, cell),
 					works_is_source_column(document_text(
@@ -29,8 +29,8 @@ static void read_header(struct collector *collector, const struct line *row)
 	}
 }
 
-static bool is_source_cell(const struct collector *collector,
-			   struct extent cell, size_t column)
+static bool is_source_cell(const struct collector *collector, struct span cell,
+			   size_t column)
 {
 	struct str text = document_text(collector->document, cell);
 
@@ -49,16 +49,16 @@ void rows_read(struct collector *collector, const struct line *row,
 	struct extraction *extraction = collector->extraction;
 	const struct scope table = *outline_close(
 		&collector->outline, RANK_PARAGRAPH + row->depth + 1);
-	struct extent rest = row->text,
-		      first = document_next_cell(collector->document, &rest);
-	struct extent name = collector_keep_words(collector, first);
+	struct span rest = row->text,
+		    first = document_next_cell(collector->document, &rest);
+	struct span name = collector_keep_words(collector, first);
 	size_t first_claim = extraction->claims.len, column = 0;
-	struct extent citations = {0};
+	struct span citations = {0};
 
 	if (is_header)
 		read_header(collector, row);
-	for (rest = row->text; !extent_is_empty(rest); column++) {
-		struct extent cell =
+	for (rest = row->text; !span_is_empty(rest); column++) {
+		struct span cell =
 			document_next_cell(collector->document, &rest);
 		struct scope scope = table;
 		bool is_name = !column &&
@@ -88,8 +88,8 @@ void rows_read(struct collector *collector, const struct line *row,
 			&collector->outline, scope.context, scope.cell.row);
 		scope.context = outline_add_context(
 			&collector->outline, scope.context, scope.cell.column);
-		collector_add(collector, cell, scope, (struct extent){0});
+		collector_add(collector, cell, scope, (struct span){0});
 	}
-	if (!extent_is_empty(citations))
+	if (!span_is_empty(citations))
 		collector_cite_since(collector, first_claim, citations);
 }

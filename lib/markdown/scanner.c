@@ -26,7 +26,7 @@ size_t scanner_replace(struct scanner *scanner, size_t start, size_t end,
 		       struct str with)
 {
 	traced_copy(scanner->out, scanner->folded,
-		    (struct extent){scanner->copied, start}, 0);
+		    (struct span){scanner->copied, start}, 0);
 	traced_add(scanner->out, with, offset_of(scanner, start));
 	return scanner->copied = end;
 }
@@ -36,8 +36,8 @@ size_t scanner_add_token(struct scanner *scanner, size_t start, size_t end,
 {
 	struct document *document = scanner->document;
 
-	token.source = (struct extent){offset_of(scanner, start),
-				       end_of(scanner, end)};
+	token.source =
+		(struct span){offset_of(scanner, start), end_of(scanner, end)};
 	scanner->scratch.len = 0;
 	buf_puts(&scanner->scratch, TOKEN_OPEN);
 	buf_add_number(&scanner->scratch, document->tokens.len);
@@ -46,8 +46,8 @@ size_t scanner_add_token(struct scanner *scanner, size_t start, size_t end,
 	return scanner_replace(scanner, start, end, buf_str(&scanner->scratch));
 }
 
-struct extent scanner_keep_words(struct scanner *scanner, size_t start,
-				 size_t end)
+struct span scanner_keep_words(struct scanner *scanner, size_t start,
+			       size_t end)
 {
 	size_t kept = scanner->document->strings.len;
 
@@ -57,12 +57,12 @@ struct extent scanner_keep_words(struct scanner *scanner, size_t start,
 }
 
 /* From the report itself: a curly quote in a URL must stay one. */
-struct extent scanner_keep_url(struct scanner *scanner, struct extent part)
+struct span scanner_keep_url(struct scanner *scanner, struct span part)
 {
 	struct document *document = scanner->document;
 	size_t kept = document->strings.len;
 
-	if (!extent_is_empty(part))
+	if (!span_is_empty(part))
 		link_add_address(&document->strings,
 				 str_slice(document->source,
 					   offset_of(scanner, part.start),
@@ -70,7 +70,7 @@ struct extent scanner_keep_url(struct scanner *scanner, struct extent part)
 	return document_since(document, kept);
 }
 
-struct extent scanner_keep_labels(struct scanner *scanner, struct str inside)
+struct span scanner_keep_labels(struct scanner *scanner, struct str inside)
 {
 	size_t kept = scanner->document->strings.len;
 

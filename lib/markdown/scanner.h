@@ -26,9 +26,9 @@ size_t scanner_add_token(struct scanner *scanner, size_t start, size_t end,
 			 struct token token);
 
 /* These add to the document's strings; nothing for what is no URL or marker. */
-struct extent scanner_keep_words(struct scanner *scanner, size_t start,
-				 size_t end);
-struct extent scanner_keep_url(struct scanner *scanner, struct extent part);
-struct extent scanner_keep_labels(struct scanner *scanner, struct str inside);
+struct span scanner_keep_words(struct scanner *scanner, size_t start,
+			       size_t end);
+struct span scanner_keep_url(struct scanner *scanner, struct span part);
+struct span scanner_keep_labels(struct scanner *scanner, struct str inside);
 
 #endif

@@ -30,7 +30,7 @@ static const struct source *file_under(struct sources *sources,
 	const struct source *earlier =
 		&sources->all.at[index->values.at[number]];
 
-	if (extent_is_empty(earlier->url))
+	if (span_is_empty(earlier->url))
 		index->values.at[number] = source;
 	return earlier;
 }
@@ -44,7 +44,7 @@ static struct str key_of(struct sources *sources, size_t list, struct str label)
 }
 
 bool sources_agree(struct sources *sources, const struct document *document,
-		   struct extent a, struct extent b)
+		   struct span a, struct span b)
 {
 	return str_equal(
 		url_page_key(document_string(document, a), &sources->key),
@@ -55,7 +55,7 @@ static void add_to_list(struct sources *sources,
 			const struct document *document, struct source source,
 			struct str labels, size_t list)
 {
-	bool has_url = !extent_is_empty(source.url);
+	bool has_url = !span_is_empty(source.url);
 	size_t number = sources->all.len;
 
 	vec_push(&sources->all, source);
@@ -74,7 +74,7 @@ static void add_to_list(struct sources *sources,
 
 		sources->numbered |= has_url;
 		if (repeated || !earlier || !has_url ||
-		    extent_is_empty(earlier->url))
+		    span_is_empty(earlier->url))
 			continue;
 		if (sources_agree(sources, document, earlier->url, source.url))
 			sources->agreements++;
@@ -90,7 +90,7 @@ void sources_add(struct sources *sources, const struct document *document,
 }
 
 void sources_add_url(struct sources *sources, struct document *document,
-		     struct str url, struct extent text)
+		     struct str url, struct span text)
 {
 	sources_add(sources, document,
 		    (struct source){document_keep(document, url), text},
@@ -118,7 +118,7 @@ const struct source *sources_by_label(struct sources *sources, size_t list,
 			find(sources, index,
 			     key_of(sources, MIN(list, sources->list_count - 1),
 				    label));
-	if ((source && !extent_is_empty(source->url)) ||
+	if ((source && !span_is_empty(source->url)) ||
 	    sources->conflicts > sources->agreements)
 		return source;
 	return find(sources, &sources->by_label, label);

@@ -4,9 +4,9 @@
 
 #include "markdown/document.h"
 
-/* Extents of the document's strings. Either may be empty. */
+/* Spans of the document's strings. Either may be empty. */
 struct source {
-	struct extent url, text;
+	struct span url, text;
 };
 
 /* A map from strings to sources. */
@@ -35,7 +35,7 @@ void sources_add(struct sources *sources, const struct document *document,
 
 /* Adds a work that the text names. `url` must not lie in the strings. */
 void sources_add_url(struct sources *sources, struct document *document,
-		     struct str url, struct extent text);
+		     struct str url, struct span text);
 
 /*
  * These return NULL where there is none. A marker means the entry of the next
@@ -47,7 +47,7 @@ const struct source *sources_by_url(struct sources *sources, struct str url);
 
 /* Whether two of the document's URLs mean one page. */
 bool sources_agree(struct sources *sources, const struct document *document,
-		   struct extent a, struct extent b);
+		   struct span a, struct span b);
 
 void sources_release(struct sources *sources);
 

@@ -1,7 +1,6 @@
 /* Cutting a passage into sentences, and giving each its citations. */
 #include "markdown/passage.h"
 
-#include "core/utf8.h"
 #include "markdown/phrase.h"
 #include "text/sentences.h"
 
@@ -13,9 +12,9 @@ static bool has_words(struct str text)
 }
 
 /* "**Costs.** They fell" starts with a heading, not with a claim. */
-static bool is_label(const struct passage *passage, struct extent text)
+static bool is_label(const struct passage *passage, struct span text)
 {
-	struct str words = extent_in(traced_str(&passage->text), text);
+	struct str words = span_text(traced_str(&passage->text), text);
 	size_t last = phrase_skip_back(words, words.len, ".:");
 
 	bool bold =

@@ -53,7 +53,7 @@ static bool read_element(struct str text, const char *closing, struct tag *tag)
 
 	if (!str_starts_nocase(str_from(text, end), closing))
 		return false;
-	tag->inside = (struct extent){tag->end, end};
+	tag->inside = (struct span){tag->end, end};
 	tag->end = end + strlen(closing);
 	return true;
 }
@@ -93,7 +93,7 @@ struct tag tag_read(struct str text, size_t at, uint32_t *unclosed)
 		href = phrase_skip(text, after + href + strlen("href="), "\"'");
 		tag.kind = TAG_LINK;
 		tag.address =
-			(struct extent){href, phrase_find(text, href, "\"'> ")};
+			(struct span){href, phrase_find(text, href, "\"'> ")};
 		read_element(text, "</a>", &tag);
 	}
 	return tag;

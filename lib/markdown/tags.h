@@ -18,7 +18,7 @@ enum tag_kind {
 struct tag {
 	enum tag_kind kind;
 	size_t end;
-	struct extent inside, address;
+	struct span inside, address;
 };
 
 /*

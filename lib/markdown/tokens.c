@@ -1,7 +1,6 @@
 #include "markdown/tokens.h"
 
 #include "core/scan.h"
-#include "core/utf8.h"
 #include "markdown/brackets.h"
 #include "markdown/markers.h"
 #include "markdown/phrase.h"
@@ -39,7 +38,7 @@ static size_t at_lenticular(struct scanner *scanner, size_t at)
 		.labels = scanner_keep_labels(
 			scanner, str_slice(scanner->text, start, close))};
 
-	if (extent_is_empty(token.labels))
+	if (span_is_empty(token.labels))
 		return 0;
 	close += strlen("】");
 	token.words = scanner_keep_words(scanner, at, close);
@@ -88,7 +87,7 @@ static size_t add_superscript(struct scanner *scanner, size_t at, size_t end,
 {
 	struct str base = phrase_word_before(scanner->text, at);
 
-	if (base.len && !script_is_unspaced(phrase_character_at(base, 0)) &&
+	if (base.len && !script_is_unspaced(utf8_at(base, 0)) &&
 	    (utf8_count(base) < 3 || ascii_is_digit(base.ptr[base.len - 1])) &&
 	    !phrase_is_year(base))
 		return 0;
@@ -96,7 +95,7 @@ static size_t add_superscript(struct scanner *scanner, size_t at, size_t end,
 	struct token token = {TOKEN_MARKER, .tentative = true,
 			      .labels = scanner_keep_labels(scanner, digits)};
 
-	if (extent_is_empty(token.labels))
+	if (span_is_empty(token.labels))
 		return 0;
 	token.words = document_keep(
 		scanner->document, scanner->text.ptr[at] == '<'
@@ -118,16 +117,16 @@ static size_t at_wide(struct scanner *scanner, size_t at)
 
 	size_t end = at + marker_superscript(rest, &scanner->scratch);
 
-	if (end == at || phrase_character_before(scanner->text, at) == U'⁻')
+	if (end == at || utf8_before(scanner->text, at) == U'⁻')
 		return end + (end == at);
 	add_superscript(scanner, at, end, buf_str(&scanner->scratch));
 	return end;
 }
 
-static size_t add_url(struct scanner *scanner, struct extent whole,
-		      struct extent url)
+static size_t add_url(struct scanner *scanner, struct span whole,
+		      struct span url)
 {
-	struct extent kept = scanner_keep_url(scanner, url);
+	struct span kept = scanner_keep_url(scanner, url);
 
 	return scanner_add_token(
 		scanner, whole.start, whole.end,
@@ -138,7 +137,7 @@ static size_t add_url(struct scanner *scanner, struct extent whole,
 static size_t at_superscript(struct scanner *scanner, size_t at,
 			     const struct tag *tag)
 {
-	struct str inside = extent_in(scanner->text, tag->inside);
+	struct str inside = span_text(scanner->text, tag->inside);
 	bool bracketed = phrase_find(inside, 0, "[") < inside.len;
 	bool is_power = !bracketed && !ascii_is_alpha(str_at(inside, 0));
 	size_t end =
@@ -170,8 +169,8 @@ static size_t at_angle(struct scanner *scanner, size_t at)
 	if (link_is_address(str_from(text, at + 1))) {
 		size_t end = phrase_find(text, at + 1, "<> \n");
 		if (str_at(text, end) == '>')
-			return add_url(scanner, (struct extent){at, end + 1},
-				       (struct extent){at + 1, end});
+			return add_url(scanner, (struct span){at, end + 1},
+				       (struct span){at + 1, end});
 	}
 
 	struct tag tag = tag_read(text, at, &scanner->unclosed);
@@ -216,7 +215,7 @@ static size_t at_backtick(struct scanner *scanner, size_t at)
 	struct token token = {TOKEN_MARKER,
 			      .labels = scanner_keep_labels(scanner, code)};
 
-	if (extent_is_empty(token.labels))
+	if (span_is_empty(token.labels))
 		return end;
 	token.words = scanner_keep_words(scanner, start, close);
 	return scanner_add_token(scanner, at, end, token);
@@ -259,8 +258,8 @@ static size_t at_word(struct scanner *scanner, size_t at)
 	size_t length = link_url_length(rest), kept = document->strings.len;
 
 	if (length)
-		return add_url(scanner, (struct extent){at, at + length},
-			       (struct extent){at, at + length});
+		return add_url(scanner, (struct span){at, at + length},
+			       (struct span){at, at + length});
 	length = link_identifier(rest, &document->strings);
 	if (!length)
 		return 0;

@@ -31,9 +31,9 @@ void traced_add(struct traced *out, struct str bytes, size_t origin)
 }
 
 void traced_copy(struct traced *out, const struct traced *from,
-		 struct extent part, uint32_t flags)
+		 struct span part, uint32_t flags)
 {
-	struct str bytes = extent_in(traced_str(from), part);
+	struct str bytes = span_text(traced_str(from), part);
 
 	if (!bytes.len)
 		return;

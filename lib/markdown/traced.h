@@ -6,6 +6,7 @@
 #define CITE_MARKDOWN_TRACED_H
 
 #include "core/buf.h"
+#include "text/span.h"
 
 /* An origin is an offset into the report, with these above it. */
 #define ORIGIN_EMPHASIS (UINT32_C(1) << 31)
@@ -18,21 +19,6 @@ struct traced {
 	uint32_t *origin;
 	size_t len, cap;
 };
-
-/* Bytes [start, end) of some text. */
-struct extent {
-	size_t start, end;
-};
-
-static inline struct str extent_in(struct str text, struct extent extent)
-{
-	return str_slice(text, extent.start, extent.end);
-}
-
-static inline bool extent_is_empty(struct extent extent)
-{
-	return extent.start >= extent.end;
-}
 
 static inline struct str traced_str(const struct traced *text)
 {
@@ -52,7 +38,7 @@ void traced_add(struct traced *out, struct str bytes, size_t origin);
 
 /* Appends part of another text, with `flags` added to its origins. */
 void traced_copy(struct traced *out, const struct traced *from,
-		 struct extent part, uint32_t flags);
+		 struct span part, uint32_t flags);
 
 void traced_release(struct traced *text);
 

@@ -3,7 +3,6 @@
 #include <cmark-gfm-core-extensions.h>
 #include <cmark-gfm.h>
 
-#include "core/utf8.h"
 #include "markdown/bounds.h"
 #include "markdown/layout.h"
 #include "markdown/phrase.h"
@@ -108,10 +107,9 @@ static size_t add_piece(struct walk *walk, struct str text, uint32_t flags)
 		while (length < limit &&
 		       text.ptr[length] == ahead.ptr[length] &&
 		       text.ptr[length] != '&');
-		traced_copy(
-			out, walk->markdown,
-			(struct extent){walk->cursor, walk->cursor + length},
-			flags);
+		traced_copy(out, walk->markdown,
+			    (struct span){walk->cursor, walk->cursor + length},
+			    flags);
 		walk->cursor += length;
 		return length;
 	}

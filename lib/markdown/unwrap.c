@@ -1,6 +1,5 @@
 #include "markdown/unwrap.h"
 
-#include "core/utf8.h"
 #include "markdown/links.h"
 #include "markdown/phrase.h"
 

@@ -73,7 +73,7 @@ bool works_is_list_title(struct str text)
 	struct str rest = text;
 
 	for (struct str word; (word = phrase_next_word(&rest)).len;) {
-		if (script_is_unspaced(phrase_character_at(word, 0)))
+		if (script_is_unspaced(utf8_at(word, 0)))
 			return is_list_phrase(text);
 		if (wordlist_has(list_nouns, word))
 			named = true;
@@ -119,7 +119,7 @@ bool works_only_cites(struct str text)
 	return true;
 }
 
-bool works_is_address(const struct document *document, struct extent part)
+bool works_is_address(const struct document *document, struct span part)
 {
 	struct str text = document_text(document, part);
 	const struct token *token = document_next_token(document, &part);
@@ -140,14 +140,14 @@ struct survey {
 	bool set_off; /* the address follows a dash or colon, not the words */
 };
 
-static void survey_token(const struct document *document, struct extent part,
+static void survey_token(const struct document *document, struct span part,
 			 size_t at, size_t depth, struct survey *survey)
 {
 	const struct token *token = document_token(document, at);
 	struct str before =
-		document_text(document, (struct extent){part.start, at});
-	int32_t lead = phrase_character_before(
-		before, phrase_skip_back(before, before.len, " "));
+		document_text(document, (struct span){part.start, at});
+	int32_t lead =
+		utf8_before(before, phrase_skip_back(before, before.len, " "));
 
 	if (token->kind == TOKEN_MARKER || token->kind == TOKEN_AUTHOR)
 		return;
@@ -163,7 +163,7 @@ static void survey_token(const struct document *document, struct extent part,
 }
 
 static struct survey survey_of(const struct document *document,
-			       struct extent part)
+			       struct span part)
 {
 	struct str text = str_slice(traced_str(&document->text), 0, part.end);
 	struct survey survey = {0};
@@ -212,7 +212,7 @@ static bool has_title(const struct survey *survey)
 	       survey->capitalised >= MIN_TITLE_WORDS;
 }
 
-bool works_is_title(const struct document *document, struct extent part)
+bool works_is_title(const struct document *document, struct span part)
 {
 	if (part.end - part.start > MAX_WORK_BYTES)
 		return false;
@@ -222,9 +222,9 @@ bool works_is_title(const struct document *document, struct extent part)
 	return !survey.plain && (has_title(&survey) || survey.dated);
 }
 
-bool works_names_one(const struct document *document, struct extent part)
+bool works_names_one(const struct document *document, struct span part)
 {
-	struct extent rest = part;
+	struct span rest = part;
 	const struct token *token = document_next_token(document, &rest);
 
 	if (!token || token->kind == TOKEN_MARKER ||
@@ -250,24 +250,24 @@ bool works_names_one(const struct document *document, struct extent part)
 	       (survey.set_off || survey.dated);
 }
 
-struct extent works_leading(const struct document *document, struct extent line)
+struct span works_leading(const struct document *document, struct span line)
 {
-	struct extent rest = line;
+	struct span rest = line;
 
 	if (!document_next_token(document, &rest))
-		return (struct extent){0};
+		return (struct span){0};
 	if (works_names_one(document, line))
 		return line;
 
 	struct str text = document_text(document, rest);
 	size_t end = phrase_skip(text, 0, ")\"\1 ,");
-	int32_t next = phrase_character_at(text, end);
-	struct extent name = {line.start, rest.start + end};
+	int32_t next = utf8_at(text, end);
+	struct span name = {line.start, rest.start + end};
 
 	if ((next != '.' && next != ':' && next != U'—' && next != U'–' &&
 	     next != '-') ||
 	    !works_names_one(document, name))
-		return (struct extent){0};
+		return (struct span){0};
 	name.end += next < 0x80 ? 1 : strlen("—");
 	return name;
 }

@@ -17,17 +17,16 @@ bool works_is_pointer(struct str word);
 bool works_only_cites(struct str text);
 
 /* Whether that part of the text only gives a work's URL, link or identifier. */
-bool works_is_address(const struct document *document, struct extent part);
+bool works_is_address(const struct document *document, struct span part);
 
 /* Whether that part of the text has a title, with perhaps authors and a date.
  */
-bool works_is_title(const struct document *document, struct extent part);
+bool works_is_title(const struct document *document, struct span part);
 
 /* Whether it is such a title with a link, URL or identifier, and no more. */
-bool works_names_one(const struct document *document, struct extent part);
+bool works_names_one(const struct document *document, struct span part);
 
 /* The start of a line, as far as it only names a work; else nothing. */
-struct extent works_leading(const struct document *document,
-			    struct extent line);
+struct span works_leading(const struct document *document, struct span line);
 
 #endif

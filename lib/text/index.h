@@ -2,19 +2,10 @@
 #ifndef CITE_TEXT_INDEX_H
 #define CITE_TEXT_INDEX_H
 
+#include "text/span.h"
 #include "text/words.h"
 
 #define INDEX_END UINT32_MAX
-
-/* Bytes [start, end) of a text. */
-struct span {
-	size_t start, end;
-};
-
-static inline struct str span_text(struct str text, struct span span)
-{
-	return str_slice(text, span.start, span.end);
-}
 
 /* A very long sentence is indexed as several. */
 struct sentence {

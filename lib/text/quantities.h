@@ -2,7 +2,8 @@
 #ifndef CITE_TEXT_QUANTITIES_H
 #define CITE_TEXT_QUANTITIES_H
 
-#include "text/index.h"
+#include "core/mem.h"
+#include "text/span.h"
 #include "text/units.h"
 
 enum quantity_kind {

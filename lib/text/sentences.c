@@ -94,16 +94,6 @@ static const bool may_have_role[256] = {
 	[')'] = 1,  ['"'] = 1, [0xe2] = 1, [0xe3] = 1, [0xef] = 1,
 };
 
-static int32_t character_at(struct str text, size_t at)
-{
-	return at < text.len ? utf8_next(text, &at) : 0;
-}
-
-static int32_t character_before(struct str text, size_t at)
-{
-	return at ? utf8_previous(text, &at) : 0;
-}
-
 static bool is_space(int32_t c)
 {
 	return ascii_is_space(c) || c == 0xa0 || c == 0x202f || c == 0x3000;
@@ -242,11 +232,11 @@ static bool stop_ends(struct str text, size_t stop, size_t stops_end,
 		      size_t end)
 {
 	size_t next = skip_while(text, end, is_space);
-	int32_t following = character_at(text, next);
+	int32_t following = utf8_at(text, next);
 
 	if (next == end)
 		return script_is_unspaced(following) && following < 0xff00 &&
-		       script_is_unspaced(character_before(text, stop));
+		       script_is_unspaced(utf8_before(text, stop));
 	if (following && following < 0x80 && strchr(",;:.)", following))
 		return false;
 
@@ -279,7 +269,7 @@ static size_t aside_end(struct str text, size_t at)
 
 static size_t past_space(struct str text, size_t at)
 {
-	while (str_at(text, at) != '\n' && is_space(character_at(text, at)))
+	while (str_at(text, at) != '\n' && is_space(utf8_at(text, at)))
 		utf8_next(text, &at);
 	return at + (str_at(text, at) == '\n');
 }
@@ -297,7 +287,7 @@ static enum role role_of_quote(struct str text, size_t at, size_t depth)
 static size_t end_after(struct str text, size_t stop, size_t stops_end,
 			size_t depth)
 {
-	bool is_full = role_of(character_at(text, stop)) == FULL_STOP;
+	bool is_full = role_of(utf8_at(text, stop)) == FULL_STOP;
 	size_t closed = skip_while(text, stops_end, is_closer);
 
 	/* With no space to tell, a quote that closes nothing opens the next. */
@@ -306,8 +296,8 @@ static size_t end_after(struct str text, size_t stop, size_t stops_end,
 		closed = stops_end;
 
 	size_t end = skip_note_marks(text, closed);
-	bool ends = is_full ? character_at(text, end) != U'，' &&
-				      character_before(text, closed) != U'》'
+	bool ends = is_full ? utf8_at(text, end) != U'，' &&
+				      utf8_before(text, closed) != U'》'
 			    : stop_ends(text, stop, stops_end, end);
 	bool in_aside = depth > utf8_count(str_slice(text, stops_end, closed));
 

@@ -2,7 +2,7 @@
 #ifndef CITE_TEXT_SENTENCES_H
 #define CITE_TEXT_SENTENCES_H
 
-#include "core/str.h"
+#include "text/script.h"
 
 /*
  * The length of the first sentence of `text`, with its closing punctuation and
@@ -16,12 +16,5 @@ bool sentence_is_closed(struct str text);
 
 /* Whether `text` starts with a word that mostly starts sentences: "The". */
 bool sentence_opens(struct str text);
-
-/* Whether the character is of a script that puts no space between words. */
-static inline bool script_is_unspaced(int32_t c)
-{
-	return (c >= 0x2e80 && c <= 0x9fff) || (c >= 0xf900 && c <= 0xfaff) ||
-	       (c >= 0xff00 && c <= 0xffef);
-}
 
 #endif

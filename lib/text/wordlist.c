@@ -14,3 +14,17 @@ bool wordlist_has(const char *list, struct str word)
 	entry[word.len + 1] = '|';
 	return strstr(list, entry) != NULL;
 }
+
+size_t wordlist_prefix(const char *list, struct str text)
+{
+	for (; list[1]; list = strchr(list + 1, '|')) {
+		size_t length = 0;
+
+		while (list[length + 1] != '|' &&
+		       list[length + 1] == ascii_lower(str_at(text, length)))
+			length++;
+		if (list[length + 1] == '|')
+			return length;
+	}
+	return 0;
+}

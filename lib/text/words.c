@@ -167,13 +167,6 @@ static void learn_known_words(void)
 	}
 }
 
-bool character_is_ideograph(int32_t c)
-{
-	return (c >= 0x3040 && c <= 0x9fff && c != 0x30fb) ||
-	       (c >= 0xac00 && c <= 0xd7af) || (c >= 0xf900 && c <= 0xfaff) ||
-	       (c >= 0x0e01 && c <= 0x0e4e) || (c >= 0x20000 && c <= 0x323af);
-}
-
 /* A word's spelling in lower case, without accents or thousands' commas. */
 struct folding {
 	char bytes[MAX_WORD + 4];

@@ -3,7 +3,7 @@
 #define CITE_TEXT_WORDS_H
 
 #include "core/mem.h"
-#include "core/str.h"
+#include "text/script.h"
 
 enum word_flag {
 	WORD_FUNCTION = 1 << 0, /* "the", "of": carries no topic */
@@ -51,7 +51,5 @@ size_t words_count_topical(struct str text);
 
 /* The index of the first word with this key, or NOT_FOUND. */
 size_t words_find(const struct words *words, uint64_t key);
-
-bool character_is_ideograph(int32_t character);
 
 #endif
