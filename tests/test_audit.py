@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import shutil
 import subprocess
 
@@ -96,7 +97,11 @@ def test_labels_may_come_from_a_pipe(audit, dead_link, tmp_path):
         (["--colour"], "unknown option '--colour'"),
         (["--html="], "missing argument for --html"),
         (["--html", "notes.md"], "will not overwrite the report 'notes.md'"),
-        (["--html", "out", "--records", "out"], "--html and --records name one file"),
+        (["--html", "./out", "--records", "out"], "--html and --records name one file"),
+        (["--html", "--records", "out"], "missing argument for --html"),
+        (["--records", "-"], "name a file, not '-'"),
+        (["--offline=yes"], "--offline takes no argument"),
+        (["--timeout", "soon"], "invalid --timeout"),
         (["--fail-under", "luck=1"], "luck"),
         (["--level", "bad"], "invalid --level"),
         (["--judge", "oracle"], "oracle"),
@@ -114,6 +119,57 @@ def test_an_input_is_never_overwritten(audit, dead_link, tmp_path, option):
     result = audit(option, "mine", "--records", "./mine", *dead_link, status=2)
     assert "will not overwrite the input './mine'" in result.stderr
     assert (tmp_path / "mine").read_text() == "{}\n"
+
+
+@pytest.mark.parametrize("option", ["--html", "--records"])
+@pytest.mark.parametrize("text", ["A report.\n", '{"id": 1, "article": "A report."}\n'])
+def test_only_an_earlier_audit_is_overwritten(audit, dead_link, tmp_path, option, text):
+    (tmp_path / "mine").write_text(text)
+    assert "not from an earlier audit" in audit(option, "mine", *dead_link, status=2).stderr
+    assert (tmp_path / "mine").read_text() == text
+
+    (tmp_path / "mine").write_text("")
+    (tmp_path / "mine").chmod(0o640)
+    for _ in range(2):
+        audit(option, "mine", *dead_link)
+    assert "Ice floats" in (tmp_path / "mine").read_text()
+    assert (tmp_path / "mine").stat().st_mode & 0o777 == 0o640
+
+
+def test_an_output_with_no_folder_is_named_before_any_work(audit, dead_link, server):
+    assert "cannot write 'no/page'" in audit("--html", "no/page", *dead_link, status=3).stderr
+    assert not server.requests
+
+
+def test_a_full_disk_spares_the_earlier_page(audit, dead_link, tmp_path):
+    audit("--html", "page", *dead_link)
+    before = (tmp_path / "page").read_bytes()
+    limit = (len(before) // 2,) * 2
+    audit(
+        "--html=page",
+        *dead_link,
+        status=3,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit),
+    )
+    assert (tmp_path / "page").read_bytes() == before
+    assert not (tmp_path / "page.part").exists()
+
+
+def test_a_failed_audit_does_not_become_the_baseline(audit, dead_link, tmp_path):
+    audit("--records", "kept", stdin="It has 3 legs.\n")
+    before = (tmp_path / "kept").read_text()
+    both = ["--baseline", "kept", "--records", "./kept"]
+    assert "stays as it was" in audit(*both, "--fail-over", "new=0", *dead_link, status=1).stderr
+    audit(*both, *dead_link, "missing.md", status=3)
+    assert (tmp_path / "kept").read_text() == before
+    audit(*both, *dead_link)
+    assert "Ice floats" in (tmp_path / "kept").read_text()
+
+
+def test_a_mended_link_can_be_fetched_anew(audit, dead_link, server):
+    for options, requests in (([], 1), ([], 1), (["--max-age", "0"], 2)):
+        audit(*options, "--witness", "none", "--render", "never", *dead_link)
+        assert server.count("/gone") == requests
 
 
 def test_a_cell_is_judged_and_shown_with_its_headers(audit, tmp_path):

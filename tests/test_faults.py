@@ -31,10 +31,10 @@ class Pipeline:
         cited = [f"{text} ([source]({server.url}{path})).\n\n" for path, text in SENTENCES.items()]
         (folder / "report.md").write_text("".join(cited))
 
-    def start(self, cache=None, records="kept", **options):
+    def start(self, cache=None, records="kept", more=(), **options):
         arguments = ["--allow-private", "--cache", cache or self.cache, "--records", records]
         options |= {"env": {"TMPDIR": self.temporary}, "cwd": self.folder, "process_group": 0}
-        self.started.append(start("cite-audit", *arguments, "report.md", **options))
+        self.started.append(start("cite-audit", *arguments, *more, "report.md", **options))
         return self.started[-1]
 
     def finish(self, process):
@@ -93,14 +93,24 @@ def test_the_undisturbed_run_judges_each_sentence(pipeline):
     assert (ice["fact"]["score"], lakes["fact"]["score"], gone["link"]["class"]) == (1, 0, "dead")
 
 
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
-def test_a_signal_leaves_nothing_and_spares_the_earlier_records(pipeline, sent):
+@pytest.mark.parametrize(
+    ("kill", "sent"),
+    [
+        (os.killpg, signal.SIGINT),
+        (os.killpg, signal.SIGHUP),
+        (os.killpg, signal.SIGKILL),
+        (os.kill, signal.SIGTERM),
+        (os.kill, signal.SIGKILL),
+    ],
+)
+def test_a_signal_leaves_nothing_and_spares_the_earlier_records(pipeline, kill, sent):
     process, release = pipeline.stall("/lakes")
-    os.killpg(process.pid, sent)
+    kill(process.pid, sent)
+    wait_until(lambda: not members(process))
     assert pipeline.finish(process).status == -sent
     release.set()
     assert pipeline.records() == pipeline.expected
-    assert sent == signal.SIGKILL or not list(pipeline.temporary.iterdir())
+    assert not list(pipeline.temporary.iterdir())
     assert pipeline.audit() == pipeline.expected
 
 
@@ -114,6 +124,18 @@ def test_a_killed_filter_is_named_and_the_next_run_finishes(pipeline, name):
     assert done.status == 3
     assert name in done.stderr
     assert not list(pipeline.temporary.iterdir())
+    assert pipeline.audit() == pipeline.expected
+
+
+def test_a_cut_connection_is_not_a_dead_link_and_the_next_run_finishes(pipeline, server):
+    def cut(request):
+        request.handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 9000\r\n\r\n<p>Ice is")
+
+    usual = server.scripts["/ice"]
+    server.on("/ice", cut)
+    done = pipeline.finish(pipeline.start(more=["--timeout", "1"]))
+    assert "report.md:1: unchecked" in done.text
+    server.on("/ice", *usual)
     assert pipeline.audit() == pipeline.expected
 
 
@@ -144,7 +166,7 @@ def test_a_cache_that_cannot_be_written_changes_no_record(pipeline):
 @pytest.mark.parametrize(
     ("limit", "values"),
     [
-        (resource.RLIMIT_NOFILE, [*range(5, 11), 16, 24, 64]),
+        (resource.RLIMIT_NOFILE, [5, 6, 10, 11, 12, 13, 16, 24, 64]),
         (resource.RLIMIT_FSIZE, [0, 600, 10**6]),
     ],
     ids=["descriptors", "disk"],
@@ -160,8 +182,7 @@ def test_a_shortage_is_named_and_never_blamed_on_a_citation(pipeline, limit, val
         statuses.append(done.status)
         assert "report.md:1: wrong" not in done.text
         if done.status:
-            # Bash stops with a status of its own when it cannot make the pipes.
-            assert done.status == (129 if "pipe error" in done.stderr else 3), done.stderr
+            assert done.status == 3, done.stderr
             assert "Too many open files" in done.stderr or "File too large" in done.stderr
         else:
             assert pipeline.records() == pipeline.expected, value

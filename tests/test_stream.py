@@ -1,5 +1,6 @@
 """The record stream that every filter shares."""
 
+import gzip
 import json
 import random
 
@@ -106,6 +107,24 @@ def test_unreadable_files_are_named_and_the_others_read(tmp_path):
         "relay: wide: UTF-16 text, not UTF-8; convert it with 'iconv -f UTF-16 -t UTF-8'",
         "relay: .: cannot read: Is a directory",
     ]
+
+
+def test_a_file_of_another_kind_is_named_once(tmp_path):
+    (tmp_path / "packed").write_bytes(gzip.compress(ndjson({"n": n} for n in range(999))))
+    (tmp_path / "report.md").write_text("# Ice\n\nIt floats.\n")
+    (tmp_path / "records.md").write_bytes(ndjson([{"n": 2}]))
+    result = run("relay", "packed", "report.md", "records.md", cwd=tmp_path, status=3)
+    assert result.records == [{"n": 2}]
+    assert result.stderr.splitlines() == [
+        "relay: packed: compressed; unpack it with 'zcat FILE'",
+        "relay: report.md: a report, not records; give it to cite-extract first",
+    ]
+
+
+def test_an_ambiguous_option_is_told_from_an_unknown_one():
+    said = run("cite-fetch", "--max=1", status=2).stderr.splitlines()[0]
+    assert said.startswith("cite-fetch: '--max=1' could be any of ")
+    assert sorted(said.split()[6:]) == ["--max-age", "--max-bytes", "--max-chars"]
 
 
 def test_a_wrong_type_is_named_and_the_record_kept():

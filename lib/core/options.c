@@ -124,6 +124,20 @@ static void apply(const struct option_spec *row, const char *given)
 		*row->real = parse_number(row, given);
 }
 
+static _Noreturn void refuse_unknown(const struct rows *rows, const char *given)
+{
+	struct str rest = str_from(str_of(given), strlen("--"));
+	struct str name = str_cut(&rest, '=');
+	struct buf meant = {0};
+
+	for (size_t i = 0; i < rows->len; i++)
+		if (strncmp(rows->at[i].name, name.ptr, name.len) == 0)
+			buf_printf(&meant, " --%s", rows->at[i].name);
+	if (meant.len)
+		diag_usage("'%s' could be any of%s", given, buf_cstr(&meant));
+	diag_usage("unknown option '%s'", given);
+}
+
 static void parse(const struct rows *rows, int argc, char **argv, bool *help)
 {
 	struct option *known = xcalloc(rows->len + 1, sizeof(*known));
@@ -148,7 +162,7 @@ static void parse(const struct rows *rows, int argc, char **argv, bool *help)
 		else if (optopt)
 			diag_usage("unknown option '-%c'", optopt);
 		else
-			diag_usage("unknown option '%s'", argv[optind - 1]);
+			refuse_unknown(rows, argv[optind - 1]);
 	}
 	free(known);
 }

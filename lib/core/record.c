@@ -98,6 +98,32 @@ struct record *record_parse(struct str text, const char *file, size_t line)
 	return record;
 }
 
+/* A file of another kind is named once, and not for each of its lines. */
+static bool may_hold_records(struct input *input)
+{
+	struct str start = input_peek(input, 2);
+
+	if (str_starts(start, "\x1f\x8b"))
+		diag_fail("%s: compressed; unpack it with 'zcat FILE'",
+			  input->name);
+	else if (str_ends(str_of(input->name), ".md") &&
+		 !str_starts(start, "{"))
+		diag_fail("%s: a report, not records; give it to cite-extract "
+			  "first",
+			  input->name);
+	else
+		return true;
+	return false;
+}
+
+static bool next_file_of_records(struct input *input)
+{
+	while (input_next_file(input))
+		if (may_hold_records(input))
+			return true;
+	return false;
+}
+
 struct record *record_read(struct input *input)
 {
 	struct record *record = NULL;
@@ -105,7 +131,7 @@ struct record *record_read(struct input *input)
 
 	while (!record) {
 		while (!input_line(input, &line))
-			if (!input_next_file(input))
+			if (!next_file_of_records(input))
 				return NULL;
 		/* Files joined by cat(1) keep their byte-order marks. */
 		if (str_starts(line, UTF8_BOM))

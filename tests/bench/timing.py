@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from statistics import median
@@ -25,14 +26,18 @@ def peer_python(*packages):
 
 
 def measure(command, statuses=(0,)):
-    """Seconds and peak megabytes of a shell command, whose output is discarded."""
-    began = time.perf_counter()
-    child = subprocess.Popen(["bash", "-o", "pipefail", "-c", command], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode not in statuses:
-        sys.exit(f"status {child.returncode} from: {command}")
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    """Seconds of a shell command, whose output is discarded, and its largest process's MB."""
+    with tempfile.NamedTemporaryFile("r") as peak:
+        # A child of ours would count our own memory as its peak.
+        timed = ["/usr/bin/time", "-qf", "%M", "-o", peak.name]
+        began = time.perf_counter()
+        status = subprocess.call(
+            [*timed, "bash", "-o", "pipefail", "-c", command], stdout=subprocess.DEVNULL
+        )
+        seconds = time.perf_counter() - began
+        if status not in statuses:
+            sys.exit(f"status {status} from: {command}")
+        return seconds, int(peak.read()) / 1024
 
 
 def compare(title, commands, rounds=5, statuses=(0,)):
