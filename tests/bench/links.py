@@ -6,19 +6,16 @@ and reads, parses and keeps every page. The server shares the machine. lychee co
 else from conda-forge through micromamba.
 """
 
-import asyncio
 import json
-import os
-import resource
 import shutil
 import subprocess
 import tempfile
-import threading
 from pathlib import Path
 
+from loopback import HOSTS, serve
 from timing import BUILD, compare
 
-HOSTS, LINKS, DELAY = 400, 2000, 0.3
+LINKS, DELAY = 2000, 0.3
 MENU = "".join(f"<li><a href=/section/{n}>Section {n}</a></li>" for n in range(150))
 STORY = "".join(
     f"<p>Core {n} came from <b>{n * 7} metres</b> down, where the ice is old enough to hold air"
@@ -26,29 +23,6 @@ STORY = "".join(
     for n in range(130)
 )
 PAGE = f"<title>Cores</title><nav><ul>{MENU}</ul></nav><article>{STORY}</article>".encode()
-REPLY = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n%s" % (
-    len(PAGE),
-    PAGE,
-)
-
-
-class Host(asyncio.Protocol):
-    def connection_made(self, transport):
-        self.transport = transport
-
-    def data_received(self, data):
-        if data.endswith(b"\r\n\r\n"):
-            asyncio.get_running_loop().call_later(DELAY, self.transport.write, REPLY)
-
-
-def serve():
-    """Starts the hosts, and returns their URLs."""
-    resource.setrlimit(resource.RLIMIT_NOFILE, [resource.getrlimit(resource.RLIMIT_NOFILE)[1]] * 2)
-    loop = asyncio.new_event_loop()
-    addresses = [f"127.1.{n // 200}.{n % 200 + 1}" for n in range(HOSTS)]
-    server = loop.run_until_complete(loop.create_server(Host, addresses, 0))
-    threading.Thread(target=loop.run_forever, daemon=True).start()
-    return ["http://{}:{}".format(*listener.getsockname()) for listener in server.sockets]
 
 
 def lychee():
@@ -60,9 +34,8 @@ def lychee():
 
 
 def main():
-    hosts = serve()
+    hosts = serve(lambda _: PAGE, DELAY)
     urls = [f"{hosts[n % HOSTS]}/page/{n}" for n in range(LINKS)]
-    os.environ["no_proxy"] = "127.0.0.0/8"
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "links.txt").write_text("\n".join(urls))
         Path(folder, "links.jsonl").write_text("\n".join(json.dumps({"url": url}) for url in urls))
