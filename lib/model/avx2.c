@@ -23,7 +23,7 @@ size_t avx2_packed_size(size_t inputs, size_t outputs)
 
 static void pack_tile(const int8_t *weights, size_t inputs, struct tile *tile)
 {
-	int offset = AVX2_RANGES.inputs.offset;
+	int offset = avx2_ranges.inputs.offset;
 
 	for (size_t output = 0; output < PANEL; output++) {
 		int sums[2] = {0};
@@ -72,14 +72,21 @@ AVX2 INLINE __m256i spread(const uint8_t *bytes)
 	return _mm256_set1_epi32(quad);
 }
 
-AVX2 INLINE void add_products(__m256i *sum, __m256i inputs, __m256i weights)
+/*
+ * The empty statements hold the order. Without them the compiler puts additions
+ * off until it runs out of registers, or sends them to the multipliers' ports.
+ */
+AVX2 INLINE void add_products(__m256i sums[2], __m256i quad, __m256i left,
+			      __m256i right)
 {
-	__m256i next =
-		_mm256_add_epi16(*sum, _mm256_maddubs_epi16(inputs, weights));
-
-	/* Or the compiler puts the additions off, and runs out of registers. */
-	__asm__ volatile("" : "+x"(next));
-	*sum = next;
+	left = _mm256_maddubs_epi16(quad, left);
+	right = _mm256_maddubs_epi16(quad, right);
+	__asm__ volatile("" : "+x"(left), "+x"(right));
+	left = _mm256_add_epi16(sums[0], left);
+	right = _mm256_add_epi16(sums[1], right);
+	__asm__ volatile("" : "+x"(left), "+x"(right));
+	sums[0] = left;
+	sums[1] = right;
 }
 
 AVX2 INLINE void add_halves(__m256i *total, __m256i sum)
@@ -105,12 +112,10 @@ AVX2 INLINE void multiply_tile(const uint8_t *in, size_t rows, size_t inputs,
 		__m256i right = load(tile->steps[step][PANEL / 2]);
 
 #pragma GCC unroll 6
-		for (size_t row = 0; row < rows; row++) {
-			__m256i quad = spread(in + row * inputs + step * QUAD);
-
-			add_products(&sums[row][0], quad, left);
-			add_products(&sums[row][1], quad, right);
-		}
+		for (size_t row = 0; row < rows; row++)
+			add_products(sums[row],
+				     spread(in + row * inputs + step * QUAD),
+				     left, right);
 	}
 #pragma GCC unroll 6
 	for (size_t row = 0; row < rows; row++) {
@@ -134,9 +139,8 @@ AVX2 INLINE void multiply_rows(struct strip *strip, size_t rows)
 	__m256i totals[ROW_GROUP][2];
 
 #pragma GCC unroll 6
-	for (size_t row = 0; row < rows; row++) {
+	for (size_t row = 0; row < rows; row++)
 		totals[row][0] = totals[row][1] = _mm256_setzero_si256();
-	}
 	for (const struct tile *tile = strip->tiles; tile < strip->end;
 	     tile++) {
 		__builtin_prefetch(strip->ahead, 0, 2);

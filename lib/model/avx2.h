@@ -15,7 +15,7 @@
  * 2 * 180 * 90 does; so must the dot product of two halves of blocks, 181 *
  * 181.
  */
-#define AVX2_RANGES ((struct integer_ranges){{90, 90, 181}, {90, 0, 181}})
+static const struct integer_ranges avx2_ranges = {{90, 90, 181}, {90, 0, 181}};
 
 /* Both sizes are multiples of QUANTIZED_BLOCK. */
 size_t avx2_packed_size(size_t inputs, size_t outputs);

@@ -8,7 +8,6 @@
 #include "model/attention.h"
 #include "model/encoder.h"
 #include "model/refuse.h"
-#include "model/simd.h"
 
 /* Lines of "premise|hypothesis", to see what a stage is typically given. */
 EMBED(sample_pairs, "lib/model/sample.txt")
@@ -32,8 +31,7 @@ struct converter {
 	float *positions; /* the embeddings of the buckets of distances */
 	float *matrix;	  /* the weights of one stage */
 
-	/* One layer at a time in float32, and the samples on their way through.
-	 */
+	/* One layer at a time in float32, and the samples going through. */
 	struct weights exact;
 	VEC(struct encoder *) samples;
 };
@@ -120,24 +118,30 @@ static bool read_layer(struct converter *converter, const struct layer *layer,
 	       read_norm(converter, "output.LayerNorm", &layer->after_all);
 }
 
-static size_t position_count(const struct config *config)
-{
-	return round_up(2 * config->buckets, ROW_GROUP);
-}
-
 static void tabulate_distances(struct converter *converter,
 			       const struct linear *project, float *tables)
 {
-	size_t count = position_count(converter->config);
+	size_t count = 2 * converter->config->buckets, width = project->outputs;
 	size_t batch = MAX_TOKENS / ROW_GROUP * ROW_GROUP;
-	float *projected = xcalloc(count * project->outputs, sizeof(float));
+	float *projected = xcalloc(count * width, sizeof(float));
+	struct workspace space;
 
-	for (size_t row = 0; row < count; row += batch)
-		linear_apply(project,
-			     converter->positions + row * project->inputs,
-			     MIN(batch, count - row),
-			     projected + row * project->outputs, NULL);
+	workspace_init(&space, width);
+	for (size_t first = 0; first < count; first += batch) {
+		size_t rows = MIN(batch, count - first);
+
+		for (size_t i = 0; i < rows; i++)
+			linear_feed(project, &space, i,
+				    converter->positions +
+					    (first + i) * project->inputs);
+		linear_multiply(project, &space, rows);
+		for (size_t i = 0; i < rows; i++)
+			memcpy(projected + (first + i) * width,
+			       linear_result(project, &space, i),
+			       width * sizeof(float));
+	}
 	attention_tabulate(converter->config, projected, tables);
+	workspace_release(&space);
 	free(projected);
 }
 
@@ -222,11 +226,10 @@ bool convert_weights(const struct weights *weights,
 		tensors,
 		error,
 		.positions =
-			xcalloc(position_count(config) * hidden, sizeof(float)),
+			xcalloc(2 * config->buckets * hidden, sizeof(float)),
 		.matrix =
 			xcalloc(MAX(3 * hidden, config->intermediate) * hidden,
 				sizeof(float)),
-
 	};
 
 	one_layer.layers = 1;

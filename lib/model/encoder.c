@@ -1,49 +1,38 @@
 #include "model/encoder.h"
 
 #include "model/attention.h"
-#include "model/simd.h"
 
 struct encoder {
 	const struct config *config;
 	size_t tokens;
 	struct moments *seen; /* for each stage, or NULL */
 
-	/* These have a row for each token. */
-	float *state, *wide, *attended, *update;
-	void *scratch;
+	float *state, *attended; /* a row for each token */
+	float *scores;		 /* attention's scratch space */
+	struct workspace space;
 };
-
-/* Rows past the last token are multiplied too, so they must hold numbers. */
-static void clear_spare_rows(float *rows, size_t count, size_t width)
-{
-	memset(rows + count * width, 0,
-	       (round_up(count, ROW_GROUP) - count) * width * sizeof(*rows));
-}
 
 struct encoder *encoder_new(const struct config *config)
 {
 	struct encoder *encoder = xcalloc(1, sizeof(*encoder));
-	size_t column = round_up(MAX_TOKENS, ROW_GROUP) * sizeof(float);
-	size_t widest = MAX(3 * config->hidden, config->intermediate);
+	size_t size = MAX_TOKENS * config->hidden * sizeof(float);
 
 	encoder->config = config;
-	encoder->state = vector_allocate(column * config->hidden);
-	encoder->wide = vector_allocate(column * widest);
-	encoder->attended = vector_allocate(column * config->hidden);
-	encoder->update = vector_allocate(column * config->hidden);
-	encoder->scratch =
-		vector_allocate(MAX(linear_scratch_size(widest),
-				    attention_scratch_size() * sizeof(float)));
+	encoder->state = vector_allocate(size);
+	encoder->attended = vector_allocate(size);
+	encoder->scores =
+		vector_allocate(attention_scratch_size() * sizeof(float));
+	workspace_init(&encoder->space,
+		       MAX(3 * config->hidden, config->intermediate));
 	return encoder;
 }
 
 void encoder_free(struct encoder *encoder)
 {
 	free(encoder->state);
-	free(encoder->wide);
 	free(encoder->attended);
-	free(encoder->update);
-	free(encoder->scratch);
+	free(encoder->scores);
+	workspace_release(&encoder->space);
 	free(encoder);
 }
 
@@ -61,57 +50,74 @@ void encoder_embed(struct encoder *encoder, const struct weights *weights,
 	}
 }
 
-static void add_moments(struct moments *moments, const float *in, size_t rows,
-			size_t width)
-{
-	for (size_t row = 0; row < rows; row++, in += width) {
-		for (size_t i = 0; i < width; i++) {
-			moments->sums[i] += in[i];
-			moments->squares[i] += in[i] * in[i];
-		}
-	}
-	moments->rows += rows;
-}
-
-static void run_stage(struct encoder *encoder, const struct layer *layer,
-		      enum stage stage, float *in, size_t rows, float *out)
+static void feed(struct encoder *encoder, const struct layer *layer,
+		 enum stage stage, size_t row, const float *values)
 {
 	const struct linear *linear = &layer->stages[stage];
 
-	if (encoder->seen)
-		add_moments(&encoder->seen[stage], in, rows, linear->inputs);
-	clear_spare_rows(in, rows, linear->inputs);
-	linear_apply(linear, in, rows, out, encoder->scratch);
+	linear_feed(linear, &encoder->space, row, values);
+	if (!encoder->seen)
+		return;
+
+	struct moments *moments = &encoder->seen[stage];
+
+	for (size_t i = 0; i < linear->inputs; i++) {
+		moments->sums[i] += values[i];
+		moments->squares[i] += values[i] * values[i];
+	}
+	moments->rows++;
 }
 
-static void add_update(struct encoder *encoder, size_t rows,
-		       const struct layer_norm *norm)
+/* Adds a stage's result to a token's state, and returns that. */
+static float *update(struct encoder *encoder, const struct linear *linear,
+		     size_t row, const struct layer_norm *norm)
 {
 	size_t hidden = encoder->config->hidden;
+	float *state = encoder->state + row * hidden;
 
-	for (size_t at = 0; at < rows * hidden; at += hidden) {
-		vector_add(encoder->state + at, encoder->update + at, hidden);
-		vector_normalize(encoder->state + at, hidden, norm);
-	}
+	vector_add(state, linear_result(linear, &encoder->space, row), hidden);
+	vector_normalize(state, hidden, norm);
+	return state;
 }
 
 /* Brings the state of the first `rows` tokens up to date. */
 static void run_layer(struct encoder *encoder, const struct layer *layer,
 		      size_t rows)
 {
-	float *state = encoder->state, *wide = encoder->wide;
-	float *attended = encoder->attended, *update = encoder->update;
+	const struct config *config = encoder->config;
+	const struct linear *stages = layer->stages;
+	struct workspace *space = &encoder->space;
+	size_t hidden = config->hidden, tokens = encoder->tokens;
 
-	run_stage(encoder, layer, STAGE_PROJECT, state, encoder->tokens, wide);
-	attention_apply(encoder->config, layer->distances, wide,
-			encoder->tokens, rows, attended, encoder->scratch);
-	run_stage(encoder, layer, STAGE_MERGE, attended, rows, update);
-	add_update(encoder, rows, &layer->after_attention);
+	for (size_t i = 0; i < tokens; i++)
+		feed(encoder, layer, STAGE_PROJECT, i,
+		     encoder->state + i * hidden);
+	linear_multiply(&stages[STAGE_PROJECT], space, tokens);
+	for (size_t i = 0; i < tokens; i++)
+		linear_result(&stages[STAGE_PROJECT], space, i);
+	attention_apply(config, layer->distances, space->out, tokens, rows,
+			encoder->attended, encoder->scores);
 
-	run_stage(encoder, layer, STAGE_EXPAND, state, rows, wide);
-	vector_gelu(wide, rows * encoder->config->intermediate);
-	run_stage(encoder, layer, STAGE_CONTRACT, wide, rows, update);
-	add_update(encoder, rows, &layer->after_all);
+	for (size_t i = 0; i < rows; i++)
+		feed(encoder, layer, STAGE_MERGE, i,
+		     encoder->attended + i * hidden);
+	linear_multiply(&stages[STAGE_MERGE], space, rows);
+
+	for (size_t i = 0; i < rows; i++)
+		feed(encoder, layer, STAGE_EXPAND, i,
+		     update(encoder, &stages[STAGE_MERGE], i,
+			    &layer->after_attention));
+	linear_multiply(&stages[STAGE_EXPAND], space, rows);
+
+	for (size_t i = 0; i < rows; i++) {
+		float *wide = linear_result(&stages[STAGE_EXPAND], space, i);
+
+		vector_gelu(wide, config->intermediate);
+		feed(encoder, layer, STAGE_CONTRACT, i, wide);
+	}
+	linear_multiply(&stages[STAGE_CONTRACT], space, rows);
+	for (size_t i = 0; i < rows; i++)
+		update(encoder, &stages[STAGE_CONTRACT], i, &layer->after_all);
 }
 
 void encoder_observe(struct encoder *encoder, const struct layer *layer,
@@ -134,7 +140,7 @@ void encoder_run(struct encoder *encoder, const struct weights *weights,
 		 token_list tokens, float *logits, float *states)
 {
 	const struct config *config = encoder->config;
-	float *pooled = encoder->update;
+	float *pooled = encoder->attended;
 
 	encoder_embed(encoder, weights, tokens);
 	for (size_t i = 0; i + 1 < config->layers; i++)

@@ -2,11 +2,16 @@
 
 #include <math.h>
 
-#include "model/config.h"
 #include "model/simd.h"
 #include "model/vector.h"
 
 typedef int32_t sum_in_place __attribute__((may_alias));
+
+static const size_t value_sizes[] = {
+	[PRECISION_FLOAT32] = sizeof(float),
+	[PRECISION_BFLOAT16] = sizeof(uint16_t),
+	[PRECISION_INT8] = sizeof(uint8_t),
+};
 
 /* A fixed coin for each input, so that no pattern survives the rotation. */
 static float random_sign(size_t input)
@@ -57,7 +62,7 @@ static void balance(const struct linear *linear, const float *weights,
 static void quantize_weights(const struct linear *linear, float *weights,
 			     uint8_t *out)
 {
-	struct integer_range range = matmul_ranges().weights;
+	const struct integer_range *range = &matmul_ranges()->weights;
 	size_t inputs = linear->inputs;
 	float *zeroes = xcalloc(inputs, sizeof(*zeroes));
 	float *inverse = xcalloc(inputs, sizeof(*inverse));
@@ -70,7 +75,7 @@ static void quantize_weights(const struct linear *linear, float *weights,
 		linear->bias[i] += vector_dot(row, linear->centre, inputs);
 		quantize_rotate(row, zeroes, inverse, inputs, row);
 		linear->unit[i] =
-			quantize_round(row, inputs, &range, out + i * inputs);
+			quantize_round(row, inputs, range, out + i * inputs);
 	}
 	free(zeroes);
 	free(inverse);
@@ -82,7 +87,7 @@ static void measure_excess(const struct linear *linear)
 	uint8_t *zeroes = vector_allocate(ROW_GROUP * linear->inputs);
 	int32_t *sums = xcalloc(ROW_GROUP * linear->outputs, sizeof(*sums));
 
-	memset(zeroes, matmul_ranges().inputs.offset,
+	memset(zeroes, matmul_ranges()->inputs.offset,
 	       ROW_GROUP * linear->inputs);
 	matmul_run(linear->matmul, zeroes, 1, linear->weights, sums);
 	memcpy(linear->excess, sums, linear->outputs * sizeof(*sums));
@@ -110,9 +115,56 @@ void linear_pack(const struct linear *linear, float *weights,
 		measure_excess(linear);
 }
 
-size_t linear_scratch_size(size_t inputs)
+void workspace_init(struct workspace *space, size_t width)
 {
-	return round_up(MAX_TOKENS, ROW_GROUP) * inputs * sizeof(uint16_t);
+	size_t row = width * sizeof(float);
+
+	space->in = vector_allocate((MAX_TOKENS + ROW_GROUP) * row);
+	space->out = vector_allocate((MAX_TOKENS + ROW_GROUP) * row);
+	space->rotated = vector_allocate(row);
+	space->range = &matmul_ranges()->inputs;
+}
+
+void workspace_release(struct workspace *space)
+{
+	free(space->in);
+	free(space->out);
+	free(space->rotated);
+}
+
+static void *input_row(const struct linear *linear,
+		       const struct workspace *space, size_t row)
+{
+	return (char *)space->in +
+	       row * linear->inputs * value_sizes[linear->precision];
+}
+
+void linear_feed(const struct linear *linear, struct workspace *space,
+		 size_t row, const float *values)
+{
+	void *in = input_row(linear, space, row);
+	size_t count = linear->inputs;
+
+	if (linear->precision == PRECISION_INT8) {
+		quantize_rotate(values, linear->centre, linear->gain, count,
+				space->rotated);
+		space->units[row] =
+			quantize_round(space->rotated, count, space->range, in);
+	} else if (linear->precision == PRECISION_BFLOAT16) {
+		vector_to_bfloat16(values, count, in);
+	} else {
+		memcpy(in, values, count * sizeof(*values));
+	}
+}
+
+void linear_multiply(const struct linear *linear, struct workspace *space,
+		     size_t rows)
+{
+	/* The rest of the last group is multiplied too, so it holds zeroes. */
+	memset(input_row(linear, space, rows), 0,
+	       ROW_GROUP * linear->inputs * value_sizes[linear->precision]);
+	matmul_run(linear->matmul, space->in, rows, linear->weights,
+		   space->out);
 }
 
 VECTORIZED static void restore_output(const struct linear *linear,
@@ -129,41 +181,14 @@ VECTORIZED static void restore_output(const struct linear *linear,
 			 bias[i];
 }
 
-static void apply_int8(const struct linear *linear, const float *in,
-		       size_t rows, float *out, float *scratch)
+float *linear_result(const struct linear *linear, struct workspace *space,
+		     size_t row)
 {
-	struct integer_range range = matmul_ranges().inputs;
-	size_t inputs = linear->inputs;
-	uint8_t *bytes = (uint8_t *)(scratch + inputs);
-	float units[MAX_TOKENS];
+	float *result = space->out + row * linear->outputs;
 
-	for (size_t row = 0; row < rows; row++) {
-		quantize_rotate(in + row * inputs, linear->centre, linear->gain,
-				inputs, scratch);
-		units[row] = quantize_round(scratch, inputs, &range,
-					    bytes + row * inputs);
-	}
-	matmul_run(linear->matmul, bytes, rows, linear->weights, out);
-	for (size_t row = 0; row < rows; row++)
-		restore_output(linear, units[row], out + row * linear->outputs);
-}
-
-void linear_apply(const struct linear *linear, const float *in, size_t rows,
-		  float *out, void *scratch)
-{
-	bool is_narrow = linear->precision == PRECISION_BFLOAT16;
-
-	if (linear->precision == PRECISION_INT8) {
-		apply_int8(linear, in, rows, out, scratch);
-		return;
-	}
-	if (is_narrow)
-		vector_to_bfloat16(in,
-				   round_up(rows, ROW_GROUP) * linear->inputs,
-				   scratch);
-	matmul_run(linear->matmul, is_narrow ? scratch : in, rows,
-		   linear->weights, out);
-	for (size_t row = 0; row < rows; row++)
-		vector_add(out + row * linear->outputs, linear->bias,
-			   linear->outputs);
+	if (linear->precision == PRECISION_INT8)
+		restore_output(linear, space->units[row], result);
+	else
+		vector_add(result, linear->bias, linear->outputs);
+	return result;
 }

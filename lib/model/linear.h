@@ -2,6 +2,7 @@
 #ifndef CITE_MODEL_LINEAR_H
 #define CITE_MODEL_LINEAR_H
 
+#include "model/config.h"
 #include "model/matmul.h"
 
 struct linear {
@@ -31,11 +32,28 @@ struct moments {
 void linear_pack(const struct linear *linear, float *weights,
 		 const struct moments *typical);
 
-/* The bytes of scratch space that linear_apply() needs. */
-size_t linear_scratch_size(size_t inputs);
+/* What goes into a product and comes out, for up to MAX_TOKENS rows. */
+struct workspace {
+	void *in;
+	float *out, *rotated;
+	const struct integer_range *range;
+	float units[MAX_TOKENS];
+};
 
-/* Both `in` and `out` have room for a whole last ROW_GROUP. */
-void linear_apply(const struct linear *linear, const float *in, size_t rows,
-		  float *out, void *scratch);
+/* For layers with up to `width` inputs and outputs. */
+void workspace_init(struct workspace *space, size_t width);
+void workspace_release(struct workspace *space);
+
+/*
+ * Feed each row, multiply once, and take each result once: they lie side by
+ * side in `out`. A result may be fed to the next layer at once, while it is in
+ * the processor's cache.
+ */
+void linear_feed(const struct linear *linear, struct workspace *space,
+		 size_t row, const float *values);
+void linear_multiply(const struct linear *linear, struct workspace *space,
+		     size_t rows);
+float *linear_result(const struct linear *linear, struct workspace *space,
+		     size_t row);
 
 #endif

@@ -139,7 +139,6 @@ static struct matmul *propose(enum precision precision, size_t inputs,
 /* This honours ONEDNN_MAX_CPU_ISA. */
 static bool has_isa(dnnl_cpu_isa_t isa)
 {
-
 #ifdef __x86_64__
 	return (dnnl_get_effective_cpu_isa() & isa) == isa;
 #else
@@ -196,13 +195,13 @@ enum precision matmul_choose(enum precision wanted)
 	return has_fast_code(wanted) ? wanted : PRECISION_FLOAT32;
 }
 
-struct integer_ranges matmul_ranges(void)
+const struct integer_ranges *matmul_ranges(void)
 {
 	/* VNNI sums in 32 bits from the start. */
-	if (has_isa(dnnl_cpu_isa_avx512_core_vnni))
-		return (struct integer_ranges){{127, 128, FLT_MAX},
-					       {127, 0, FLT_MAX}};
-	return AVX2_RANGES;
+	static const struct integer_ranges full = {{127, 128, FLT_MAX},
+						   {127, 0, FLT_MAX}};
+
+	return has_isa(dnnl_cpu_isa_avx512_core_vnni) ? &full : &avx2_ranges;
 }
 
 void matmul_describe(struct buf *out)

@@ -25,7 +25,7 @@ struct matmul;
 enum precision matmul_choose(enum precision wanted);
 
 /* Within these, int8 sums are exact on this processor. */
-struct integer_ranges matmul_ranges(void);
+const struct integer_ranges *matmul_ranges(void);
 
 /* Adds a name for the code in use, on which the packed layout depends. */
 void matmul_describe(struct buf *out);

@@ -32,7 +32,7 @@ int main(void)
 	static int32_t out[ROOM][ROWS];
 	struct matmul *matmul = matmul_new(PRECISION_INT8, INPUTS, ROWS);
 	void *packed = xcalloc(matmul_packed_size(matmul), 1);
-	struct integer_ranges ranges = matmul_ranges();
+	struct integer_ranges ranges = *matmul_ranges();
 	int checked = 0, wrong = 0, largest = 0;
 
 	/* Each row meets itself, which gives the largest sums. The first is 0.
