@@ -62,7 +62,7 @@ static struct judge *open_local(const char *model)
 		local_judge_open(model, remote.cache_root, &error);
 
 	if (!judge)
-		diag_usage("%s", buf_cstr(&error));
+		diag_die("%s", buf_cstr(&error));
 	return judge;
 }
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 import resource
 import struct
+import time
 
 import pytest
 import tiny_model
@@ -14,6 +15,7 @@ PAIR = {"premise": "a cat sat", "hypothesis": "a dog ran"}
 NAME, REVISION = "acme/tiny", "5" * 40
 LISTING = f"/api/models/{NAME}/revision/main"
 TENSORS = f"/{NAME}/resolve/{REVISION}/model.safetensors"
+MIB = 1 << 20
 FILES = tiny_model.files()
 WHOLE = FILES["model.safetensors"]
 
@@ -135,6 +137,9 @@ REFUSALS = {
     "normalizer that is not DeBERTa-v3's": tokenizer(normalizer={"type": "Lowercase"}),
     "does not hold all of": tensors(WHOLE[: len(WHOLE) // 2]),
     "its header cannot be read": tensors(b""),
+    "header larger than the limit of 1 MiB": tensors(struct.pack("<Q", MIB + 1) + bytes(MIB + 1)),
+    "config.json is larger than the limit of 1 MiB": config(note="x" * MIB),
+    "num_hidden_layers, of 48 at most": config(num_hidden_layers=49),
     "git lfs pull": tensors(b"version https://git-lfs.github.com/spec/v1\n"),
     "not a number": tensors(WHOLE[:-4] + struct.pack("<f", float("nan"))),
     'of type "I32"': tensors(WHOLE.replace(b'"F32"', b'"I32"')),
@@ -233,6 +238,41 @@ def test_what_an_earlier_run_left_is_used_if_sound(classify, hub, stored, left, 
     assert not list(stored.glob("*.part"))
 
 
+def test_a_killed_download_leaves_nothing_that_the_next_run_does_not_use(classify, hub, env):
+    def half_then_kill(request):
+        broken_off(request)
+        [partial] = env["XDG_CACHE_HOME"].rglob("*.part")
+        while partial.stat().st_size < 100_000:
+            time.sleep(0.01)
+        child.kill()
+
+    hub.on(TENSORS, half_then_kill, ranged)
+    child = start("classify", "--model", NAME, env=env)
+    child.communicate(ndjson([PAIR]))
+    classify()
+    assert ranges(hub)[-1] == "bytes=100000-"
+    assert not list(env["XDG_CACHE_HOME"].rglob("*.part"))
+
+
+def test_a_download_that_was_finished_some_other_way_is_cleared_away(classify, hub, stored):
+    (stored / "model.safetensors.part").write_bytes(WHOLE[:5000])
+    (stored / "model.safetensors").write_bytes(WHOLE)
+    classify()
+    assert not ranges(hub) and not list(stored.glob("*.part"))
+
+
+def test_a_download_stops_at_its_limit(classify, hub, stored):
+    hub.on(f"/{NAME}/resolve/{REVISION}/config.json", bytes(2 * MIB))
+    assert "larger than the limit of 1 MiB" in classify(status=3).stderr
+    assert not list(stored.iterdir())
+
+
+def test_cite_judge_does_not_take_an_outage_for_wrong_usage(env, hub):
+    hub.on(LISTING, Reply(status=503, headers={"Retry-After": 0}))
+    result = run("cite-judge", "--judge", f"local:{NAME}", env=env, status=3)
+    assert "HTTP status 503" in result.stderr
+
+
 def test_a_wrong_download_is_not_kept(classify, hub, stored):
     hub.on(TENSORS, WHOLE[:-1] + b"?")
     assert "wrong checksum" in classify(status=3).stderr
@@ -257,9 +297,10 @@ def test_a_file_damaged_later_is_downloaded_again(classify, hub, stored, name):
     assert "is damaged; downloading it again" in result.stderr
 
 
-def test_packed_weights_are_kept_and_made_again_when_damaged(classify, hub, env):
+@pytest.mark.parametrize("place", ["packed/*", "vocabularies/*/*"])
+def test_what_is_prepared_is_kept_and_made_again_when_damaged(classify, hub, env, place):
     before = classify().records
-    [packed] = env["XDG_CACHE_HOME"].glob("cite-tools/models/packed/*")
+    [packed] = env["XDG_CACHE_HOME"].glob(f"cite-tools/models/{place}")
     good, inode = packed.read_bytes(), packed.stat().st_ino
     classify()
     assert packed.stat().st_ino == inode

@@ -2,12 +2,14 @@
 
 #include <math.h>
 
+#include "core/cache.h"
 #include "core/file.h"
 #include "core/pool.h"
 #include "model/encoder.h"
 #include "model/files.h"
 #include "model/packed.h"
 #include "model/refuse.h"
+#include "model/vocabulary.h"
 
 /* Raise this with any change to the logits or to the packed block. */
 #define ARITHMETIC_VERSION 3
@@ -51,18 +53,29 @@ static bool read_config(const struct files *files, struct config *config,
 	return ok;
 }
 
-static bool load_tokenizer(struct classifier *classifier,
-			   const struct config *config, struct buf *error)
+/* NULL on failure. */
+static struct tokenizer *load_tokenizer(const struct files *files,
+					struct buf *error)
 {
-	struct str json;
+	struct cache *cache = cache_open(NULL, "models/vocabularies");
+	struct digest key =
+		DIGEST(str_of(files->version), STR(VOCABULARY_FORMAT));
+	struct buf block = {0};
+	struct str json = {0};
+	bool ok = files_map(files, FILE_TOKENIZER, &json, error);
 
-	if (!files_map(&classifier->files, FILE_TOKENIZER, &json, error))
-		return false;
-	classifier->tokenizer = tokenizer_new(json, error);
+	if (ok && !cache_get(cache, &key, &block)) {
+		ok = vocabulary_compile(json, &block, error);
+		if (ok)
+			cache_put(cache, &key, buf_str(&block));
+	}
+
+	struct tokenizer *tokenizer = ok ? tokenizer_new(&block, error) : NULL;
+
+	buf_release(&block);
 	file_unmap(json);
-	return classifier->tokenizer &&
-	       (tokenizer_size(classifier->tokenizer) <= config->vocabulary ||
-		REFUSE(error, "tokenizer.json has more tokens than the model"));
+	cache_close(cache);
+	return tokenizer;
 }
 
 static bool load(struct classifier *classifier, struct buf *error)
@@ -71,9 +84,15 @@ static bool load(struct classifier *classifier, struct buf *error)
 	struct tensors tensors;
 	struct config config;
 
-	if (!read_config(&classifier->files, &config, error) ||
-	    !load_tokenizer(classifier, &config, error) ||
-	    !files_map(&classifier->files, FILE_TENSORS,
+	if (!read_config(&classifier->files, &config, error))
+		return false;
+	classifier->tokenizer = load_tokenizer(&classifier->files, error);
+	if (!classifier->tokenizer)
+		return false;
+	if (tokenizer_size(classifier->tokenizer) > config.vocabulary)
+		return REFUSE(error,
+			      "tokenizer.json has more tokens than the model");
+	if (!files_map(&classifier->files, FILE_TENSORS,
 		       &classifier->tensor_file, error) ||
 	    !tensors_parse(&tensors, classifier->tensor_file, error))
 		return false;
@@ -140,7 +159,7 @@ void classifier_close(struct classifier *classifier)
 		encoder_free(classifier->idle.at[i]);
 	vec_release(&classifier->idle);
 	weights_release(&classifier->weights);
-	packed_release(&classifier->packed);
+	file_unmap(classifier->packed.mapping);
 	file_unmap(classifier->tensor_file);
 	tokenizer_free(classifier->tokenizer);
 	files_release(&classifier->files);

@@ -103,8 +103,10 @@ static bool read_sizes(struct config *config, jv root, struct buf *error)
 
 		if (!(size >= 1 && size <= (double)sizes[i].max) ||
 		    (size_t)size % sizes[i].step)
-			return REFUSE(error, "config.json has no usable %s",
-				      sizes[i].key);
+			return REFUSE(
+				error,
+				"config.json has no usable %s, of %zu at most",
+				sizes[i].key, sizes[i].max);
 		*sizes[i].size = (size_t)size;
 	}
 	if (config->hidden != config->heads * HEAD_SIZE)

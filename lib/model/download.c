@@ -14,16 +14,14 @@
 
 #define MEGABYTE 1000000
 
-/* For a file of unknown size. The largest DeBERTa-v3 has under 2 GB. */
-#define MAX_SIZE ((uint64_t)8 << 30)
-
 /* Attempts in a row that may bring the file no further. */
 #define MAX_FAILURES 3
 
 struct transfer {
 	const struct download *download;
+	const char *path; /* of the partial file */
 	int fd;
-	uint64_t size;	/* of the partial file */
+	uint64_t size;	/* so far */
 	uint64_t total; /* 0 where unknown */
 	bool has_begun; /* this reply's body */
 	int write_error;
@@ -75,6 +73,7 @@ static void record_check(const char *path, const char *now)
 bool download_is_done(const struct download *download)
 {
 	char *record = xasprintf("%s.checked", download->path);
+	char *partial = xasprintf("%s.part", download->path);
 	struct buf now = {0}, then = {0};
 	bool is_done = download_stamp(download->path, &now) &&
 		       file_read(record, 100, &then) &&
@@ -85,8 +84,12 @@ bool download_is_done(const struct download *download)
 		if (is_done)
 			record_check(download->path, download->path);
 	}
+	/* Left by a run that was killed while another, or the user, got it. */
+	if (is_done)
+		unlink(partial);
 	buf_release(&now);
 	buf_release(&then);
+	free(partial);
 	free(record);
 	return is_done;
 }
@@ -105,8 +108,8 @@ static bool begin_body(struct transfer *transfer,
 	/* A server may ignore the range, and send it all. */
 	bool ok = reply->status == 206 || start_over(transfer);
 
-	if (!transfer->download->size && *length)
-		transfer->total = transfer->size + strtoull(length, NULL, 10);
+	transfer->total =
+		*length ? transfer->size + strtoull(length, NULL, 10) : 0;
 	transfer->has_begun = true;
 	free(length);
 	return ok;
@@ -116,7 +119,6 @@ static bool take_bytes(void *context, const struct http_reply *reply,
 		       struct str bytes)
 {
 	struct transfer *transfer = context;
-	uint64_t expected = transfer->download->size;
 
 	if ((!transfer->has_begun && !begin_body(transfer, reply)) ||
 	    !file_write_all(transfer->fd, bytes)) {
@@ -126,7 +128,7 @@ static bool take_bytes(void *context, const struct http_reply *reply,
 	transfer->size += bytes.len;
 	progress_show(transfer->size / MEGABYTE, transfer->total / MEGABYTE,
 		      "MB of the model");
-	return transfer->size <= (expected ? expected : MAX_SIZE);
+	return transfer->size <= transfer->download->limit;
 }
 
 void download_explain(const struct http_reply *reply, struct buf *error)
@@ -145,8 +147,7 @@ static enum outcome judge_reply(const struct transfer *transfer,
 	int status = reply->status;
 
 	if (transfer->write_error) {
-		buf_printf(why, "cannot write '%s.part': %s",
-			   transfer->download->path,
+		buf_printf(why, "cannot write '%s': %s", transfer->path,
 			   strerror(transfer->write_error));
 		return HOPELESS;
 	}
@@ -189,29 +190,45 @@ static bool receive(struct http *http, struct transfer *transfer,
 }
 
 static bool receive_checked(struct http *http, struct transfer *transfer,
-			    const char *partial, struct buf *why)
+			    struct buf *why)
 {
-	const char *sha256 = transfer->download->sha256;
+	const struct download *download = transfer->download;
 	bool is_resumed = transfer->size > 0;
 
 	if (!receive(http, transfer, why))
 		return false;
-	if (sha256 ? has_checksum(partial, sha256) : transfer->size <= MAX_SIZE)
+
+	bool fits = transfer->size <= download->limit;
+
+	if (fits && (!download->sha256 ||
+		     has_checksum(transfer->path, download->sha256)))
 		return true;
 	/* The fault may have been in what an earlier run left. */
 	if (start_over(transfer) && is_resumed)
-		return receive_checked(http, transfer, partial, why);
-	return REFUSE(why, "what came has the wrong checksum");
+		return receive_checked(http, transfer, why);
+	return fits || download->sha256
+		       ? REFUSE(why, "what came has the wrong checksum")
+		       : REFUSE(why,
+				"it is larger than the limit of %" PRIu64
+				" MiB",
+				download->limit >> 20);
 }
 
-static bool put_in_place(const struct transfer *transfer, const char *partial,
-			 struct buf *why)
+static bool complete(struct http *http, struct transfer *transfer,
+		     struct buf *why)
 {
 	const char *path = transfer->download->path;
 
+	transfer->size = (uint64_t)lseek(transfer->fd, 0, SEEK_END);
+	if (!receive_checked(http, transfer, why)) {
+		if (!transfer->size)
+			unlink(transfer->path);
+		return false;
+	}
 	/* First, so that no other process finds the file unchecked. */
-	record_check(path, partial);
-	return (fsync(transfer->fd) == 0 && rename(partial, path) == 0) ||
+	record_check(path, transfer->path);
+	return (fsync(transfer->fd) == 0 &&
+		rename(transfer->path, path) == 0) ||
 	       REFUSE(why, "cannot write '%s': %s", path, strerror(errno));
 }
 
@@ -219,20 +236,15 @@ bool download_run(struct http *http, const struct download *download,
 		  struct buf *error)
 {
 	char *partial = xasprintf("%s.part", download->path);
-	struct transfer transfer = {download, file_open_locked(partial),
-				    .total = download->size};
+	struct transfer transfer = {download, partial,
+				    file_open_locked(partial)};
 	struct buf why = {0};
 	bool ok = transfer.fd >= 0 || REFUSE(&why, "cannot write '%s': %s",
 					     partial, strerror(errno));
 
-	if (ok && !download_is_done(download)) {
-		transfer.size = (uint64_t)lseek(transfer.fd, 0, SEEK_END);
-		ok = receive_checked(http, &transfer, partial, &why) &&
-		     put_in_place(&transfer, partial, &why);
-	}
-	if (transfer.fd >= 0) {
-		if (!transfer.size)
-			unlink(partial);
+	if (ok) {
+		ok = download_is_done(download) ||
+		     complete(http, &transfer, &why);
 		close(transfer.fd);
 	}
 	if (!ok)

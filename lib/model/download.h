@@ -7,13 +7,14 @@
 struct download {
 	struct http_request request; /* its `url`, and `headers` if any */
 	const char *path;
-	uint64_t size;	    /* 0 where unknown */
+	uint64_t limit;	    /* in bytes */
 	const char *sha256; /* NULL where unknown */
 };
 
 /*
  * Whether the file is in place and sound. It is read only if it has changed
- * since it was last found so, which PATH.checked records.
+ * since it was last found so, which PATH.checked records. A PATH.part beside a
+ * sound file is removed.
  */
 bool download_is_done(const struct download *download);
 

@@ -12,23 +12,24 @@
 
 #define MAX_LISTING_BYTES ((size_t)8 << 20)
 
-static const char *const file_names[FILE_COUNT] = {
-	[FILE_CONFIG] = "config.json",
-	[FILE_TOKENIZER] = "tokenizer.json",
-	[FILE_TENSORS] = "model.safetensors",
+static const struct {
+	const char *name;
+	size_t max_mib;
+} kinds[FILE_COUNT] = {
+	[FILE_CONFIG] = {"config.json", 1},
+	[FILE_TOKENIZER] = {"tokenizer.json", 128},
+	[FILE_TENSORS] = {"model.safetensors", 8192},
 };
 
 static const struct release pinned[] = {
 	{CLASSIFIER_DEFAULT,
 	 "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
-	 {1090, 8656646, 368877646},
 	 {{"a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57"},
 	  {"05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202"},
 	  {"06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e770"
 	   "7"}}},
 	{CLASSIFIER_MULTILINGUAL,
 	 "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
-	 {1093, 16316151, 557652046},
 	 {{"bc7b85f164a17c1b007d87fb99d3676f4a4d2e6511d2288dd3f5334dc0f34e6b"},
 	  {"e23095eb61ba944c7be3a5d3e8ec19e37ce7ced0daa03550bde03e83c21b3f8a"},
 	  {"7c8e29f1115986d032e92b0fbaa0bdef1062a46f658b08705f237c05014a854"
@@ -92,16 +93,13 @@ static bool read_listed_file(struct release *release, enum model_file which,
 
 	for (size_t i = 0; i < json_length(listed); i++) {
 		jv file = json_item(listed, i);
-		double size = json_number_at(file, "lfs.size", 0);
 
-		if (!str_is(json_string_at(file, "rfilename"),
-			    file_names[which]))
-			continue;
-		if (copy_hex(sum->hex, sizeof(sum->hex),
-			     json_string_at(file, "lfs.sha256")) &&
-		    size > 0 && size < 1e12)
-			release->sizes[which] = (uint64_t)size;
-		return true;
+		if (str_is(json_string_at(file, "rfilename"),
+			   kinds[which].name)) {
+			copy_hex(sum->hex, sizeof(sum->hex),
+				 json_string_at(file, "lfs.sha256"));
+			return true;
+		}
 	}
 	return false;
 }
@@ -116,7 +114,7 @@ static bool read_listing(struct release *release, struct str json,
 
 	for (enum model_file i = 0; ok && i < FILE_COUNT; i++)
 		ok = read_listed_file(release, i, json_at(root, "siblings")) ||
-		     REFUSE(error, "it has no %s", file_names[i]);
+		     REFUSE(error, "it has no %s", kinds[i].name);
 	jv_free(root);
 	return ok;
 }
@@ -194,7 +192,7 @@ static bool find_in_folder(struct files *files, struct buf *error)
 
 	buf_printf(&version, "%s\n", files->folder);
 	for (size_t i = 0; ok && i < FILE_COUNT; i++) {
-		char *path = xasprintf("%s/%s", files->folder, file_names[i]);
+		char *path = xasprintf("%s/%s", files->folder, kinds[i].name);
 
 		ok = download_stamp(path, &version) ||
 		     REFUSE(error, "cannot read '%s': %s", path,
@@ -238,7 +236,8 @@ static bool fetch(const struct release *release, enum model_file which,
 {
 	const char *sum = release->sums[which].hex;
 	struct download download = {.path = path,
-				    .size = release->sizes[which],
+				    .limit = (uint64_t)kinds[which].max_mib
+					     << 20,
 				    .sha256 = *sum ? sum : NULL};
 	struct visit visit;
 	bool was_there = access(path, F_OK) == 0;
@@ -250,7 +249,7 @@ static bool fetch(const struct release *release, enum model_file which,
 	else if (which == FILE_TENSORS)
 		diag_note("downloading the model, once, to '%s'", path);
 	visit_begin(&visit, xasprintf("%s/resolve/%s/%s", release->name,
-				      release->revision, file_names[which]));
+				      release->revision, kinds[which].name));
 	download.request = visit.request;
 
 	bool ok = download_run(visit.http, &download, error);
@@ -262,12 +261,15 @@ static bool fetch(const struct release *release, enum model_file which,
 bool files_map(const struct files *files, enum model_file which,
 	       struct str *bytes, struct buf *error)
 {
-	char *path = xasprintf("%s/%s", files->folder, file_names[which]);
+	char *path = xasprintf("%s/%s", files->folder, kinds[which].name);
 	bool ok =
 		(!files->release.name ||
 		 fetch(&files->release, which, path, error)) &&
-		(file_map(path, bytes) ||
-		 REFUSE(error, "cannot read '%s': %s", path, strerror(errno)));
+		(file_map(path, bytes) || REFUSE(error, "cannot read '%s': %s",
+						 path, strerror(errno))) &&
+		(bytes->len <= (uint64_t)kinds[which].max_mib << 20 ||
+		 REFUSE(error, "%s is larger than the limit of %zu MiB",
+			kinds[which].name, kinds[which].max_mib));
 
 	free(path);
 	return ok;

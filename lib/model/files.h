@@ -15,11 +15,10 @@ enum model_file {
 	FILE_COUNT,
 };
 
-/* One revision of a model at the hub. Sizes and sums are empty if unknown. */
+/* One revision of a model at the hub. A sum is empty if unknown. */
 struct release {
 	const char *name;
 	char revision[41];
-	uint64_t sizes[FILE_COUNT];
 	struct digest sums[FILE_COUNT];
 };
 
@@ -38,7 +37,10 @@ struct files {
 bool files_find(struct files *files, const char *name, struct buf *error);
 void files_release(struct files *files);
 
-/* Maps a file, after downloading it if it is missing or damaged. */
+/*
+ * Maps a file, after downloading it if it is missing or damaged. `bytes` starts
+ * empty, and is the caller's to unmap in either case.
+ */
 bool files_map(const struct files *files, enum model_file which,
 	       struct str *bytes, struct buf *error);
 

@@ -1,6 +1,7 @@
 #include "model/packed.h"
 
 #include <errno.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -8,6 +9,7 @@
 #include "core/cache.h"
 #include "core/file.h"
 #include "model/convert.h"
+#include "model/refuse.h"
 #include "model/simd.h"
 
 /* The block follows, aligned. */
@@ -16,30 +18,25 @@ struct header {
 	uint64_t checksum; /* quick enough to check at every start */
 };
 
-static bool holds(struct str file, const struct packed *packed, size_t size)
-{
-	const struct header *header = (const void *)file.ptr;
-
-	return file.len == sizeof(*header) + size &&
-	       memcmp(header->identity, packed->identity.hex,
-		      sizeof(header->identity)) == 0 &&
-	       header->checksum == XXH3_64bits(header + 1, size);
-}
-
-static void adopt(struct packed *packed, struct str file,
+static void adopt(struct packed *packed, struct str mapping,
 		  struct weights *weights)
 {
-	packed->mapping = file;
-	weights_place(weights, (char *)file.ptr + sizeof(struct header));
+	file_unmap(packed->mapping);
+	packed->mapping = mapping;
+	weights_place(weights, (char *)mapping.ptr + sizeof(struct header));
 }
 
 static bool map_stored(struct packed *packed, const char *path,
 		       struct weights *weights)
 {
 	struct str file;
-	bool ok = file_map(path, &file) &&
-		  holds(file, packed, weights->block_size);
+	bool ok = file_map(path, &file);
+	const struct header *header = (const void *)file.ptr;
 
+	ok = ok && file.len == sizeof(*header) + weights->block_size &&
+	     memcmp(header->identity, packed->identity.hex,
+		    sizeof(header->identity)) == 0 &&
+	     header->checksum == XXH3_64bits(header + 1, weights->block_size);
 	if (ok)
 		adopt(packed, file, weights);
 	else
@@ -47,25 +44,29 @@ static bool map_stored(struct packed *packed, const char *path,
 	return ok;
 }
 
-static void store(struct packed *packed, const char *path,
-		  struct weights *weights)
+static bool make(struct packed *packed, const char *path,
+		 struct weights *weights, const struct tensors *tensors,
+		 const struct tokenizer *tokenizer, struct buf *error)
 {
-	struct header header;
-	struct str file;
-	struct str parts[] = {{(const char *)&header, sizeof(header)},
-			      {packed->memory, weights->block_size}};
+	size_t size = sizeof(struct header) + weights->block_size;
+	/* Pages are taken as they are filled, whatever config.json claims. */
+	struct header *header = mmap(NULL, size, PROT_READ | PROT_WRITE,
+				     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-	memset(&header, 0, sizeof(header));
-	memcpy(header.identity, packed->identity.hex, sizeof(header.identity));
-	header.checksum = XXH3_64bits(parts[1].ptr, parts[1].len);
-	if (!file_replace(path, parts, COUNT(parts))) {
+	if (header == MAP_FAILED)
+		return REFUSE(error, "no memory for its %zu MiB", size >> 20);
+	adopt(packed, (struct str){(const char *)header, size}, weights);
+	if (!convert_weights(weights, tensors, tokenizer, error))
+		return false;
+	memcpy(header->identity, packed->identity.hex,
+	       sizeof(header->identity));
+	header->checksum = XXH3_64bits(header + 1, weights->block_size);
+	if (file_replace(path, &packed->mapping, 1))
+		map_stored(packed, path, weights);
+	else
 		diag_note("cannot write '%s', so each start will be slow: %s",
 			  path, strerror(errno));
-	} else if (file_map(path, &file)) {
-		adopt(packed, file, weights);
-		free(packed->memory);
-		packed->memory = NULL;
-	}
+	return true;
 }
 
 bool packed_load(struct packed *packed, struct weights *weights,
@@ -75,32 +76,17 @@ bool packed_load(struct packed *packed, struct weights *weights,
 	char *root = cache_default_root();
 	char *path =
 		xasprintf("%s/models/packed/%.16s", root, packed->slot.hex);
-	char *lock_path = xasprintf("%s.lock", path);
+	char *lock_path = xasprintf("%s/models/lock", root);
 	bool ok = map_stored(packed, path, weights);
 	/* Of processes that start together, one converts for all. */
 	int lock = ok ? -1 : file_open_locked(lock_path);
 
-	ok = ok || map_stored(packed, path, weights);
-	if (!ok) {
-		packed->memory = vector_allocate(weights->block_size);
-		memset(packed->memory, 0, weights->block_size);
-		weights_place(weights, packed->memory);
-		ok = convert_weights(weights, tensors, tokenizer, error);
-		if (ok)
-			store(packed, path, weights);
-	}
-	if (lock >= 0) {
-		unlink(lock_path);
+	ok = ok || map_stored(packed, path, weights) ||
+	     make(packed, path, weights, tensors, tokenizer, error);
+	if (lock >= 0)
 		close(lock);
-	}
 	free(lock_path);
 	free(path);
 	free(root);
 	return ok;
-}
-
-void packed_release(struct packed *packed)
-{
-	file_unmap(packed->mapping);
-	free(packed->memory);
 }

@@ -12,8 +12,7 @@
 struct packed {
 	struct digest slot;	/* names the file */
 	struct digest identity; /* of what it must hold; else it is replaced */
-	struct str mapping;
-	void *memory; /* in place of a file that could not be written */
+	struct str mapping;	/* for the owner to give to file_unmap() */
 };
 
 /*
@@ -23,6 +22,5 @@ struct packed {
 bool packed_load(struct packed *packed, struct weights *weights,
 		 const struct tensors *tensors,
 		 const struct tokenizer *tokenizer, struct buf *error);
-void packed_release(struct packed *packed);
 
 #endif

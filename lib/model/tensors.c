@@ -7,6 +7,9 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 	       "safetensors are little-endian");
 
+/* A large model's has 50 kB, and it is walked for each tensor. */
+#define MAX_HEADER_BYTES ((size_t)1 << 20)
+
 static void from_float32(const void *in, size_t count, float *out)
 {
 	memcpy(out, in, count * sizeof(*out));
@@ -47,6 +50,11 @@ bool tensors_parse(struct tensors *tensors, struct str file, struct buf *error)
 	if (file.len >= sizeof(length))
 		memcpy(&length, file.ptr, sizeof(length));
 	file = str_from(file, sizeof(length));
+	if (length > MAX_HEADER_BYTES && length <= file.len)
+		return REFUSE(error,
+			      "model.safetensors has a header larger than the "
+			      "limit of %zu MiB",
+			      MAX_HEADER_BYTES >> 20);
 	*tensors = (struct tensors){str_trim(str_slice(file, 0, length)),
 				    str_from(file, length)};
 

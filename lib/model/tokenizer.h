@@ -11,8 +11,11 @@ typedef VEC(uint32_t) token_list;
 
 struct tokenizer;
 
-/* NULL, with the reason added to `error`, for any other kind of tokenizer. */
-struct tokenizer *tokenizer_new(struct str json, struct buf *error);
+/*
+ * Takes over what vocabulary_compile() made. NULL, with the reason added to
+ * `error`, for a normalizer that we lack.
+ */
+struct tokenizer *tokenizer_new(struct buf *block, struct buf *error);
 void tokenizer_free(struct tokenizer *tokenizer);
 
 /* Every id is below this. */

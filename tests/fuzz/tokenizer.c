@@ -1,5 +1,6 @@
 /* A tokenizer.json on one line, and then text for it to encode. */
 #include "model/tokenizer.h"
+#include "model/vocabulary.h"
 
 #include "fuzz.h"
 
@@ -19,13 +20,16 @@ static void encode(const struct tokenizer *tokenizer, struct str text)
 
 void fuzz(struct str input)
 {
-	struct buf error = {0};
+	struct buf block = {0}, error = {0};
 	struct tokenizer *tokenizer =
-		tokenizer_new(str_cut(&input, '\n'), &error);
+		vocabulary_compile(str_cut(&input, '\n'), &block, &error)
+			? tokenizer_new(&block, &error)
+			: NULL;
 
 	assert(tokenizer || error.len);
 	if (tokenizer)
 		encode(tokenizer, input);
 	tokenizer_free(tokenizer);
+	buf_release(&block);
 	buf_release(&error);
 }

@@ -4,6 +4,7 @@
 #include "core/output.h"
 #include "core/record.h"
 #include "model/tokenizer.h"
+#include "model/vocabulary.h"
 
 static const char *path = "tokenizer.json";
 static long limit = 1L << 30;
@@ -35,7 +36,7 @@ static void tokenize(const struct tokenizer *tokenizer, struct record *record)
 
 int main(int argc, char **argv)
 {
-	struct buf error = {0};
+	struct buf block = {0}, error = {0};
 	struct input input;
 	struct str json;
 
@@ -43,7 +44,9 @@ int main(int argc, char **argv)
 	if (!file_map(path, &json))
 		diag_die("cannot read '%s'", path);
 
-	struct tokenizer *tokenizer = tokenizer_new(json, &error);
+	struct tokenizer *tokenizer = vocabulary_compile(json, &block, &error)
+					      ? tokenizer_new(&block, &error)
+					      : NULL;
 
 	if (!tokenizer)
 		diag_die("%s", buf_cstr(&error));
