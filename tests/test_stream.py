@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import random
 
 import pytest
@@ -119,6 +120,17 @@ def test_a_file_of_another_kind_is_named_once(tmp_path):
         "relay: packed: compressed; unpack it with 'zcat FILE'",
         "relay: report.md: a report, not records; give it to cite-extract first",
     ]
+
+
+def test_processes_that_share_a_pipe_tear_no_line(tmp_path):
+    records = [{"n": n, "text": "x" * 30000} for n in range(100)]
+    (tmp_path / "in").write_bytes(ndjson(records))
+    reader, writer = os.pipe()
+    processes = [start("relay", tmp_path / "in", stdout=writer) for _ in range(8)]
+    os.close(writer)
+    with open(reader, "rb") as shared:
+        assert sorted(json.loads(line)["n"] for line in shared) == sorted([*range(100)] * 8)
+    assert [process.communicate()[1] for process in processes] == [b""] * 8
 
 
 def test_an_ambiguous_option_is_told_from_an_unknown_one():

@@ -72,6 +72,13 @@ double json_number_at(jv root, const char *path, double otherwise)
 						    : otherwise;
 }
 
+int json_count_at(jv root, const char *path)
+{
+	double number = json_number_at(root, path, 0);
+
+	return number >= 0 && number <= INT_MAX ? (int)number : 0;
+}
+
 bool json_true_at(jv root, const char *path)
 {
 	return jv_get_kind(json_at(root, path)) == JV_KIND_TRUE;

@@ -24,6 +24,9 @@ struct str json_string_at(jv root, const char *path);
 double json_number_at(jv root, const char *path, double otherwise);
 bool json_true_at(jv root, const char *path);
 
+/* 0 for anything but a number from 0 to INT_MAX. A fraction is dropped. */
+int json_count_at(jv root, const char *path);
+
 /* 0 for anything but an array. */
 size_t json_length(jv array);
 

@@ -7,7 +7,7 @@
 
 #include "core/str.h"
 
-/* The bytes of one call are never split between writes. */
+/* The bytes of one call stay together, also where processes share a pipe. */
 void output_write(struct str bytes);
 void output_flush(void);
 

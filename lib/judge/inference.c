@@ -153,9 +153,8 @@ static void take_answer(struct comparison *comparison, jv answer)
 	if (!comparison->probed)
 		return;
 
-	struct str rest =
-		str_from(buf_str(&comparison->statement),
-			 (size_t)json_number_at(answer, "suspect", 0));
+	struct str rest = str_from(buf_str(&comparison->statement),
+				   (size_t)json_count_at(answer, "suspect"));
 
 	comparison->suspect = str_cut(&rest, ' ');
 	features->support = json_number_at(answer, "support", 0);
