@@ -11,6 +11,7 @@ static const char data_words[] = "|range|interval|shape|array|vector|";
 /* The label as the source list will know it, until the next use of scratch. */
 static struct str spell_label(struct scanner *scanner, struct str label)
 {
+	label = str_trim(label);
 	scanner->scratch.len = 0;
 	for (size_t i = 0; i < MIN(label.len, MAX_LABEL_BYTES); i++)
 		buf_putc(&scanner->scratch, ascii_lower(label.ptr[i]));
@@ -18,35 +19,51 @@ static struct str spell_label(struct scanner *scanner, struct str label)
 	return buf_str(&scanner->scratch);
 }
 
-static struct span keep_defined(struct scanner *scanner, struct span label)
+/* A token for labels that lines define: "words", or "S1, S2". Else none. */
+static struct token defined_token(struct scanner *scanner, struct str labels)
 {
-	if (!intern_count(&scanner->defined))
-		return (struct span){0};
+	struct document *document = scanner->document;
+	struct token token = {0};
+	size_t kept = document->strings.len;
+	bool whole = map_find(&scanner->defined,
+			      spell_label(scanner, labels)) != NOT_FOUND;
 
-	struct str spelled =
-		spell_label(scanner, span_text(scanner->text, label));
+	while (labels.len) {
+		struct str label = spell_label(
+			scanner, str_cut(&labels, whole ? '\0' : ','));
+		size_t kind = map_find(&scanner->defined, label);
 
-	if (intern_find(&scanner->defined, spelled) == NOT_FOUND)
-		return (struct span){0};
-	return document_keep(scanner->document, spelled);
+		if (kind == NOT_FOUND)
+			return (struct token){0};
+		buf_add(&document->strings, label);
+		token.kind = (enum token_kind)kind;
+	}
+	token.labels = document_since(document, kept);
+	return token;
 }
 
+/* "[label]: URL" defines a link, and "- [S1] Title URL" a marker. */
 void brackets_find_definitions(struct scanner *scanner)
 {
 	for (struct str rest = scanner->text; rest.len;) {
-		struct str line = str_trim(str_cut(&rest, '\n'));
+		struct str line =
+			phrase_trim(str_cut(&rest, '\n'), " \t-*", "");
 
 		if (str_at(line, 0) != '[' || str_at(line, 1) == '^')
 			continue;
-		line = str_from(line, 1);
 
-		struct str label = str_cut(&line, ']');
+		struct str label = str_from(str_cut(&line, ']'), 1);
 
 		if (str_starts(line, ":") &&
-		    link_is_address(
-			    str_from(line, phrase_skip(line, 1, " \t<"))))
-			intern_add(&scanner->defined,
-				   spell_label(scanner, label));
+		    link_is_address(phrase_trim(line, ": \t<", "")))
+			map_slot(&scanner->defined, spell_label(scanner, label),
+				 TOKEN_LINK);
+		else if (ascii_is_alpha(str_at(label, 0)) &&
+			 ascii_is_digit(str_at(label, label.len - 1)) &&
+			 phrase_any_at(line, 0, " *:") &&
+			 str_find(line, STR("://")) != NOT_FOUND)
+			map_slot(&scanner->defined, spell_label(scanner, label),
+				 TOKEN_MARKER);
 	}
 }
 
@@ -87,8 +104,7 @@ static bool is_subscript(struct str text, size_t start, size_t end)
 	size_t before = phrase_skip_back(text, start, " ");
 	size_t after = phrase_skip(text, end, " \\");
 
-	if (str_at(text, after) == '=' || str_at(text, before - 1) == '=' ||
-	    utf8_before(text, before) == U'∈')
+	if (str_at(text, after) == '=' || phrase_any_before(text, before, "=∈"))
 		return true;
 
 	struct str noun = phrase_word_before(text, before);
@@ -103,10 +119,9 @@ static struct span keep_range(struct scanner *scanner, struct link *link)
 {
 	struct str text = scanner->text;
 	struct link last;
-	size_t next = link->end;
-	int32_t dash = next < text.len ? utf8_next(text, &next) : 0;
+	size_t next = link->end + phrase_any_at(text, link->end, "-–");
 
-	if ((dash == '-' || dash == U'–') && str_at(text, next) == '[' &&
+	if (next > link->end && str_at(text, next) == '[' &&
 	    link_read(text, next, &last) && !last.has_destination) {
 		scanner->scratch.len = 0;
 		buf_printf(&scanner->scratch, "%.*s-%.*s",
@@ -133,13 +148,16 @@ static size_t add_reference_link(struct scanner *scanner, size_t at,
 
 	if (str_at(scanner->text, link.end) == '[' &&
 	    link_read(scanner->text, link.end, &second) &&
-	    !second.has_destination) {
+	    !second.has_destination &&
+	    map_find(&scanner->defined,
+		     spell_label(scanner, span_text(scanner->text, label))) !=
+		    TOKEN_MARKER) {
 		label = span_is_empty(second.inside) ? label : second.inside;
 		link.end = second.end;
 	}
 
-	struct token token = {TOKEN_LINK,
-			      .labels = keep_defined(scanner, label)};
+	struct token token =
+		defined_token(scanner, span_text(scanner->text, label));
 
 	if (span_is_empty(token.labels))
 		return 0;
@@ -173,11 +191,8 @@ static size_t read_link(struct scanner *scanner, size_t at,
 
 	size_t end = brackets_add_link(scanner, at, link);
 
-	if (end)
-		return end;
 	/* A link within the report cites nothing, and leaves its words. */
-	scanner_replace(scanner, at, link->inside.start, STR(""));
-	return scanner_replace(scanner, link->inside.end, link->end, STR(""));
+	return end ? end : scanner_leave(scanner, at, link->inside, link->end);
 }
 
 size_t brackets_read(struct scanner *scanner, size_t at)
@@ -192,8 +207,6 @@ size_t brackets_read(struct scanner *scanner, size_t at)
 	     is_destination(span_text(text, link.destination))))
 		return read_link(scanner, at, &link);
 	link.end = phrase_skip(text, link.inside.end, "\\") + 1;
-	if (str_is(span_text(text, link.inside), "cite_start"))
-		return scanner_replace(scanner, at, link.end, STR(""));
 
 	struct token token = {TOKEN_MARKER,
 			      .labels = keep_range(scanner, &link)};

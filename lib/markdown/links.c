@@ -3,21 +3,24 @@
 #include <ctype.h>
 
 #include "markdown/phrase.h"
-#include "text/sentences.h"
+#include "text/pattern.h"
+#include "text/script.h"
+#include "text/wordlist.h"
 
 #define MAX_BRACKET_DEPTH 4
 #define MAX_HOST_BYTES 100
+#define MAX_IDENTIFIER 40
 
 bool link_is_address(struct str text)
 {
-	return str_starts_nocase(text, "https://") ||
-	       str_starts_nocase(text, "http://") ||
-	       str_starts_nocase(text, "ftp://") || str_starts(text, "www.");
+	return wordlist_prefix("|https://|http://|ftp://|www.|", text);
 }
 
 bool link_is_upload(struct str destination)
 {
-	return str_starts(destination, "file://");
+	return wordlist_prefix(
+		"|file://|file-service://|sediment://|attachment://|",
+		destination);
 }
 
 /* Where a destination must have ended: at the line's end or the next link. */
@@ -52,7 +55,7 @@ static size_t closing_parenthesis(struct str text, size_t at)
  */
 static size_t closing_of_quotation(struct str text, size_t start, size_t close)
 {
-	if (str_at(text, close + 1) && strchr("),;", text.ptr[close + 1]))
+	if (phrase_any_at(text, close + 1, "),;"))
 		return close;
 
 	struct str rest = str_from(text, start);
@@ -67,28 +70,20 @@ static size_t closing_of_quotation(struct str text, size_t start, size_t close)
 }
 
 /* Leaves out the space, the angle brackets and the title around a URL. */
-static struct span bare_destination(struct str text, struct span part)
+static struct str bare_destination(struct str written)
 {
-	while (part.start < part.end && strchr(" <", text.ptr[part.start]))
-		part.start++;
-
-	struct str url = span_text(text, part);
+	/* A quotation from the page may hold any of these. */
+	static struct pattern before_title = {
+		"^\\S+?(?=[,;]? [\"'(]|[,;>] )|^.*?>(?= \")"};
+	struct str url = phrase_trim(written, " <", " >");
 	size_t space = str_find(url, STR(" "));
+	struct match match;
 
-	if (space != NOT_FOUND) {
-		size_t title = str_find(url, STR(" \""));
-
-		if (str_find(url, STR("#:~:")) > space &&
-		    (strchr("\"'(", str_at(url, space + 1)) ||
-		     strchr(",;>", url.ptr[space - 1])))
-			url.len = space - !!strchr(",;", url.ptr[space - 1]);
-		else if (title != NOT_FOUND && str_ends(url, "\"") &&
-			 (title == space || str_at(url, title - 1) == '>'))
-			url.len = title;
-	}
-	while (url.len && strchr(" >", url.ptr[url.len - 1]))
-		url.len--;
-	return (struct span){part.start, part.start + url.len};
+	if (space != NOT_FOUND &&
+	    (str_find(url, STR("#:~:")) > space || str_ends(url, "\"")) &&
+	    pattern_find(&before_title, url, 0, &match))
+		return phrase_trim(match.group[0], "", ">");
+	return url;
 }
 
 /* `at` is just inside the "(". */
@@ -112,7 +107,8 @@ static bool read_destination(struct str text, size_t at, bool in_parentheses,
 		return false;
 	if (in_parentheses)
 		close = closing_of_quotation(text, at, close);
-	link->destination = bare_destination(text, (struct span){at, close});
+	link->destination =
+		span_of(text, bare_destination(str_slice(text, at, close)));
 	link->end = close + 1 + (doubled && str_at(text, close + 1) == ')');
 	return true;
 }
@@ -201,9 +197,7 @@ static size_t unspaced_length(struct str text)
 			break;
 		depth += c == '(';
 	}
-	while (at && strchr(".,;:!?*'\\(", text.ptr[at - 1]))
-		at--;
-	return at;
+	return phrase_skip_back(text, at, ".,;:!?*'\\(");
 }
 
 size_t link_url_length(struct str text)
@@ -220,7 +214,8 @@ size_t link_url_length(struct str text)
 
 	size_t length = unspaced_length(text);
 
-	return slash + 2 < length ? length : 0;
+	return slash + 1 + (str_at(text, slash + 1) == '/') < length ? length
+								     : 0;
 }
 
 static bool is_escape(struct str text, size_t at)
@@ -279,65 +274,44 @@ void link_add_words(struct buf *out, struct str written)
 	add_unescaped(out, str_trim(written), true);
 }
 
-/*
- * In a shape, '9' stands for digits, 'a' for letters and dashes, and '*' for
- * the rest of the word.
- */
-static const struct {
-	const char *name, *shape, *resolver;
-	size_t min_length;
+/* Group 1 is the identifier. A DOI runs on as a URL does. */
+static struct {
+	const char *name, *resolver;
+	struct pattern rest;
 } identifiers[] = {
-	{"doi", "10.9/*", "https://doi.org/", 9},
-	{"doi.org/", "10.9/*", "https://doi.org/", 9},
-	{"arxiv", "9.9v9", "https://arxiv.org/abs/", 11},
-	{"arxiv", "9.9", "https://arxiv.org/abs/", 9},
-	{"arxiv", "a/9", "https://arxiv.org/abs/", 10},
-	{"arxiv", "a.a/9", "https://arxiv.org/abs/", 10},
-	{"arxiv.org/abs/", "9.9*", "https://arxiv.org/abs/", 9},
-	{"pmid", "9", "https://pubmed.ncbi.nlm.nih.gov/", 4},
-	{"pmcid", "PMC9", "https://pmc.ncbi.nlm.nih.gov/articles/", 7},
+	{"doi",
+	 "https://doi.org/",
+	 {"^(?:\\.org/|[:：]? ?)(10\\.\\d{4,}/\\S)"}},
+	{"arxiv",
+	 "https://arxiv.org/abs/",
+	 {"^(?:\\.org/abs/|[:：]? "
+	  "?)(\\d{4}\\.\\d{4,}(?:v\\d+)?|[a-zA-Z.-]{2,20}/\\d{7})"}},
+	{"pmid", "https://pubmed.ncbi.nlm.nih.gov/", {"^[:：]? ?(\\d{4,})"}},
+	{"pmcid",
+	 "https://pmc.ncbi.nlm.nih.gov/articles/",
+	 {"^[:：]? ?(PMC\\d{4,})"}},
 };
-
-static size_t shape_length(struct str text, const char *shape)
-{
-	size_t at = 0;
-
-	for (; *shape; shape++) {
-		size_t start = at;
-
-		if (*shape == '*')
-			return at < text.len ? unspaced_length(text) : at;
-		while (*shape == '9' && ascii_is_digit(str_at(text, at)))
-			at++;
-		while (*shape == 'a' && (ascii_is_alpha(str_at(text, at)) ||
-					 str_at(text, at) == '-'))
-			at++;
-		if (at == start && str_at(text, at++) != *shape)
-			return 0;
-	}
-	return at;
-}
 
 size_t link_identifier(struct str text, struct buf *url)
 {
 	for (size_t i = 0; i < COUNT(identifiers); i++) {
-		size_t at = strlen(identifiers[i].name);
+		struct str rest = str_from(text, strlen(identifiers[i].name));
+		struct match match;
 
-		if (!str_starts_nocase(text, identifiers[i].name))
+		if (!str_starts_nocase(text, identifiers[i].name) ||
+		    !pattern_find(&identifiers[i].rest,
+				  utf8_head(rest, MAX_IDENTIFIER), 0, &match))
 			continue;
-		at += str_starts(str_from(text, at), "：") ? strlen("：") : 0;
-		at += str_at(text, at) == ':';
-		at += str_at(text, at) == ' ';
 
-		size_t length =
-			shape_length(str_from(text, at), identifiers[i].shape);
+		struct span found = span_of(text, match.group[1]);
 
-		if (length >= identifiers[i].min_length) {
-			buf_puts(url, identifiers[i].resolver);
-			add_unescaped(url, str_slice(text, at, at + length),
-				      false);
-			return at + length;
-		}
+		if (str_starts(match.group[1], "10."))
+			found.end =
+				found.start +
+				unspaced_length(str_from(text, found.start));
+		buf_puts(url, identifiers[i].resolver);
+		add_unescaped(url, span_text(text, found), false);
+		return found.end;
 	}
 	return 0;
 }

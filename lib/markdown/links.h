@@ -17,8 +17,7 @@ bool link_read(struct str text, size_t at, struct link *link);
 /* Whether `text` starts as an address on the web does. */
 bool link_is_address(struct str text);
 
-/* Whether it is a file that the user gave the writer, which nobody can fetch.
- */
+/* Whether it is a file that the user gave the writer, not to be fetched. */
 bool link_is_upload(struct str destination);
 
 /* The length of the bare URL at the start of `text`, or 0. */
@@ -30,8 +29,7 @@ void link_add_address(struct buf *out, struct str written);
 /* Appends a link's text without its Markdown. */
 void link_add_words(struct buf *out, struct str written);
 
-/* The length of a leading "doi:…", "arXiv:…" or the like, or 0; adds its URL.
- */
+/* The length of a leading "doi:…", "arXiv:…" or such, or 0; adds its URL. */
 size_t link_identifier(struct str text, struct buf *url);
 
 #endif

@@ -11,7 +11,4 @@
  */
 bool marker_labels(struct str inside, struct buf *labels);
 
-/* The length of the superscript digits at the start of `text`, as `digits`. */
-size_t marker_superscript(struct str text, struct buf *digits);
-
 #endif

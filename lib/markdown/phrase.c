@@ -61,6 +61,13 @@ size_t phrase_skip_back(struct str text, size_t at, const char *set)
 	return at;
 }
 
+struct str phrase_trim(struct str text, const char *leading,
+		       const char *trailing)
+{
+	return str_slice(text, phrase_skip(text, 0, leading),
+			 phrase_skip_back(text, text.len, trailing));
+}
+
 size_t phrase_find(struct str text, size_t at, const char *set)
 {
 	while (at < text.len && !phrase_any_at(text, at, set))
@@ -108,6 +115,16 @@ struct str phrase_word_before(struct str text, size_t at)
 			return str_slice(text, start == at ? next : start, at);
 	}
 	return str_slice(text, start, at);
+}
+
+size_t phrase_number(struct str text, size_t *at)
+{
+	size_t number = 0;
+
+	for (size_t end = *at + 9;
+	     *at < end && ascii_is_digit(str_at(text, *at)); ++*at)
+		number = number * 10 + (size_t)(text.ptr[*at] - '0');
+	return number;
 }
 
 struct str phrase_next_word(struct str *rest)

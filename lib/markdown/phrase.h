@@ -15,6 +15,10 @@ size_t phrase_any_before(struct str text, size_t at, const char *set);
 size_t phrase_skip(struct str text, size_t at, const char *set);
 size_t phrase_skip_back(struct str text, size_t at, const char *set);
 
+/* Without the `leading` ones at its start and the `trailing` at its end. */
+struct str phrase_trim(struct str text, const char *leading,
+		       const char *trailing);
+
 /* The first of them from `at` on, or the length of the text. */
 size_t phrase_find(struct str text, size_t at, const char *set);
 
@@ -24,6 +28,9 @@ size_t phrase_find(struct str text, size_t at, const char *set);
  */
 struct str phrase_word_at(struct str text, size_t at);
 struct str phrase_word_before(struct str text, size_t at);
+
+/* The value of up to nine digits at `*at`, which is moved past them. */
+size_t phrase_number(struct str text, size_t *at);
 
 /* The first word of `rest`, which is moved past it; empty after the last. */
 struct str phrase_next_word(struct str *rest);

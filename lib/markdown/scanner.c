@@ -31,6 +31,15 @@ size_t scanner_replace(struct scanner *scanner, size_t start, size_t end,
 	return scanner->copied = end;
 }
 
+size_t scanner_leave(struct scanner *scanner, size_t start, struct span inside,
+		     size_t end)
+{
+	if (span_is_empty(inside))
+		return scanner_replace(scanner, start, end, STR(""));
+	scanner_replace(scanner, start, inside.start, STR(""));
+	return scanner_replace(scanner, inside.end, end, STR(""));
+}
+
 size_t scanner_add_token(struct scanner *scanner, size_t start, size_t end,
 			 struct token token)
 {

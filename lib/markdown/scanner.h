@@ -12,16 +12,17 @@ struct scanner {
 	const struct traced *folded;
 	struct str text; /* of `folded` */
 	struct traced *out;
-	size_t copied;	       /* how much of the text has been dealt with */
-	struct intern defined; /* the labels of "[label]: URL" lines */
-	uint32_t unclosed;     /* for tag_read() */
+	size_t copied; /* how much of the text has been dealt with */
+	struct map
+		defined; /* the token_kind of each label that a line explains */
 	struct buf scratch;
 };
 
-/* These copy the text up to `start`, put something for the rest, return `end`.
- */
+/* These replace [start, end) with something, and return `end`. */
 size_t scanner_replace(struct scanner *scanner, size_t start, size_t end,
 		       struct str with);
+size_t scanner_leave(struct scanner *scanner, size_t start, struct span inside,
+		     size_t end);
 size_t scanner_add_token(struct scanner *scanner, size_t start, size_t end,
 			 struct token token);
 

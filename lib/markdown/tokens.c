@@ -1,356 +1,318 @@
 #include "markdown/tokens.h"
 
-#include "core/scan.h"
+#include <pthread.h>
+#include <utf8proc.h>
+
 #include "markdown/brackets.h"
-#include "markdown/markers.h"
 #include "markdown/phrase.h"
-#include "markdown/tags.h"
-#include "text/sentences.h"
+#include "text/pattern.h"
+#include "text/script.h"
+#include "text/wordlist.h"
 
-/* How far a closing "`", "$" or the like is looked for. */
-#define MAX_INLINE_BYTES 600
+/* Where a rule's pattern matched: all of it, and its first two groups. */
+struct hit {
+	size_t start, end;
+	struct span first, second;
+	const char *with; /* the rule's */
+};
 
-/* ChatGPT's download: OPEN kind (PART argument)... CLOSE. */
-#define WIDGET_OPEN "\xee\x88\x80"
-#define WIDGET_CLOSE "\xee\x88\x81"
-#define WIDGET_PART "\xee\x88\x82"
-
-/* The offset of `closing` soon after `at` and in its line, or NOT_FOUND. */
-static size_t find_in_line(struct str text, size_t at, struct str closing)
+static size_t pass(struct scanner *scanner, const struct hit *hit)
 {
-	struct str near = str_slice(text, at, at + MAX_INLINE_BYTES);
-	size_t found = str_find(near, closing);
-
-	return found == NOT_FOUND || memchr(near.ptr, '\n', found) ? NOT_FOUND
-								   : at + found;
+	(void)scanner;
+	return hit->end;
 }
 
-static size_t at_lenticular(struct scanner *scanner, size_t at)
+static size_t replace(struct scanner *scanner, const struct hit *hit)
 {
-	size_t start = at + strlen("【");
-	size_t close = find_in_line(scanner->text, start, STR("】"));
-
-	if (close == NOT_FOUND)
-		return 0;
-
-	struct token token = {
-		TOKEN_MARKER,
-		.labels = scanner_keep_labels(
-			scanner, str_slice(scanner->text, start, close))};
-
-	if (span_is_empty(token.labels))
-		return 0;
-	close += strlen("】");
-	token.words = scanner_keep_words(scanner, at, close);
-	return scanner_add_token(scanner, at, close, token);
+	return scanner_replace(scanner, hit->start, hit->end,
+			       str_of(hit->with));
 }
 
-static size_t at_widget(struct scanner *scanner, size_t at)
+static size_t escape(struct scanner *scanner, const struct hit *hit)
 {
-	struct document *document = scanner->document;
-	size_t start = at + strlen(WIDGET_OPEN);
-	size_t close = find_in_line(scanner->text, start, STR(WIDGET_CLOSE));
+	return scanner_replace(scanner, hit->start, hit->start, STR("\\")) + 1;
+}
 
-	if (close == NOT_FOUND)
+static size_t leave_words(struct scanner *scanner, const struct hit *hit)
+{
+	return scanner_leave(scanner, hit->start, hit->first, hit->end);
+}
+
+static size_t read_brackets(struct scanner *scanner, const struct hit *hit)
+{
+	return brackets_read(scanner, hit->start);
+}
+
+static size_t add_link(struct scanner *scanner, const struct hit *hit)
+{
+	struct link link = {hit->second, hit->first, hit->end};
+
+	return brackets_add_link(scanner, hit->start, &link);
+}
+
+static size_t add_marker(struct scanner *scanner, const struct hit *hit)
+{
+	struct span labels = scanner_keep_labels(
+		scanner, span_text(scanner->text, hit->first));
+
+	if (span_is_empty(labels))
 		return 0;
-
-	struct str rest = str_slice(scanner->text, start, close);
-	struct str kind = phrase_next_word(&rest);
-	size_t end = close + strlen(WIDGET_CLOSE), kept = document->strings.len;
-
-	if (str_ends(kind, "entity")) {
-		struct scan items =
-			scan_begin(str_from(rest, strlen(WIDGET_PART)));
-		bool named = scan_next(&items);
-
-		named = named && scan_next(&items);
-		return scanner_replace(
-			scanner, at, end,
-			named ? scan_string(items.value, &scanner->scratch)
-			      : STR(""));
-	}
-	for (struct str word;
-	     str_ends(kind, "cite") && (word = phrase_next_word(&rest)).len;)
-		if (str_starts(word, "turn"))
-			buf_printf(&document->strings, "%.*s\n", STR_ARG(word));
-	if (document->strings.len == kept)
-		return scanner_replace(scanner, at, end, STR(""));
 	return scanner_add_token(
-		scanner, at, end,
-		(struct token){TOKEN_MARKER,
-			       .labels = document_since(document, kept)});
+		scanner, hit->start, hit->end,
+		(struct token){TOKEN_MARKER, .labels = labels,
+			       .words = scanner_keep_words(scanner, hit->start,
+							   hit->end)});
 }
 
-/* Not the power in "m²", "R²" or "10³". */
-static size_t add_superscript(struct scanner *scanner, size_t at, size_t end,
-			      struct str digits)
+/* A product's own name for a source, which no list in the report explains. */
+static size_t add_unlisted(struct scanner *scanner, const struct hit *hit)
 {
-	struct str base = phrase_word_before(scanner->text, at);
+	static struct pattern name = {"turn\\d+[a-z_]+\\d+|^(?:\\w+:)?\\d+$"};
+	struct document *document = scanner->document;
+	struct str names = span_text(scanner->text, hit->first);
+	struct token token = {TOKEN_MARKER};
+	size_t kept = document->strings.len;
 
-	if (base.len && !script_is_unspaced(utf8_at(base, 0)) &&
-	    (utf8_count(base) < 3 || ascii_is_digit(base.ptr[base.len - 1])) &&
-	    !phrase_is_year(base))
+	for (struct match match = {0};
+	     pattern_find(&name, names, match.end, &match);)
+		buf_printf(&document->strings, "%s%.*s\n", hit->with,
+			   STR_ARG(match.group[0]));
+	token.labels = document_since(document, kept);
+	return span_is_empty(token.labels)
+		       ? 0
+		       : scanner_add_token(scanner, hit->start, hit->end,
+					   token);
+}
+
+/* "m²", "R²" and "10³", but not "in 2020³". */
+static bool takes_power(struct str base)
+{
+	return base.len && !script_is_unspaced(utf8_at(base, 0)) &&
+	       (utf8_count(base) < 3 ||
+		ascii_is_digit(base.ptr[base.len - 1])) &&
+	       !phrase_is_year(base);
+}
+
+static size_t add_superscript(struct scanner *scanner, const struct hit *hit)
+{
+	struct str raised = span_text(scanner->text, hit->first);
+	struct token token = {TOKEN_MARKER,
+			      .tentative =
+				      scanner->text.ptr[hit->start] != '<'};
+	uint8_t *digits = NULL;
+
+	if (!raised.len ||
+	    takes_power(phrase_word_before(scanner->text, hit->start)))
 		return 0;
-
-	struct token token = {TOKEN_MARKER, .tentative = true,
-			      .labels = scanner_keep_labels(scanner, digits)};
-
+	utf8proc_map((const uint8_t *)raised.ptr, (utf8proc_ssize_t)raised.len,
+		     &digits, UTF8PROC_COMPAT | UTF8PROC_DECOMPOSE);
+	token.labels = scanner_keep_labels(scanner, str_of((char *)digits));
+	free(digits);
 	if (span_is_empty(token.labels))
 		return 0;
 	token.words = document_keep(
-		scanner->document, scanner->text.ptr[at] == '<'
-					   ? digits
-					   : str_slice(scanner->text, at, end));
-	token.tentative = scanner->text.ptr[at] != '<';
-	return scanner_add_token(scanner, at, end, token);
+		scanner->document,
+		token.tentative ? str_slice(scanner->text, hit->start, hit->end)
+				: raised);
+	return scanner_add_token(scanner, hit->start, hit->end, token);
 }
 
-static size_t at_wide(struct scanner *scanner, size_t at)
+static size_t add_url(struct scanner *scanner, const struct hit *hit)
 {
-	struct str rest = str_from(scanner->text, at);
+	struct span url = scanner_keep_url(scanner, hit->first);
 
-	if (str_starts(rest, "【"))
-		return at_lenticular(scanner, at);
-	if (str_starts(rest, WIDGET_OPEN))
-		return at_widget(scanner, at);
-	scanner->scratch.len = 0;
-
-	size_t end = at + marker_superscript(rest, &scanner->scratch);
-
-	if (end == at || utf8_before(scanner->text, at) == U'⁻')
-		return end + (end == at);
-	add_superscript(scanner, at, end, buf_str(&scanner->scratch));
-	return end;
+	return span_is_empty(url)
+		       ? 0
+		       : scanner_add_token(scanner, hit->start, hit->end,
+					   (struct token){TOKEN_URL, .url = url,
+							  .words = url});
 }
 
-static size_t add_url(struct scanner *scanner, struct span whole,
-		      struct span url)
+static size_t add_bare_url(struct scanner *scanner, const struct hit *hit)
 {
-	struct span kept = scanner_keep_url(scanner, url);
+	size_t start = hit->start;
+	size_t end = start + link_url_length(str_from(scanner->text, start));
 
-	return scanner_add_token(
-		scanner, whole.start, whole.end,
-		(struct token){TOKEN_URL, .url = kept, .words = kept});
+	return add_url(scanner, &(struct hit){start, end, {start, end}});
 }
 
-/* A marker, or else a power, an ordinal's ending or markers in brackets. */
-static size_t at_superscript(struct scanner *scanner, size_t at,
-			     const struct tag *tag)
-{
-	struct str inside = span_text(scanner->text, tag->inside);
-	bool bracketed = phrase_find(inside, 0, "[") < inside.len;
-	bool is_power = !bracketed && !ascii_is_alpha(str_at(inside, 0));
-	size_t end =
-		bracketed ? 0 : add_superscript(scanner, at, tag->end, inside);
-
-	if (end)
-		return end;
-	return scanner_replace(scanner, at, tag->inside.start,
-			       is_power ? STR("^") : STR(""));
-}
-
-static size_t at_anchor(struct scanner *scanner, size_t at,
-			const struct tag *tag)
-{
-	struct link link = {tag->inside, tag->address, tag->end};
-	size_t end = brackets_add_link(scanner, at, &link);
-
-	if (end)
-		return end;
-	return scanner_replace(scanner, at,
-			       tag->inside.start ? tag->inside.start : tag->end,
-			       STR(""));
-}
-
-static size_t at_angle(struct scanner *scanner, size_t at)
-{
-	struct str text = scanner->text;
-
-	if (link_is_address(str_from(text, at + 1))) {
-		size_t end = phrase_find(text, at + 1, "<> \n");
-		if (str_at(text, end) == '>')
-			return add_url(scanner, (struct span){at, end + 1},
-				       (struct span){at + 1, end});
-	}
-
-	struct tag tag = tag_read(text, at, &scanner->unclosed);
-
-	switch (tag.kind) {
-	case TAG_NONE:
-		return scanner_replace(scanner, at, at + 1, STR("\\<"));
-	case TAG_BREAK:
-		return scanner_replace(scanner, at, tag.end,
-				       (struct str){(char[]){BREAK}, 1});
-	case TAG_CELL:
-		return scanner_replace(scanner, at, tag.end,
-				       (struct str){(char[]){CELL}, 1});
-	case TAG_ROW:
-		return scanner_replace(scanner, at, tag.end, STR("\n"));
-	case TAG_SUPERSCRIPT:
-		return at_superscript(scanner, at, &tag);
-	case TAG_LINK:
-		return at_anchor(scanner, at, &tag);
-	default:
-		return scanner_replace(scanner, at, tag.end, STR(""));
-	}
-}
-
-/* Code is passed over, unless it only dresses up markers: `[9]`. */
-static size_t at_backtick(struct scanner *scanner, size_t at)
-{
-	struct str text = scanner->text;
-	size_t start = phrase_skip(text, at, "`");
-	size_t close = find_in_line(text, start, str_slice(text, at, start));
-
-	if (close == NOT_FOUND)
-		return start;
-
-	struct str code = str_slice(text, start, close);
-	size_t end = close + start - at;
-
-	if (!str_starts(code, "[") || !str_ends(code, "]") ||
-	    str_find(code, STR(", ")) != NOT_FOUND)
-		return end;
-
-	struct token token = {TOKEN_MARKER,
-			      .labels = scanner_keep_labels(scanner, code)};
-
-	if (span_is_empty(token.labels))
-		return end;
-	token.words = scanner_keep_words(scanner, start, close);
-	return scanner_add_token(scanner, at, end, token);
-}
-
-/* Math is passed over. Where it has lines to itself it is dropped, like code.
- */
-static size_t at_dollar(struct scanner *scanner, size_t at)
-{
-	struct str text = scanner->text;
-	bool display = str_at(text, at + 1) == '$';
-	size_t indent = phrase_skip_back(text, at, " ");
-
-	if (display && (!indent || text.ptr[indent - 1] == '\n')) {
-		struct str body = str_slice(text, at + 2,
-					    at + 4 * (size_t)MAX_INLINE_BYTES);
-		size_t close = str_find(body, STR("$$"));
-
-		if (close < str_find(str_slice(body, 0, close), STR("\n\n")))
-			return scanner_replace(scanner, at, at + close + 4,
-					       STR(""));
-	}
-
-	size_t start = at + 1 + display;
-	size_t close = find_in_line(text, start, str_slice(text, at, start));
-
-	if (close == NOT_FOUND || strchr("0123456789 ", str_at(text, start)) ||
-	    strchr(" (", text.ptr[close - 1]) ||
-	    ascii_is_digit(str_at(text, close + 1)) ||
-	    str_find(str_slice(text, start, close), STR("://")) != NOT_FOUND ||
-	    ascii_is_upper(str_at(text, at - 1)))
-		return start;
-	return close + 1 + display;
-}
-
-static size_t at_word(struct scanner *scanner, size_t at)
+static size_t add_identifier(struct scanner *scanner, const struct hit *hit)
 {
 	struct document *document = scanner->document;
-	struct str rest = str_from(scanner->text, at);
-	size_t length = link_url_length(rest), kept = document->strings.len;
+	struct token token = {TOKEN_IDENTIFIER};
+	size_t start = hit->start, kept = document->strings.len;
+	size_t end = start + link_identifier(str_from(scanner->text, start),
+					     &document->strings);
 
-	if (length)
-		return add_url(scanner, (struct span){at, at + length},
-			       (struct span){at, at + length});
-	length = link_identifier(rest, &document->strings);
-	if (!length)
+	if (end == start || ascii_is_alpha(str_at(scanner->text, start - 1)))
 		return 0;
-
-	struct token token = {TOKEN_IDENTIFIER,
-			      .url = document_since(document, kept)};
-
-	token.words = scanner_keep_words(scanner, at, at + length);
-	return scanner_add_token(scanner, at, at + length, token);
+	token.url = document_since(document, kept);
+	token.words = scanner_keep_words(scanner, start, end);
+	return scanner_add_token(scanner, start, end, token);
 }
 
-/* Whether a rule may apply, where a byte's bits meet those of the next. */
-enum {
-	ALWAYS = 1,
-	THEN_T = 2,  /* http, ftp */
-	THEN_W = 4,  /* www */
-	THEN_O = 8,  /* doi */
-	THEN_R = 16, /* arXiv */
-	THEN_M = 32, /* PMID */
+/* clang-format off */
+/* PCRE2 would first search far ahead for the pattern's last character. */
+#define HERE(regex) {"(*NO_START_OPT)\\G(?:" regex ")"}
+/* Stopping at the next opening too keeps a text of them linear. */
+#define UP_TO(closing, opening) "(?>.*?(?=" closing "|" opening "))" closing
+#define TAG(names) \
+	HERE("(?i)</?(?:" names ")(?: [^<>=\\n]*+=[^<>\\n]*+| ?/?)>")
+
+/* ChatGPT's download: OPEN kind (PART argument)... CLOSE. */
+#define OPEN "\ue200"
+#define CLOSE "\ue201"
+#define PART "\ue202"
+#define ARGUMENT "[^\\n" OPEN CLOSE PART "]*+"
+#define ARGUMENTS "[^\\n" OPEN CLOSE "]*+"
+
+#define RAISED "[⁰¹²³⁴-⁹]"
+
+/* The first that applies is taken. With no pattern, the start is the match. */
+static struct rule {
+	const char *starts; /* a word list */
+	size_t (*apply)(struct scanner *scanner, const struct hit *hit);
+	struct pattern pattern;
+	const char *with;
+} rules[] = {
+	/* What a reader never sees: front matter, anchors, comments, thinking. */
+	{"|---\n|", replace, HERE("\\A---\\n[\\w-]+:.{0,4000}?\\n---(?=\\n)")},
+	{"|[cite_|\\[cite|[span_|\\[span|", replace,
+	 HERE("\\\\?\\[(?:cite\\\\?_start\\\\?]|"
+	      "span\\\\?_\\d+\\\\?]\\((?:start|end)\\\\?_span\\))")},
+	{"|<!--|<think|<style>|<span s|<div s|", replace,
+	 HERE("<!--" UP_TO("-->", "<!--") "|"
+	      "<(think|thinking|style)>" UP_TO("</\\1>", "<\\1>") "|"
+	      "<(span|div) style=\"display: ?none" UP_TO("</\\2>", "<\\2 style"))},
+
+	/* Math with lines to itself is dropped, like code. */
+	{"|$$|\\[\n|", replace,
+	 HERE("(?<![^\\n ])(?<!\\S )(?:\\$\\$(?>.{0,2400}?(?=\\$\\$|\\n\\n))\\$\\$|"
+	      "\\\\\\[(?>.{0,2400}?(?=\\\\[][]|\\n\\n))(?<=\\s)\\\\])")},
+
+	{"|[|\\[|", read_brackets},
+	{"|http|ftp|www.|", add_bare_url},
+	{"|<http|<ftp|<www.|", add_url, HERE("<([^<> \\n]++)>")},
+	{"|doi|arxiv|pmid|pmcid|", add_identifier},
+	{"|<a |", add_link,
+	 HERE("(?i)<a [^<>\\n]*?href=[\"']?([^\"'<> \\n]*+)[^<>\\n]*+>"
+	      "(?:([^<\\n]*+)</a>)?")},
+	{"|" OPEN "url|", add_link,
+	 HERE(OPEN "url" PART "(?=" ARGUMENT PART "(http" ARGUMENT "))"
+	      "(" ARGUMENT ")" ARGUMENTS CLOSE)},
+
+	/* Markers in other dress: 【1†L3】, `[1]`, ^[1]^, <sup>1</sup>, ^1^, ¹. */
+	{"|【|`[|^[|$^{[|", add_marker,
+	 HERE("(?|【([^【】\\n]*+)】|`(\\[(?:[^`,\\n]++|,(?! ))*+)(?<=])`|"
+	      "\\^(\\[[^][\\n]*+])\\^|\\$\\^{(\\[[^$}\\n]*+)}\\$)")},
+	{"|<sup|^|$^|⁰|¹|²|³|⁴|⁵|⁶|⁷|⁸|⁹|", add_superscript,
+	 HERE("(?|(?i)<sup>([^<[\\n]*+)</sup>|\\^([\\d,-]++)\\^|"
+	      "\\$\\^{([\\d,-]++)}\\$|"
+	      "(?<!" RAISED "|⁻)(" RAISED "(?:[˒,⁻]?" RAISED ")*+))")},
+	{"|<sup>|", replace, HERE("(?i)<sup>(?![a-z<])(?=[^<[\\n]*+</sup>)"), "^"},
+
+	/* What is left of markers whose sources stayed in the product. */
+	{"|" OPEN "|citeturn|filecite|:contentref|【|", add_unlisted,
+	 HERE("(?|" OPEN "\\w*cite(" ARGUMENTS ")" CLOSE "|"
+	      "(?:file)?cite((?:turn\\d+[a-z]+\\d+)++)|"
+	      ":contentReference\\[(oaicite:\\d+)]{index=\\d+}|"
+	      "【(\\d+:\\d+)†[^【】\\n]*+】)"), ""},
+	{"|<grok:|", add_unlisted,
+	 HERE("<grok:render[^<>]*+>\\s*<argument[^<>]*+>(\\d+)</argument>\\s*"
+	      "</grok:render>"), "grok:"},
+	{"|" OPEN "|", leave_words,
+	 HERE(OPEN "(?|\\w*entity" PART "\\[\"[^\"\\n]*+\", ?\"([^\"\\n]*+)\"|"
+	      "url" PART "(" ARGUMENT ")|)" ARGUMENTS CLOSE)},
+
+	/* Any other tag is text, as in "List<T>". */
+	{"|</td>|</th>|", replace, .with = (const char[]){CELL, 0}},
+	{"|<tr|</tr|", replace, TAG("tr"), "\n"},
+	{"|<|", replace, TAG("br|p|li|hr|summary|figcaption|h[1-6]"),
+	 (const char[]){BREAK, 0}},
+	{"|<|", replace,
+	 TAG("[abius]|em|strong|span|font|small|su[bp]|mark|cite|img|center|div|"
+	     "details|[uo]l|table|thead|tbody|t[dh]|figure|blockquote|section|"
+	     "code")},
+
+	/* cmark would make HTML, a link or a definition, and drop the text. */
+	{"|<|](|]:|", escape},
+
+	/* Escapes, code and math hold no citations. "$5" opens no math. */
+	{"|\\[|\\]|\\\\|\\<|\\`|\\$|", pass},
+	{"|`|", pass, HERE("(`++)(?:\\N{0,600}?\\1)?")},
+	{"|$|", pass,
+	 HERE("(?<![A-Z])(\\$\\$?+)(?![\\d ])(?>\\N{0,600}?(?=\\1|://))"
+	      "(?<![ (])\\1(?!\\d)|\\$\\$?")},
 };
+/* clang-format on */
 
-#define EITHER_CASE(letter, bits)                                              \
-	[letter] = (bits), [(letter) - 'a' + 'A'] = (bits)
+/* For each of a text's first bytes, the rules that allow it there, as bits. */
+static uint32_t allowing[3][256];
+_Static_assert(COUNT(rules) <= 32, "a rule has no bit");
 
-static const unsigned char first_bytes[256] = {
-	['['] = ALWAYS,		  [']'] = ALWAYS,
-	['\\'] = ALWAYS,	  ['<'] = ALWAYS,
-	['`'] = ALWAYS,		  ['$'] = ALWAYS,
-	[0xc2] = ALWAYS,	  [0xe2] = ALWAYS,
-	[0xe3] = ALWAYS,	  [0xee] = ALWAYS,
-	EITHER_CASE('h', THEN_T), EITHER_CASE('f', THEN_T),
-	EITHER_CASE('w', THEN_W), EITHER_CASE('d', THEN_O),
-	EITHER_CASE('a', THEN_R), EITHER_CASE('p', THEN_M),
-};
+static void index_rules(void)
+{
+	for (size_t i = 0; i < COUNT(rules); i++) {
+		struct str rest = str_of(rules[i].starts + 1);
 
-static const unsigned char second_bytes[256] = {
-	EITHER_CASE('t', THEN_T), EITHER_CASE('w', THEN_W),
-	EITHER_CASE('o', THEN_O), EITHER_CASE('r', THEN_R),
-	EITHER_CASE('m', THEN_M),
-};
+		while (rest.len) {
+			struct str start = str_cut(&rest, '|');
 
-static size_t apply_rule(struct scanner *scanner, size_t at)
+			for (size_t at = 0; at < COUNT(allowing); at++) {
+				unsigned char c =
+					(unsigned char)str_at(start, at);
+
+				allowing[at][c] |= 1U << i;
+				allowing[at][ascii_is_lower(c) ? c - 'a' + 'A'
+							       : c] |= 1U << i;
+				for (size_t any = 0; !c && any < 256; any++)
+					allowing[at][any] |= 1U << i;
+			}
+		}
+	}
+}
+
+static size_t apply_rule(struct scanner *scanner, struct rule *rule, size_t at)
 {
 	struct str text = scanner->text;
-	char next = str_at(text, at + 1);
-	size_t end;
+	size_t end = at + wordlist_prefix(rule->starts, str_from(text, at));
+	struct hit hit = {at, end, {at, end}, .with = rule->with};
+	struct match match;
 
-	switch (text.ptr[at]) {
-	case '[':
-		return brackets_read(scanner, at);
-	case ']':
-		/* cmark would make a link or a definition, and drop its text.
-		 */
-		if (next != '(' && next != ':')
+	if (end == at)
+		return 0;
+	if (rule->pattern.source) {
+		if (!pattern_find(&rule->pattern, text, at, &match))
 			return 0;
-		return scanner_replace(scanner, at, at + 1, STR("\\]"));
-	case '\\':
-		end = next == '[' ? brackets_read(scanner, at) : 0;
-		return end || !strchr("[]\\<`$", next) ? end : at + 2;
-	case '<':
-		return at_angle(scanner, at);
-	case '`':
-		return at_backtick(scanner, at);
-	case '$':
-		return at_dollar(scanner, at);
-	default:
-		if (text.ptr[at] & 0x80)
-			return at_wide(scanner, at);
-		if (ascii_is_alpha(str_at(text, at - 1)) && text.ptr[at] != 'h')
-			return 0;
-		return at_word(scanner, at);
+		hit.end = match.end;
+		hit.first = span_of(text, match.group[1]);
+		hit.second = span_of(text, match.group[2]);
 	}
+	return rule->apply(scanner, &hit);
 }
 
 void tokens_take(struct document *document, const struct traced *folded,
 		 struct traced *markdown)
 {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	struct str text = traced_str(folded);
 	struct scanner scanner = {document, folded, text, markdown};
 
+	pthread_once(&once, index_rules);
 	brackets_find_definitions(&scanner);
 	for (size_t at = 0; at < text.len;) {
-		bool may_apply =
-			first_bytes[(unsigned char)text.ptr[at]] &
-			(second_bytes[(unsigned char)str_at(text, at + 1)] |
-			 ALWAYS);
-		size_t end = may_apply ? apply_rule(&scanner, at) : 0;
+		uint32_t fitting =
+			allowing[0][(unsigned char)text.ptr[at]] &
+			allowing[1][(unsigned char)str_at(text, at + 1)] &
+			allowing[2][(unsigned char)str_at(text, at + 2)];
+		size_t end = 0;
 
+		for (; fitting && !end; fitting &= fitting - 1)
+			end = apply_rule(&scanner,
+					 &rules[__builtin_ctz(fitting)], at);
 		at = end ? end : at + 1;
 	}
 	scanner_replace(&scanner, text.len, text.len, STR(""));
-	intern_release(&scanner.defined);
+	map_release(&scanner.defined);
 	buf_release(&scanner.scratch);
 }

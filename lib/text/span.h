@@ -13,6 +13,14 @@ static inline struct str span_text(struct str text, struct span span)
 	return str_slice(text, span.start, span.end);
 }
 
+/* Where `part` lies in `text`. It is a slice of that, or all zeroes. */
+static inline struct span span_of(struct str text, struct str part)
+{
+	size_t start = part.ptr ? (size_t)(part.ptr - text.ptr) : 0;
+
+	return (struct span){start, start + part.len};
+}
+
 static inline bool span_is_empty(struct span span)
 {
 	return span.start >= span.end;
