@@ -100,6 +100,9 @@ bool quantity_agrees(const struct quantity *claimed,
 {
 	if ((claimed->kind == QUANTITY_DAY) != (stated->kind == QUANTITY_DAY))
 		return false;
+	if (claimed->is_version && stated->is_version)
+		return is_same(claimed->written, stated->written) &&
+		       is_same(claimed->step, stated->step);
 	if (is_same(claimed->other_reading, stated->written) ||
 	    is_same(stated->other_reading, claimed->written))
 		return true;

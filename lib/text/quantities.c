@@ -54,6 +54,15 @@ static struct pattern fall = {
 	"(?i)\\b(?:f[ae]ll|drop|declin|decreas|down|los[st]|contract|shr[aiu]nk|"
 	"reduc|lower|deficit|below|cut)"
 };
+/* "Fell to 2%" gives a level, whose sign is its own. */
+static struct pattern level_before = {"(?i)\\b(?:to|below) $"};
+static struct pattern product_before = {
+	"(?:\\b(?:\\p{Lu}\\p{Ll}+\\w*|\\p{Ll}+OS|version)[ -])$"
+};
+/* Group 1 is the exponent's sign, and 2 its digits. */
+static struct pattern power_of_ten = {
+	"^ ?[×x*·] ?10(?|\\^([-−]?)(\\d\\d?)\\b|(⁻?)([⁰¹²³⁴-⁹]{1,2}))"
+};
 static struct pattern stated_scale = {
 	"(?i)(?:\\bin |[($€£] ?)(thousand|[mb]illion)s?\\b"
 };
@@ -173,6 +182,23 @@ static struct str after_gap(struct str text, size_t end, size_t *gap)
 	return str_from(rest, *gap);
 }
 
+/* The value of the "× 10^3" that begins `text`, and its `length`; or 1. */
+static double power_at(struct str text, size_t *length)
+{
+	struct match match = {0};
+	int exponent = 0;
+
+	pattern_find(&power_of_ten, text, 0, &match);
+	*length = match.end;
+	for (size_t at = 0; at < match.group[2].len;) {
+		int32_t c = utf8_next(match.group[2], &at);
+
+		/* Every other digit, raised or not, ends in its own value. */
+		exponent = exponent * 10 + (c == U'¹' ? 1 : c & 0xf);
+	}
+	return pow(10, match.group[1].len ? -exponent : exponent);
+}
+
 static void read_suffixes(struct str text, struct quantity *quantity)
 {
 	size_t *end = &quantity->span.end;
@@ -182,8 +208,10 @@ static void read_suffixes(struct str text, struct quantity *quantity)
 		quantity->hedge = HEDGE_ABOVE;
 		++*end;
 	}
-	quantity->scale = scale_at(after_gap(text, *end, &gap),
-				   unit_is_money(quantity->unit), &length);
+	quantity->scale = power_at(str_from(text, *end), &length);
+	*end += length;
+	quantity->scale *= scale_at(after_gap(text, *end, &gap),
+				    unit_is_money(quantity->unit), &length);
 	*end += length ? gap + length : 0;
 	if (quantity->unit)
 		return;
@@ -215,8 +243,10 @@ static void read_prefixes(struct str text, struct quantity *quantity)
 		find_before(&minus_before, text, span->start, 10, &match);
 	if (quantity->negative)
 		span->start = match.start;
-	quantity->falling = find_before(
-		&fall, text, MIN(text.len, span->end + 24), 80, NULL);
+	quantity->falling =
+		find_before(&fall, text, MIN(text.len, span->end + 24), 80,
+			    NULL) &&
+		!find_before(&level_before, text, span->start, 6, NULL);
 	quantity->hedge_start = span->start;
 	if (!find_before(&hedge_before, text, span->start, 20, &match))
 		return;
@@ -283,6 +313,10 @@ static struct quantity read_number(struct str text, const struct match *match)
 		quantity.kind = QUANTITY_YEAR;
 		quantity.step = 1;
 	}
+	quantity.is_version =
+		quantity.step < 1 && quantity.written >= 1 &&
+		quantity.span.end == match->end && !quantity.unit &&
+		find_before(&product_before, text, match->start, 24, NULL);
 	return quantity;
 }
 

@@ -27,9 +27,10 @@ struct quantity {
 	bool negative;	    /* it has a minus sign */
 	bool falling;	    /* a word such as "fell" or "loss" stands for one */
 	bool in_range;
-	double written;		 /* the digits alone: 1.5 in "$1.5 million" */
-	double step;		 /* the last place that they show: 0.1 */
-	double scale;		 /* 1e6 */
+	bool is_version; /* "Python 3.1" is no rounding of "Python 3.10" */
+	double written;	 /* the digits alone: 1.5 in "$1.5 million" */
+	double step;	 /* the last place that they show: 0.1 */
+	double scale;	 /* 1e6 */
 	const struct unit *unit; /* may be NULL */
 	double other_scale; /* of "5m", or from a table's "in millions"; or 0 */
 	double other_reading; /* of "1.500" or "3/4/2020"; otherwise 0 */

@@ -1,13 +1,18 @@
 #include "text/units.h"
 
+#include <pthread.h>
+
+#include "core/intern.h"
 #include "core/utf8.h"
-#include "text/wordlist.h"
 
 #define LONGEST_NAME 20
 
 static const char percent[] = "percent";
 
-/* A measure that begins with "$" is money. Rates of exchange are not known. */
+/*
+ * A measure that begins with "$" is money. Rates of exchange are not known.
+ * A name with a capital holds only as spelled, and outranks the others.
+ */
 static const struct unit units[] = {
 	{"|%|％|percent|per cent|pct|per-cent|prozent|pour cent|por ciento|",
 	 percent, 1},
@@ -71,6 +76,7 @@ static const struct unit units[] = {
 	{"|°c|° c|℃|degrees celsius|degrees c|摄氏度|", "temperature", 1},
 	{"|°f|° f|℉|degrees fahrenheit|degrees f|", "temperature", 5.0 / 9,
 	 -160.0 / 9},
+	{"|mW|milliwatt|milliwatts|", "power", 1e-3},
 	{"|w|watt|watts|", "power", 1},
 	{"|kw|kilowatt|kilowatts|", "power", 1e3},
 	{"|mw|megawatt|megawatts|", "power", 1e6},
@@ -80,9 +86,12 @@ static const struct unit units[] = {
 	{"|mwh|megawatt-hours|megawatt hours|", "energy", 1e6},
 	{"|gwh|gigawatt-hours|gigawatt hours|", "energy", 1e9},
 	{"|twh|terawatt-hours|terawatt hours|", "energy", 1e12},
-	{"|kb|kilobytes|", "data", 1e3},
-	{"|mb|megabytes|", "data", 1e6},
-	{"|gb|gigabytes|", "data", 1e9},
+	{"|kb|KBps|kilobytes|", "data", 1e3},
+	{"|mb|MBps|megabytes|", "data", 1e6},
+	{"|gb|GBps|gigabytes|", "data", 1e9},
+	{"|Kb/s|kbps|kbit|kilobit|kilobits|", "data", 1e3 / 8},
+	{"|Mb/s|mbps|mbit|megabit|megabits|", "data", 1e6 / 8},
+	{"|Gb/s|gbps|gbit|gigabit|gigabits|", "data", 1e9 / 8},
 	{"|tb|terabytes|", "data", 1e12},
 	{"|hz|hertz|", "frequency", 1},
 	{"|khz|", "frequency", 1e3},
@@ -103,35 +112,58 @@ static const struct unit scales[] = {
 	{"|trillion|trillions|tn|trn|t|万亿|", NULL, 1e12},
 };
 
-static const struct unit *longest(const struct unit *table, size_t count,
-				  struct str text, size_t *length)
+/* From each name to its row. */
+static struct map unit_rows, scale_rows;
+
+static void learn(struct map *rows, const struct unit *table, size_t count)
 {
-	for (size_t end = MIN(text.len, LONGEST_NAME); end; end--) {
-		char last = text.ptr[end - 1], next = str_at(text, end);
+	for (size_t i = 0; i < count; i++)
+		for (struct str rest = str_of(table[i].names + 1); rest.len;)
+			map_slot(rows, str_cut(&rest, '|'), i);
+}
+
+static void learn_names(void)
+{
+	learn(&unit_rows, units, COUNT(units));
+	learn(&scale_rows, scales, COUNT(scales));
+}
+
+static const struct unit *longest(const struct unit *table,
+				  const struct map *rows, struct str text,
+				  size_t *length)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	char lowered[LONGEST_NAME];
+
+	pthread_once(&once, learn_names);
+	*length = MIN(text.len, LONGEST_NAME);
+	for (size_t i = 0; i < *length; i++)
+		lowered[i] = ascii_lower(text.ptr[i]);
+	for (; *length; --*length) {
+		char last = text.ptr[*length - 1], next = str_at(text, *length);
 
 		if (last == ' ' || utf8_is_continuation(next) ||
 		    (ascii_is_alnum(last) && ascii_is_alpha(next)))
 			continue;
-		for (size_t i = 0; i < count; i++) {
-			if (wordlist_has(table[i].names,
-					 str_slice(text, 0, end))) {
-				*length = end;
-				return &table[i];
-			}
-		}
+
+		size_t row = map_find(rows, str_slice(text, 0, *length));
+
+		if (row == NOT_FOUND)
+			row = map_find(rows, (struct str){lowered, *length});
+		if (row != NOT_FOUND)
+			return &table[row];
 	}
-	*length = 0;
 	return NULL;
 }
 
 const struct unit *unit_at(struct str text, size_t *length)
 {
-	return longest(units, COUNT(units), text, length);
+	return longest(units, &unit_rows, text, length);
 }
 
 double scale_at(struct str text, bool is_money, size_t *length)
 {
-	const struct unit *scale = longest(scales, COUNT(scales), text, length);
+	const struct unit *scale = longest(scales, &scale_rows, text, length);
 	size_t unit_length;
 
 	/* "5 m" is five metres, 千米 a kilometre and "5 B.C." a year. */
