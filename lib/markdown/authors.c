@@ -8,6 +8,7 @@
 #define MAX_AUTHOR_WORDS 10
 #define MAX_LOCATOR_BYTES 20
 #define MAX_NAME_BYTES 300
+#define AMBIGUOUS (NOT_FOUND - 1)
 
 /* Words in lower case that a list of authors may have. */
 static const char particles[] =
@@ -23,50 +24,30 @@ static struct str key_of(struct sources *sources, struct str name,
 	return buf_str(&sources->key);
 }
 
-/* The first year in parentheses, or else the first of all. */
-static struct str year_of(struct str entry)
-{
-	struct str rest = entry, first = {0};
-
-	for (struct str word; (word = phrase_next_word(&rest)).len;) {
-		if (!phrase_is_year(word))
-			continue;
-		if (word.ptr > entry.ptr && word.ptr[-1] == '(')
-			return word;
-		first = first.len ? first : word;
-	}
-	return first;
-}
-
+/* The key leads to the first with a URL, or nowhere if two URLs differ. */
 static void index_name(const struct document *document, struct sources *sources,
 		       struct str name, struct str year, size_t number)
 {
-	struct source_index *index = &sources->by_author;
 	struct span url = sources->all.at[number].url;
-	size_t known = intern_add(&index->keys, key_of(sources, name, year));
+	size_t *known = map_slot(&sources->by_author,
+				 key_of(sources, name, year), number);
 
-	if (known == index->values.len) {
-		vec_push(&index->values, number);
-	} else if (index->values.at[known] != NOT_FOUND &&
-		   !span_is_empty(url)) {
-		struct span earlier =
-			sources->all.at[index->values.at[known]].url;
-
-		if (span_is_empty(earlier))
-			index->values.at[known] = number;
-		else if (!sources_agree(sources, document, earlier, url))
-			index->values.at[known] = NOT_FOUND;
-	}
+	if (*known == AMBIGUOUS || span_is_empty(url))
+		return;
+	if (span_is_empty(sources->all.at[*known].url))
+		*known = number;
+	else if (!sources_agree(sources, document, sources->all.at[*known].url,
+				url))
+		*known = AMBIGUOUS;
 }
 
-/* An entry goes by its first name, which is "Lee, A.", "A. Lee" or "Ann Lee".
- */
+/* An entry goes by its first name: "Lee, A.", "A. Lee" or "Ann Lee". */
 static void index_entry(const struct document *document,
 			struct sources *sources, size_t number)
 {
 	struct str entry =
 		document_string(document, sources->all.at[number].text);
-	struct str year = year_of(entry), first = {0}, last = {0};
+	struct str year = phrase_year_in(entry), first = {0}, last = {0};
 
 	if (!year.len)
 		return;
@@ -115,7 +96,8 @@ static void add_named_works(struct document *document, struct sources *sources)
 		text.len = 0;
 		if (i && line[-1].kind == LINE_HEADING &&
 		    line[-1].text.end - line[-1].text.start < MAX_NAME_BYTES &&
-		    year_of(document_text(document, line[-1].text)).len &&
+		    phrase_year_in(document_text(document, line[-1].text))
+			    .len &&
 		    !line->opens_item)
 			part.start = line[-1].text.start;
 		document_read(document, part, &text);
@@ -129,17 +111,13 @@ static void add_named_works(struct document *document, struct sources *sources)
 
 /* Walks back over the names before `year`. Returns the start of the match. */
 static size_t find_author(struct sources *sources, struct str text,
-			  struct str year, size_t *key)
+			  struct str year, size_t *number)
 {
 	size_t at = (size_t)(year.ptr - text.ptr), match = NOT_FOUND;
 
 	at -= str_at(text, at - 1) == '(';
 	for (size_t count = 0; count < MAX_AUTHOR_WORDS; count++) {
-		size_t end = phrase_skip_back(text, at, " ,.&-'");
-
-		end -= str_ends(str_slice(text, 0, end), "等") ? strlen("等")
-							       : 0;
-
+		size_t end = phrase_skip_back(text, at, " ,.&-'，等");
 		struct str word = phrase_word_before(text, end);
 
 		if (!phrase_is_capitalised(word) &&
@@ -147,12 +125,12 @@ static size_t find_author(struct sources *sources, struct str text,
 			break;
 		at = end - word.len;
 
-		size_t found = intern_find(&sources->by_author.keys,
-					   key_of(sources, word, year));
+		size_t found = map_find(&sources->by_author,
+					key_of(sources, word, year));
 
 		if (found != NOT_FOUND && phrase_is_capitalised(word)) {
 			match = at;
-			*key = found;
+			*number = found;
 		}
 	}
 	return match;
@@ -160,11 +138,9 @@ static size_t find_author(struct sources *sources, struct str text,
 
 static bool is_parenthesised(struct str text, size_t at)
 {
-	for (size_t i = at;
-	     i && at - i < MAX_NAME_BYTES && !strchr(")]", text.ptr[i - 1]);
-	     i--)
-		if (strchr("([", text.ptr[i - 1]))
-			return true;
+	for (size_t i = at; i && at - i < MAX_NAME_BYTES; i--)
+		if (phrase_any_before(text, i, "()[]"))
+			return phrase_any_before(text, i, "([");
 	return false;
 }
 
@@ -173,24 +149,22 @@ static void mark_year(struct document *document, struct sources *sources,
 {
 	struct str text = document_text(document, line),
 		   year = phrase_word_at(text, at);
-	size_t key = 0, end = at + year.len;
+	size_t number = 0, end = at + year.len;
 
 	if (!phrase_is_year(year) || !is_parenthesised(text, at))
 		return;
 
-	size_t start = find_author(sources, text, year, &key);
+	size_t start = find_author(sources, text, year, &number);
 
 	if (start == NOT_FOUND)
 		return;
 
-	size_t number = sources->by_author.values.at[key];
 	struct token token = {TOKEN_AUTHOR,
 			      .tentative = text.ptr[at - 1] == '('};
 	struct str rest = str_slice(text, end, end + MAX_LOCATOR_BYTES);
-
 	size_t close = phrase_find(rest, 0, ";)");
 
-	if (number != NOT_FOUND)
+	if (number != AMBIGUOUS)
 		token.url = sources->all.at[number].url;
 	if (token.tentative || str_starts(rest, ", p"))
 		end += close < rest.len ? close : 0;

@@ -89,12 +89,20 @@ size_t brackets_add_link(struct scanner *scanner, size_t at,
 			   ascii_is_digit(inside.ptr[0]) &&
 			   str_at(scanner->text, link->inside.end) == ']';
 
+	struct span words = {link->inside.start - bare_number,
+			     link->inside.end + bare_number};
+
+	/* "oai_citation:1‡Reuters" */
+	if (str_starts(inside, "oai_citation") &&
+	    str_find(inside, STR("‡")) != NOT_FOUND) {
+		words.start = phrase_find(scanner->text, words.start, "‡") +
+			      strlen("‡");
+		token.badge = true;
+	}
 	token.words =
 		token.kind == TOKEN_URL
 			? token.url
-			: scanner_keep_words(scanner,
-					     link->inside.start - bare_number,
-					     link->inside.end + bare_number);
+			: scanner_keep_words(scanner, words.start, words.end);
 	return scanner_add_token(scanner, at, link->end, token);
 }
 

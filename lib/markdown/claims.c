@@ -15,6 +15,19 @@ static size_t heading_rank(const struct line *line)
 					 : RANK_PLAIN_HEADING;
 }
 
+/* So that it counts as a source, and later links to it have its title. */
+static void list_work(struct extraction *extraction, struct str url,
+		      struct span title)
+{
+	struct document *document = &extraction->document;
+
+	if (!sources_by_url(&extraction->sources, url))
+		sources_add(
+			&extraction->sources, document,
+			(struct source){document_keep(document, url), title},
+			STR(""));
+}
+
 /* Gives the scope to the work that `name` names and `cited` cites. */
 static void name_work(struct collector *collector, struct scope *scope,
 		      struct span name, struct span cited)
@@ -29,14 +42,10 @@ static void name_work(struct collector *collector, struct scope *scope,
 		struct citation *citation = &extraction->citations.at[i];
 
 		citation->reference = words;
-		if (citation->url != NOT_FOUND &&
-		    !sources_by_url(
-			    &extraction->sources,
-			    intern_key(&extraction->urls, citation->url)))
-			sources_add_url(
-				&extraction->sources, collector->document,
-				intern_key(&extraction->urls, citation->url),
-				words);
+		if (citation->url != NOT_FOUND)
+			list_work(extraction,
+				  intern_key(&extraction->urls, citation->url),
+				  words);
 	}
 }
 

@@ -37,8 +37,7 @@ struct span collector_add(struct collector *collector, struct span part,
 /* Adds to the last claim's own citations. There must be one. */
 void collector_cite_last(struct collector *collector, struct span citations);
 
-/* For the uncited claims from `first` on or, if there are none, for the last.
- */
+/* For the uncited claims from `first` on or, without any, for the last. */
 void collector_cite_since(struct collector *collector, size_t first,
 			  struct span citations);
 

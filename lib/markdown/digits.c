@@ -2,6 +2,7 @@
 
 #include "markdown/phrase.h"
 #include "markdown/works.h"
+#include "text/pattern.h"
 #include "text/sentences.h"
 #include "text/wordlist.h"
 
@@ -11,242 +12,179 @@
 #define MAX_UNSEEN_GAP 12
 /* Without Google's own entries, it takes this many to tell the dialect. */
 #define MIN_SURE 3
+#define SENTENCE_WORDS 10
 
-/* After these a number is a quantity. */
+/* After these a number is a quantity, or a version. */
 static const char before_quantities[] =
-	"|approximately|approx|around|nearly|almost|roughly|only|just|least|"
-	"most"
-	"|all|some|every|each|first|last|next|past|exactly|reached|reaching"
-	"|equals|plus|minus|times|x|n|scored|after|before|until|since|when|if|";
+	"|approximately|approx|around|nearly|almost|roughly|only|just|least|x"
+	"|most|all|some|every|each|first|last|next|past|exactly|reached|n|if"
+	"|reaching|equals|plus|minus|times|scored|after|before|until|since|when"
+	"|python|java|windows|android|ios|macos|ubuntu|node|angular|react|vue"
+	"|engine|unity|http|iphone|playstation|llama|gemini|claude|gpt|grok"
+	"|gemma|apollo|falcon|model|covid|sdg|";
 
-/* The same in Chinese, where a word may only end in one of them. */
+/* The same in Chinese, where other words end in these characters too. */
 static const char before_chinese_quantities[] =
 	"|为|约|达|至|到|是|第|于|共|和|";
 static const char chinese_exceptions[] =
 	"|行为|作为|表达|节约|合约|得到|做到|看到|提到|";
 
+/* clang-format off */
+#define N "\\d++"
+#define GAP_OR_END "(?=[ \\x03]|$)"
+
 /* A quantity would be followed by what it counts, not by one of these. */
-static const char after_markers[] =
-	"|and|or|but|which|that|where|while|whereas|is|are|was|were|has|have|"
-	"can"
-	"|could|may|might|will|would|should|must|also|provides|suggests|shows"
-	"|indicates|offers|highlights|demonstrates|allows|into|as|with|for|by"
-	"|through|because|although|rather|like|such|often|further|to|in|found|"
-	"showed|describes|notes|mentions|proposes|introduces|presents|argues|"
-	"reveals|emphasizes|discusses|explains|confirms|identifies|outlines|"
-	"includes|supports|requires|和|与|及|或|指|表|显|提|认|中|的|等|也|则|"
-	"还|以|是|对|将|强|";
+#define SEQUELS \
+	"(?i:and|or|but|which|that|where|while|whereas|is|are|was|were|has|" \
+	"have|can|could|may|might|will|would|should|must|also|into|as|with|" \
+	"for|by|through|because|although|rather|like|such as|often|further|" \
+	"to|in|found|showed|provides|suggests|shows|indicates|offers|allows|" \
+	"highlights|demonstrates|describes|notes|mentions|proposes|argues|" \
+	"introduces|presents|reveals|emphasizes|discusses|explains|confirms|" \
+	"identifies|outlines|includes|supports|requires)\\b|" \
+	"[和与及或指表显提认中的等也则还以是对将强]"
 
-/* Names that take a version, also where a report has them only once. */
-static const char versioned[] =
-	"|python|java|windows|android|ios|macos|ubuntu|node|angular|react|vue|"
-	"engine|unity|http|iphone|playstation|llama|gemini|claude|gpt|grok|"
-	"gemma|apollo|falcon|model|covid|sdg|";
-
-static const char before_dotted_numbers[] = "|fig|no|p|pp|v|vol|eq|sec|ch|art|";
+/* How a marker is placed. The group that matches is the confidence. */
+static struct pattern placed = {
+	"(*NO_START_OPT)\\G(?:("
+	/* floats.3 It    (it floats.3)    but not Fig.3 */
+	"(?<=[^\\d (]\\.)"
+	"(?i)(?<!\\bfig.|\\bno.|\\bp.|\\bpp.|\\bv.|\\bvol.|\\beq.|\\bsec.|\\bch.|"
+		"\\bart.)(?-i)" N "(?=[ \\x03)]|$)|"
+	/* "it floats."3    **It floats.**3    in 2021.3 It */
+	"(?<=[?!。！？]|[.?!。][\"')*]|[.?!。][\"')*]{2})" N GAP_OR_END "|"
+	"(?<=\\b19\\d\\d\\.|\\b20\\d\\d\\.)" N GAP_OR_END "(?! [a-z])|"
+	/* 会浮 3。    (会浮)3。 */
+	"(?<=\\p{Han} |[)\"」》])" N "(?=。)"
+	")|("
+	/* 会浮3，    (会浮)3 而    floats,3 It    floats. 3 */
+	"(?<=[\\p{Han})\"」》])" N "(?=[。，；：、])|"
+	"(?<=\\D\\))" N "(?= \\p{Han})|"
+	"(?<=\\pL\\pL[:;,])" N GAP_OR_END "(?! [a-z])|"
+	"(?<=.{8}[.?!。] |.{8}[.?!。][\"')] )" N "$|"
+	/* floats 3, and    floats 3 (on water)    floats 3 and */
+	"(?<=[\\pL\\d)\"'%$+》」\\x01] )" N
+	"(?= ?(?:[\\x03。，；：、]|$)|[;.)—](?!\\d)|[,:](?! *\\d)| [(–](?!\\d)|"
+		" (?:" SEQUELS ")(?!.\\d))"
+	")|("
+	/* by 3.5 It */
+	"(?<=\\d\\.)" N GAP_OR_END
+	"))"
+};
+/* clang-format on */
 
 enum confidence {
 	NEVER,
-	LIKELY, /* placed as a marker is, but a quantity could be too */
 	SURE,
+	LIKELY,	 /* a quantity could be placed so too */
+	DECIMAL, /* one of those, only if a sentence ends at the dot */
 };
 
 struct candidate {
 	struct span digits;
-	unsigned number;
+	size_t number;
 	enum confidence confidence;
 	bool before_stop;
-	size_t name; /* "Python 3" among `names`, or NOT_FOUND */
+	struct str name; /* "Clang 18", or nothing */
 };
 
 struct finder {
 	struct document *document;
 	struct sources *sources;
 	VEC(struct candidate) found;
-	struct intern names;
-	VEC(size_t) name_counts;
+	struct map names; /* how often each keeps its number */
 };
 
-static bool is_one_of(int32_t c, const uint32_t *characters)
+/* Whether the word before `start` asks for a number. */
+static bool expects_number(struct str text, size_t start, int32_t after)
 {
-	while (*characters && *characters != (uint32_t)c)
-		characters++;
-	return *characters != 0;
-}
-
-/* Whether the word that ends at `end` asks for a number, before `after`. */
-static bool expects_number(struct str text, size_t end, int32_t after)
-{
+	size_t end = phrase_skip_back(text, start, " ");
 	struct str word = phrase_word_before(text, end);
+	struct str two = str_slice(text, end - MIN(end, 2 * word.len), end);
 
+	if (wordlist_has(before_chinese_quantities, word))
+		return !wordlist_has(chinese_exceptions, two);
 	if (script_is_unspaced(utf8_at(word, 0)))
-		return wordlist_has(before_chinese_quantities, word)
-			       ? !wordlist_has(
-					 chinese_exceptions,
-					 str_slice(text,
-						   end - MIN(end, 2 * word.len),
-						   end))
-			       : after != U'。' &&
-					 phrase_is_numbered_thing(word);
-	return phrase_is_function_word(word) || wordlist_has(versioned, word) ||
+		return after != U'。' && phrase_is_numbered_thing(word);
+	return phrase_is_function_word(word) ||
 	       wordlist_has(before_quantities, word) ||
 	       (phrase_is_numbered_thing(word) &&
 		(after != ';' || phrase_is_capitalised(word)));
 }
 
-/* "in 2021.74 The" has a marker, and "rose 3.5 points" has none. */
-static enum confidence after_number_and_dot(const struct finder *finder,
-					    struct str text, size_t start,
-					    size_t end, size_t base,
-					    bool in_cell)
+static enum confidence confidence_of(const struct document *document,
+				     const struct line *line, struct span part,
+				     size_t start)
 {
-	const struct document *document = finder->document;
-	size_t dot = traced_offset(&document->text, base + start - 1);
-	bool at_end = end == text.len;
+	struct str text = document_text(document, part);
+	struct match match;
 
+	if (line->kind == LINE_HEADING ||
+	    !pattern_find(&placed, text, start, &match) ||
+	    expects_number(text, start, utf8_at(text, match.end)))
+		return NEVER;
+	if (!match.group[DECIMAL].ptr)
+		return match.group[SURE].ptr ? SURE : LIKELY;
+
+	size_t dot = traced_offset(&document->text, part.start + start - 1);
+
+	/* Docs escapes a full stop after a number, and no decimal point. */
 	if (str_at(document->source, dot - 1) == '\\')
 		return SURE;
-	if (phrase_is_year(phrase_word_before(text, start - 1)))
-		return at_end || !ascii_is_lower(str_at(text, end + 1)) ? SURE
-									: NEVER;
-	if (at_end)
-		return !in_cell && phrase_count_words(text, 10) == 10 ? LIKELY
-								      : NEVER;
-	return sentence_opens(str_from(text, end + 1)) ? LIKELY : NEVER;
-}
-
-/* Digits with no space before them. */
-static enum confidence when_attached(const struct finder *finder,
-				     struct str text, size_t start, size_t end,
-				     size_t base, bool in_cell)
-{
-	int32_t before = utf8_before(text, start);
-	int32_t after = utf8_at(text, end);
-	struct str word = phrase_word_before(text, start - 1);
-	bool spaced = !after || after == ' ' || after == BREAK;
-
-	if (is_one_of(before, U"。！？"))
-		return spaced ? SURE : NEVER;
-	if (script_is_unspaced(before) && before < 0xff00 && before > 0x303f)
-		return is_one_of(after, U"。，；") &&
-				       !expects_number(text, start, after)
-			       ? LIKELY
-			       : NEVER;
-	if (!spaced && !(after == ')' && before == '.' &&
-			 !ascii_is_digit(str_at(word, word.len - 1))))
-		return NEVER;
-	if (before == '.' && ascii_is_digit(str_at(text, start - 2)))
-		return after_number_and_dot(finder, text, start, end, base,
-					    in_cell);
-	if (before == '.')
-		return start < 2 || strchr(" (", text.ptr[start - 2]) ||
-				       wordlist_has(before_dotted_numbers, word)
-			       ? NEVER
-			       : SURE;
-	if (is_one_of(before, U"\"')?!"))
-		return sentence_is_closed(str_slice(text, 0, start)) ? SURE
+	if (match.end < text.len)
+		return sentence_opens(str_from(text, match.end + 1)) ? LIKELY
 								     : NEVER;
-	return is_one_of(before, U":;,") && word.len > 1 &&
-			       !ascii_is_digit(word.ptr[word.len - 1]) &&
-			       !ascii_is_lower(str_at(text, end + 1))
+	return line->kind != LINE_ROW &&
+			       phrase_count_words(text, SENTENCE_WORDS) ==
+				       SENTENCE_WORDS
 		       ? LIKELY
 		       : NEVER;
 }
 
-static enum confidence when_spaced(struct str text, size_t start, size_t end)
+/* "3, 4" where sources are `expected`, and "Source: 3" anywhere. */
+static bool is_only_markers(struct str text, bool expected)
 {
-	size_t gap = phrase_skip_back(text, start, " "),
-	       next = phrase_skip(text, end, " ");
-	int32_t before = utf8_before(text, gap);
-	int32_t after = utf8_at(text, next);
-	struct str word = phrase_word_before(text, gap);
+	size_t start = phrase_skip_back(text, text.len, "0123456789,; ");
+	size_t colon = phrase_any_before(text, start, ":：");
 
-	if (!after && sentence_is_closed(str_slice(text, 0, gap)) && gap > 8)
-		return LIKELY;
-	if (!word.len && !is_one_of(before, U")\"'%$+》」\1"))
-		return NEVER;
-	if (expects_number(text, gap, after))
-		return NEVER;
-	if (!after || after == BREAK || is_one_of(after, U"。，；：、"))
-		return LIKELY;
-	if (is_one_of(after, U",;:.)—")) {
-		size_t then = phrase_skip(text, next + 1, " ");
-
-		return next == end && !ascii_is_digit(str_at(
-					      text, after == ',' || after == ':'
-							    ? then
-							    : next + 1))
-			       ? LIKELY
-			       : NEVER;
-	}
-	if (next == end)
-		return NEVER;
-	if (after == '(' || after == U'–')
-		return ascii_is_digit(str_at(text, next + 1)) ? NEVER : LIKELY;
-
-	struct str following = phrase_word_at(text, next);
-
-	/* "3 and 4", "3 to 5" */
-	return wordlist_has(after_markers, following) &&
-			       !ascii_is_digit(
-				       str_at(text, next + following.len + 1))
-		       ? LIKELY
-		       : NEVER;
+	return start ? colon && works_ends_in_source(
+					str_slice(text, 0, start - colon))
+		     : expected;
 }
 
-/* A name that keeps its number wherever it occurs is "Windows 11". */
-static size_t count_name(struct finder *finder, struct str text, size_t start,
-			 size_t end)
+static void search(struct finder *finder, const struct line *line,
+		   struct span part, bool expected)
 {
-	struct str word = phrase_word_before(text, start ? start - 1 : 0);
-
-	if (str_at(text, start - 1) != ' ' || !phrase_is_capitalised(word))
-		return NOT_FOUND;
-
-	size_t name = intern_add(&finder->names,
-				 str_slice(text, start - 1 - word.len, end));
-
-	if (name == finder->name_counts.len)
-		vec_push(&finder->name_counts, 0);
-	return name;
-}
-
-static void search(struct finder *finder, struct span part,
-		   const struct line *line, bool source_column)
-{
-	struct str text = document_text(finder->document, part);
+	const struct document *document = finder->document;
+	struct str text = document_text(document, part);
+	bool only_markers = is_only_markers(text, expected);
 
 	for (size_t start = 0, end; start < text.len; start = end + 1) {
 		for (end = start; ascii_is_digit(str_at(text, end));)
 			end++;
 		if (end == start || end - start > MAX_DIGITS ||
-		    text.ptr[start] == '0' ||
-		    finder->document->text.origin[part.start + start] &
-			    ORIGIN_CODE ||
+		    document->text.origin[part.start + start] & ORIGIN_CODE ||
 		    !sources_by_label(finder->sources, line->source_list,
 				      str_slice(text, start, end)))
 			continue;
 
+		struct str word = phrase_word_before(text, start - (start > 0));
 		struct candidate candidate = {
 			{part.start + start, part.start + end},
-			(unsigned)strtoul(text.ptr + start, NULL, 10),
-			.before_stop = is_one_of(utf8_at(text, end), U".。"),
-			.name = count_name(finder, text, start, end),
+			phrase_number(text, &(size_t){start}),
+			only_markers
+				? SURE
+				: confidence_of(document, line, part, start),
+			phrase_any_at(text, end, ".。"),
 		};
 
-		if (source_column &&
-		    phrase_skip(text, 0, "0123456789,; ") == text.len)
-			candidate.confidence = SURE;
-		else if (start && line->kind != LINE_HEADING)
-			candidate.confidence =
-				text.ptr[start - 1] == ' '
-					? when_spaced(text, start, end)
-					: when_attached(finder, text, start,
-							end, part.start,
-							line->kind == LINE_ROW);
-		if (candidate.name != NOT_FOUND)
-			finder->name_counts.at[candidate.name] +=
+		if (str_at(text, start - 1) == ' ' &&
+		    phrase_is_capitalised(word)) {
+			candidate.name =
+				str_slice(text, start - 1 - word.len, end);
+			*map_slot(&finder->names, candidate.name, 0) +=
 				candidate.confidence ? 1 : 2;
+		}
 		if (candidate.confidence)
 			vec_push(&finder->found, candidate);
 	}
@@ -255,54 +193,56 @@ static void search(struct finder *finder, struct span part,
 static void search_row(struct finder *finder, const struct line *row,
 		       const struct line *header)
 {
-	struct span cells = row->text, titles = header->text;
+	const struct document *document = finder->document;
 
-	while (!span_is_empty(cells)) {
-		struct span title =
-			document_next_cell(finder->document, &titles);
+	for (struct span cells = row->text, titles = header->text;
+	     !span_is_empty(cells);) {
+		struct str title = document_text(
+			document, document_next_cell(document, &titles));
 
-		search(finder, document_next_cell(finder->document, &cells),
-		       row,
-		       row != header && works_is_source_column(document_text(
-						finder->document, title)));
+		search(finder, row, document_next_cell(document, &cells),
+		       row != header && works_is_source_column(title));
 	}
 }
 
 /* A likely marker must fit the order in which sources are first cited. */
 static void mark_plausible(struct finder *finder)
 {
+	struct document *document = finder->document;
 	bool sure[MAX_NUMBER + 1] = {0};
-	size_t sure_count = 0, before_stops = 0;
-	unsigned highest = 0;
+	size_t sure_count = 0, before_stops = 0, highest = 0;
 
 	for (size_t i = 0; i < finder->found.len; i++) {
-		sure[finder->found.at[i].number] |=
-			finder->found.at[i].confidence == SURE;
-		sure_count += finder->found.at[i].confidence == SURE;
-		before_stops += finder->found.at[i].before_stop;
+		const struct candidate *found = &finder->found.at[i];
+
+		sure[found->number] |= found->confidence == SURE;
+		sure_count += found->confidence == SURE;
+		before_stops += found->before_stop;
 	}
 	if (!finder->sources->dated && sure_count < MIN_SURE &&
 	    before_stops < 3 * (size_t)MIN_SURE)
 		return;
 	for (size_t i = 0; i < finder->found.len; i++) {
-		const struct candidate *found = &finder->found.at[i];
-		size_t start = finder->document->strings.len;
+		struct candidate *found = &finder->found.at[i];
+		bool known = sure[found->number];
+		/* This report's markers follow their full stops. */
+		bool misplaced = document->text.ptr[found->digits.end] == '.' &&
+				 4 * before_stops < sure_count;
+		bool is_name =
+			found->name.len &&
+			map_find(&finder->names, found->name) > (known ? 2 : 1);
+		bool early = !known && found->number > highest + MAX_UNSEEN_GAP;
+		size_t kept = document->strings.len;
 
 		if (found->confidence == LIKELY &&
-		    ((finder->document->text.ptr[found->digits.end] == '.' &&
-		      4 * before_stops < sure_count) ||
-		     (found->name != NOT_FOUND &&
-		      finder->name_counts.at[found->name] >
-			      (sure[found->number] ? 2 : 1)) ||
-		     (!sure[found->number] &&
-		      found->number > highest + MAX_UNSEEN_GAP)))
+		    (misplaced || is_name || early))
 			continue;
 		highest = MAX(highest, found->number);
-		buf_printf(&finder->document->strings, "%u\n", found->number);
-		document_mark(finder->document, found->digits,
+		buf_printf(&document->strings, "%zu\n", found->number);
+		document_mark(document, found->digits,
 			      (struct token){TOKEN_MARKER,
-					     .labels = document_since(
-						     finder->document, start)});
+					     .labels = document_since(document,
+								      kept)});
 	}
 }
 
@@ -325,27 +265,44 @@ static bool is_cited_otherwise(const struct document *document,
 	       (sources->dated ? MAX(sources->all.len / 4, MIN_SURE) : 1);
 }
 
+/* After a marker, Docs starts a new line at the next change of style. */
+static void mend_sentence(const struct document *document, struct line *next)
+{
+	const struct line *line = next - 1;
+	struct str text = document_text(document, line->text);
+
+	if (line->kind == LINE_PROSE && !line->lists_sources &&
+	    !next->opens_item && !next->ordinal && next->depth == line->depth &&
+	    document_first_token(document, line->text) &&
+	    (phrase_word_before(text, text.len).len ||
+	     phrase_any_before(text, text.len, ",，、(\"")))
+		next->join = JOIN_ALWAYS;
+}
+
 void digits_mark(struct document *document, struct sources *sources)
 {
 	struct finder finder = {document, sources};
-	const struct line *header = NULL;
+	struct line *lines = document->lines.at, *header = lines;
 
 	if (!sources->numbered || is_cited_otherwise(document, sources))
 		return;
 	for (size_t i = 0; i < document->lines.len; i++) {
-		const struct line *line = &document->lines.at[i];
+		/* A marker on a line of its own closes a list or a table. */
+		bool after_block =
+			i && !lines[i].opens_item &&
+			(lines[i - 1].depth || lines[i - 1].kind == LINE_ROW);
 
-		if (!header || !line->join)
-			header = line;
-		if (line->lists_sources)
+		header = lines[i].join ? header : &lines[i];
+		if (lines[i].lists_sources)
 			continue;
-		if (line->kind == LINE_ROW)
-			search_row(&finder, line, header);
+		if (lines[i].kind == LINE_ROW)
+			search_row(&finder, &lines[i], header);
 		else
-			search(&finder, line->text, line, false);
+			search(&finder, &lines[i], lines[i].text, after_block);
 	}
 	mark_plausible(&finder);
+	for (size_t i = 1; sources->dated && i < document->lines.len; i++)
+		mend_sentence(document, &lines[i]);
 	vec_release(&finder.found);
-	intern_release(&finder.names);
-	vec_release(&finder.name_counts);
+	map_release(&finder.names);
 }

@@ -10,6 +10,7 @@
  *	entries   the lines that list sources are read and set aside
  *	digits    markers that only a numbered list gives away
  *	authors   and those that only a bibliography does
+ *	captions  words that only name a source
  *	claims    sentences, their context, and what each cites
  */
 #ifndef CITE_MARKDOWN_DOCUMENT_H
@@ -41,6 +42,7 @@ struct token {
 	struct span url;
 	/* A superscript, or "Lee (2024)": it may be no citation at all. */
 	bool tentative;
+	bool badge; /* a link whose words are no part of the sentence */
 };
 
 enum line_kind {
@@ -54,6 +56,7 @@ enum line_join {
 	JOIN_NONE, /* the line opens a block */
 	JOIN_HARD,
 	JOIN_SOFT,
+	JOIN_ALWAYS, /* a sentence was broken there */
 };
 
 /* The level of a line that only looks like a heading. */

@@ -6,6 +6,7 @@
 #include "core/utf8.h"
 #include "markdown/figures.h"
 #include "markdown/urls.h"
+#include "text/pattern.h"
 
 /* Every pair of a row repeats its header. */
 #define MAX_HEADER_CHARACTERS 120
@@ -30,10 +31,9 @@ struct emitter {
 	struct buf key, figures;
 	struct position position;
 	struct cited_url *urls;
-	VEC(size_t) cited;   /* the URLs, as first cited */
-	VEC(size_t) chosen;  /* the citations of one claim that give pairs */
-	struct intern keys;  /* each tagged with what it is a key of */
-	VEC(size_t) repeats; /* of each */
+	VEC(size_t) cited;  /* the URLs, as first cited */
+	VEC(size_t) chosen; /* the citations of one claim that give pairs */
+	struct map repeats; /* by keys that are tagged with their kind */
 	size_t cited_sentences, pairs, unresolved;
 };
 
@@ -62,23 +62,18 @@ static struct position locate(struct emitter *emitter, size_t byte)
 {
 	struct str source = emitter->extraction->document.source;
 	struct position *at = &emitter->position;
-	struct str between =
-		str_slice(source, MIN(byte, at->byte), MAX(byte, at->byte));
-	size_t lines = 0, characters = utf8_count(between);
+	size_t lines = 0, characters = 0, end = MAX(byte, at->byte);
 
-	for (size_t i = 0; i < between.len; i++)
-		if ((unsigned char)between.ptr[i] <= '\r')
-			lines += between.ptr[i] == '\n' ||
-				 (between.ptr[i] == '\r' &&
-				  str_at(source,
-					 (size_t)(between.ptr - source.ptr) +
-						 i + 1) != '\n');
-	if (byte < at->byte)
-		*at = (struct position){byte, at->line - lines,
-					at->character - characters};
-	else
-		*at = (struct position){byte, at->line + lines,
-					at->character + characters};
+	for (size_t i = MIN(byte, at->byte); i < end; i++) {
+		char c = source.ptr[i];
+
+		characters += !utf8_is_continuation(c);
+		if (c == '\n' || c == '\r')
+			lines += c == '\n' || str_at(source, i + 1) != '\n';
+	}
+	at->line += byte < at->byte ? -lines : lines;
+	at->character += byte < at->byte ? -characters : characters;
+	at->byte = byte;
 	return *at;
 }
 
@@ -118,12 +113,7 @@ static size_t count_repeat(struct emitter *emitter, char tag, size_t number,
 	buf_add(&emitter->key,
 		(struct str){(const char *)&number, sizeof(number)});
 	buf_add(&emitter->key, text);
-
-	size_t index = intern_add(&emitter->keys, buf_str(&emitter->key));
-
-	if (index == emitter->repeats.len)
-		vec_push(&emitter->repeats, 0);
-	return emitter->repeats.at[index]++;
+	return (*map_slot(&emitter->repeats, buf_str(&emitter->key), 0))++;
 }
 
 /* A sentence gives one pair for each URL, and for each marker without one. */
@@ -265,15 +255,15 @@ static size_t count_uncited_sources(struct emitter *emitter)
 static const char *warning_for(const struct emitter *emitter,
 			       size_t uncited_sources)
 {
-	struct str source = emitter->extraction->document.source;
+	static struct pattern chatgpt = {"\ue200|†|citeturn|oaicite"};
 
 	if (!emitter->pairs && uncited_sources)
 		return "it lists sources, but no sentence points to one; ask "
 		       "for the report again with inline citations";
 	if (!emitter->pairs || emitter->unresolved < emitter->pairs)
 		return NULL;
-	if (str_find(source, STR("\xee\x88\x80")) != NOT_FOUND ||
-	    str_find(source, STR("†")) != NOT_FOUND)
+	if (pattern_find(&chatgpt, emitter->extraction->document.source, 0,
+			 NULL))
 		return "it has markers but no URLs, as ChatGPT's Markdown "
 		       "download leaves them out; export it to Word instead, "
 		       "and convert that with 'pandoc -t gfm --wrap=none'";
@@ -354,8 +344,7 @@ static void emit(const struct report_identity *identity,
 	buf_release(&emitter.figures);
 	vec_release(&emitter.cited);
 	vec_release(&emitter.chosen);
-	intern_release(&emitter.keys);
-	vec_release(&emitter.repeats);
+	map_release(&emitter.repeats);
 }
 
 void emit_extraction(const struct report_identity *identity,

@@ -8,8 +8,7 @@ struct report_identity {
 	struct str name;
 	struct str meta;  /* a JSON object */
 	struct str usage; /* JSON, or nothing */
-	/* The url_page_key() of each page that its writer saw; NULL if unknown.
-	 */
+	/* The url_page_key() of each page that its writer saw, or NULL. */
 	const struct intern *seen;
 };
 

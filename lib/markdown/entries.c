@@ -2,20 +2,22 @@
 
 #include "markdown/phrase.h"
 #include "markdown/works.h"
+#include "text/pattern.h"
 #include "text/sentences.h"
 #include "text/wordlist.h"
 
 #define MAX_REFERENCE_BYTES 600
+#define MAX_DETAIL_LINES 8
+
 /* A paragraph of so many words, with no date, is no entry. */
 #define PROSE_WORDS 12
 
 /* How Google Docs ends an entry's title, in its languages. */
-static const char *const access_notes[] = {
-	", accessed ", "檢索日期",   "访问时间",	"存取日期",
-	"にアクセス",  "Zugriff am", "consulté le",	"fecha de acceso",
-	"acessado em", "에 액세스",  "дата последнего", "accesso eseguito",
-	NULL,
-};
+static struct pattern access_note = {
+	", accessed |檢索日期|访问时间|存取日期|にアクセス|Zugriff am|consulté "
+	"le|"
+	"fecha de acceso|acessado em|에 액세스|дата последнего|accesso "
+	"eseguito"};
 
 /* A line read as an entry, which it may or may not be. */
 struct candidate {
@@ -24,6 +26,7 @@ struct candidate {
 	bool defines;	  /* and a colon follows them */
 	bool cites;	  /* its body has a marker */
 	bool dated;
+	size_t ordinal;		  /* its number, if that is no marker */
 	struct span url, own_url; /* of its body; of its markers */
 };
 
@@ -36,22 +39,9 @@ struct reader {
 	size_t position; /* in a list that has lost its numbers */
 	bool after_entry;
 	bool cited_since_list;
-	size_t last_marker; /* the line after the last that needs a list, or 0
-			     */
+	size_t ones; /* in a row: Markdown shows "1." and "1." as 1 and 2 */
+	size_t last_marker; /* the line after the last that needs a list */
 };
-
-static struct str string_of(const struct reader *reader, struct span span)
-{
-	return document_string(reader->document, span);
-}
-
-static bool has_access_note(struct str text)
-{
-	for (const char *const *note = access_notes; *note; note++)
-		if (str_find(text, str_of(*note)) != NOT_FOUND)
-			return true;
-	return false;
-}
 
 /* A link outranks a URL, which a title may quote; that, an identifier. */
 static void read_body(const struct reader *reader, struct candidate *candidate)
@@ -66,12 +56,12 @@ static void read_body(const struct reader *reader, struct candidate *candidate)
 		    span_is_empty(token->url))
 			continue;
 
-		bool dated = rest.start - candidate->body.start <
-				     MAX_REFERENCE_BYTES &&
-			     has_access_note(document_text(
-				     reader->document,
-				     (struct span){candidate->body.start,
-						   rest.start}));
+		struct span title = {candidate->body.start, rest.start};
+		bool dated =
+			title.end - title.start < MAX_REFERENCE_BYTES &&
+			pattern_find(&access_note,
+				     document_text(reader->document, title), 0,
+				     NULL);
 
 		if (!best || token->kind < best->kind || dated)
 			best = token;
@@ -79,6 +69,24 @@ static void read_body(const struct reader *reader, struct candidate *candidate)
 	}
 	if (best)
 		candidate->url = best->url;
+}
+
+/* Moves `text` past the "3. ", "(3) " or "Source 3: " that it returns. */
+static size_t take_ordinal(struct str *text)
+{
+	size_t start = phrase_skip(*text, 0, "([ ");
+	size_t end = start += wordlist_prefix("|source |reference |来源|",
+					      str_from(*text, start));
+	size_t number = phrase_number(*text, &end);
+
+	if (end - start > 3 || ascii_is_digit(str_at(*text, end + 1)) ||
+	    !(phrase_any_at(*text, end, ".)]\t、") ||
+	      (start && phrase_any_at(*text, end, ":：")) ||
+	      str_starts(str_from(*text, end), " \1")))
+		return 0;
+	*text = str_from(*text,
+			 number ? phrase_skip(*text, end, ".)]、:： ") : 0);
+	return number;
 }
 
 static struct candidate candidate_at(struct reader *reader, size_t index,
@@ -96,7 +104,8 @@ static struct candidate candidate_at(struct reader *reader, size_t index,
 		const struct token *token = document_token(document, at);
 
 		if (labels)
-			buf_add(labels, string_of(reader, token->labels));
+			buf_add(labels,
+				document_string(document, token->labels));
 		candidate.marked = true;
 		candidate.own_url = token->url;
 		candidate.defines = str_at(text, at + 1) == ':';
@@ -107,6 +116,16 @@ static struct candidate candidate_at(struct reader *reader, size_t index,
 	}
 	candidate.body.start = at;
 	read_body(reader, &candidate);
+
+	/* The number may be inside a link: "[3. Title](URL)". */
+	struct str start =
+		str_at(text, at) == MARK
+			? document_string(document,
+					  document_token(document, at)->words)
+			: str_from(text, at);
+
+	candidate.ordinal =
+		line->ordinal ? line->ordinal : take_ordinal(&start);
 	return candidate;
 }
 
@@ -125,28 +144,6 @@ static struct span lone_url(const struct reader *reader, size_t index)
 
 	return token->kind != TOKEN_LINK || line->join ? token->url
 						       : (struct span){0};
-}
-
-/* The number that leads "[3. Title](URL)", "3 Title" or a table's row. */
-static size_t inner_ordinal(const struct reader *reader, struct span body)
-{
-	struct str text = document_text(reader->document, body);
-
-	if (str_at(text, 0) == MARK)
-		text = string_of(
-			reader,
-			document_token(reader->document, body.start)->words);
-
-	size_t start = str_at(text, 0) == '(' || str_at(text, 0) == '[';
-	size_t end = phrase_skip(text, start, "0123456789");
-	struct str rest = str_from(text, end);
-
-	if (end == start || end > start + 3 ||
-	    ascii_is_digit(str_at(rest, 1)) ||
-	    !(str_starts(rest, "、") || str_starts(rest, " \1") ||
-	      (rest.len && strchr(".)]\t", rest.ptr[0]))))
-		return 0;
-	return strtoul(text.ptr + start, NULL, 10);
 }
 
 static bool is_marked(struct reader *reader, size_t index)
@@ -185,14 +182,6 @@ static bool is_marked_entry(struct reader *reader, size_t index,
 			   !candidate->cites && is_marked(reader, index + 1));
 }
 
-static bool has_year(struct str text)
-{
-	for (struct str word; (word = phrase_next_word(&text)).len;)
-		if (phrase_is_year(word))
-			return true;
-	return false;
-}
-
 /* "Lee, A. (2020). Title" */
 static bool is_dated_as_entry(struct str text)
 {
@@ -208,18 +197,15 @@ static bool is_prose(const struct reader *reader, const struct line *line,
 		     const struct candidate *candidate)
 {
 	struct str text = document_text(reader->document, line->text);
+	bool has_url = !span_is_empty(candidate->url);
 
-	if (!span_is_empty(candidate->url))
-		return !line->depth && !line->ordinal && !candidate->dated &&
-		       !has_year(text) &&
-		       str_find(text, STR(" (\1")) != NOT_FOUND &&
-		       sentence_is_closed(text) &&
-		       phrase_count_words(text, PROSE_WORDS) == PROSE_WORDS;
-	if (candidate->cites)
+	if (!has_url && candidate->cites)
 		return !is_dated_as_entry(text);
-	return (!line->depth && !line->ordinal && sentence_is_closed(text) &&
-		!has_year(text) &&
-		phrase_count_words(text, PROSE_WORDS) == PROSE_WORDS);
+	return !line->depth && !line->ordinal && !candidate->dated &&
+	       sentence_is_closed(text) &&
+	       (!has_url || str_find(text, STR(" (\1")) != NOT_FOUND) &&
+	       !phrase_year_in(text).len &&
+	       phrase_count_words(text, PROSE_WORDS) == PROSE_WORDS;
 }
 
 /* Numbered links under no title are a source list after the last marker. */
@@ -237,11 +223,8 @@ static bool is_untitled_entry(struct reader *reader, size_t index,
 	    (span_is_empty(candidate->url) &&
 	     span_is_empty(lone_url(reader, index + 1))))
 		return false;
-
-	size_t ordinal = line->ordinal ? line->ordinal
-				       : inner_ordinal(reader, candidate->body);
-
-	return ordinal == 1 || (ordinal && reader->after_entry);
+	return candidate->ordinal == 1 ||
+	       (candidate->ordinal && reader->after_entry);
 }
 
 static bool is_entry(struct reader *reader, size_t index,
@@ -259,55 +242,57 @@ static bool is_entry(struct reader *reader, size_t index,
 	return is_untitled_entry(reader, index, candidate);
 }
 
-static struct span keep_reference(struct reader *reader, struct span body)
+static struct span keep_reference(struct reader *reader, struct span body,
+				  bool numbered)
 {
 	reader->text.len = 0;
 	body.end = MIN(body.end, body.start + MAX_REFERENCE_BYTES);
 	document_read(reader->document, body, &reader->text);
 
-	struct str text = buf_str(&reader->text);
+	struct str text = phrase_trim(buf_str(&reader->text), " -", " ,:-\"");
 
-	text.len = phrase_skip_back(text, text.len, " ,:-\"");
 	text.len -= str_ends(text, "()") ? 2 : 0;
-	text = str_trim(str_from(text, phrase_skip(text, 0, " -")));
-	if (inner_ordinal(reader, body)) {
-		text = str_from(
-			text,
-			phrase_skip(text, phrase_skip(text, 0, "([0123456789"),
-				    ".)] "));
-		text = str_from(text,
-				str_starts(text, "、") ? strlen("、") : 0);
-	}
+	text = str_trim(text);
+	if (numbered)
+		take_ordinal(&text);
 	if (str_starts(text, "\"") &&
 	    str_find(str_from(text, 1), STR("\"")) == NOT_FOUND)
 		text = str_from(text, 1);
 	return document_keep(reader->document, text);
 }
 
-/* Completes `source`, whose text is still the document's, from the next line.
+/*
+ * Completes `source`, whose text is still the document's, from the lines that
+ * go on with it or are listed under it. Returns how many it took.
  */
-static bool takes_next_line(struct reader *reader, size_t index, bool labelled,
-			    struct source *source)
+static size_t take_details(struct reader *reader, size_t index, bool labelled,
+			   struct source *source)
 {
-	const struct line *next = reader->document->lines.at + index + 1;
+	const struct line *line = &reader->document->lines.at[index];
+	size_t most = MIN(reader->document->lines.len - index - 1,
+			  MAX_DETAIL_LINES),
+	       taken = 0;
 	struct span below = lone_url(reader, index + 1);
-	bool has_url = !span_is_empty(source->url);
 
 	/* A list of bare URLs has one entry a line. */
-	if (!span_is_empty(below) && (labelled || !has_url)) {
+	if (!span_is_empty(below) && (labelled || span_is_empty(source->url))) {
 		source->url = below;
-		return true;
+		return 1;
 	}
-	if (has_url || !labelled || index + 1 == reader->document->lines.len ||
-	    !next->join || next->ordinal)
-		return false;
+	for (size_t i = 1; labelled && i <= most && span_is_empty(source->url);
+	     i++) {
+		struct candidate detail = candidate_at(reader, index + i, NULL);
 
-	struct candidate sequel = candidate_at(reader, index + 1, NULL);
-
-	if (!sequel.marked)
-		*source = (struct source){
-			sequel.url, {source->text.start, sequel.body.end}};
-	return !sequel.marked;
+		if (detail.marked || line[i].ordinal ||
+		    (!line[i].join && line[i].depth <= line->depth))
+			break;
+		source->url = detail.url;
+		if (i == 1 && line[i].join)
+			source->text.end = detail.body.end;
+		if ((i == 1 && line[i].join) || !span_is_empty(detail.url))
+			taken = i;
+	}
+	return taken;
 }
 
 /* Returns how many lines the entry has. */
@@ -317,14 +302,16 @@ static size_t add_entry(struct reader *reader, size_t index,
 	struct sources *sources = reader->sources;
 	struct line *line = &reader->document->lines.at[index];
 	struct source source = {candidate->url, candidate->body};
-	size_t ordinal = line->ordinal ? line->ordinal
-				       : inner_ordinal(reader, candidate->body);
-	size_t count =
-		1 + takes_next_line(reader, index, candidate->marked || ordinal,
-				    &source);
+	size_t ordinal = candidate->ordinal;
+	size_t count = 1 + take_details(reader, index,
+					candidate->marked || ordinal, &source);
 
 	if (span_is_empty(source.url))
 		source.url = candidate->own_url;
+	if (ordinal == 1 && reader->ones && reader->after_entry)
+		ordinal = ++reader->ones;
+	else if (ordinal)
+		reader->ones = ordinal == 1;
 	reader->position += candidate->dated || reader->section_level;
 	if (!candidate->marked && (ordinal || candidate->dated))
 		buf_printf(&reader->labels, "%zu\n",
@@ -333,7 +320,7 @@ static size_t add_entry(struct reader *reader, size_t index,
 		sources->list_count++;
 	reader->cited_since_list = false;
 	sources->dated |= candidate->dated;
-	source.text = keep_reference(reader, source.text);
+	source.text = keep_reference(reader, source.text, candidate->ordinal);
 	sources_add(sources, reader->document, source,
 		    buf_str(&reader->labels));
 	for (size_t i = 0; i < count; i++)
@@ -353,7 +340,7 @@ static bool follow_sections(struct reader *reader, size_t index)
 
 		if (!reader->section_level || level < reader->section_level)
 			reader->section_level = level;
-		reader->section_entries = reader->position = 0;
+		reader->section_entries = reader->position = reader->ones = 0;
 		return true;
 	}
 	if ((line->kind == LINE_HEADING &&
@@ -393,12 +380,13 @@ static size_t read_line(struct reader *reader, size_t index)
 	struct candidate candidate =
 		candidate_at(reader, index, &reader->labels);
 	bool entry = is_entry(reader, index, &candidate);
+	size_t taken = entry ? add_entry(reader, index, &candidate) : 1;
 
 	reader->after_entry = entry;
 	if (entry) {
 		reader->section_entries +=
 			candidate.marked || !span_is_empty(candidate.url);
-		return add_entry(reader, index, &candidate);
+		return taken;
 	}
 	reader->cited_since_list |= candidate.cites || candidate.marked;
 	if (line->kind == LINE_PROSE && !line->depth &&

@@ -2,6 +2,7 @@
 
 #include "markdown/authors.h"
 #include "markdown/bounds.h"
+#include "markdown/captions.h"
 #include "markdown/claims.h"
 #include "markdown/digits.h"
 #include "markdown/entries.h"
@@ -104,6 +105,7 @@ const char *extraction_run(struct extraction *extraction, struct str markdown,
 	settle_superscripts(document, sources);
 	digits_mark(document, sources);
 	authors_mark(document, sources);
+	captions_find(document);
 	claims_collect(extraction);
 	if (backward)
 		attribute_backward(extraction);

@@ -37,8 +37,7 @@ struct claim {
 	size_t paragraph;
 	struct span citations; /* indices; a URL may repeat */
 	enum attribution attribution;
-	struct span
-		block; /* the citations that it takes if it gets no others */
+	struct span block; /* the citations that it takes, for want of any */
 };
 
 /* All zeroes is ready for use. */

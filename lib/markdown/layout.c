@@ -13,8 +13,7 @@
 #define MAX_TITLE_BYTES 160
 #define MAX_PLAIN_TITLE_WORDS 14
 #define MAX_DIAGRAM_KEYWORD_BYTES 100
-
-static const char bullets[] = "|•|◦|▪|▫|‣|●|○|■|·|・|⁃|";
+#define FIRST_YEAR 1900
 
 /* Mermaid's kinds. */
 static const char diagrams[] =
@@ -27,43 +26,26 @@ static struct str text_of(const struct document *document,
 	return document_text(document, line->text);
 }
 
-static void trim(const struct document *document, struct span *text)
-{
-	struct str all = str_slice(traced_str(&document->text), 0, text->end);
-
-	text->start = phrase_skip(all, text->start, " \3");
-	while (text->end > text->start &&
-	       strchr(" \t\3", all.ptr[text->end - 1]))
-		text->end--;
-}
-
 /* "• ", "3. " or "3) " that cmark did not take for a list. */
 static void take_item_prefix(const struct document *document, struct line *line)
 {
 	struct str text = text_of(document, line);
-	size_t end = 0, digits = phrase_skip(text, 0, "0123456789");
+	size_t end = 0, number = phrase_number(text, &end);
 
-	if (!text.len)
-		return;
-	if (text.ptr[0] & 0x80 && utf8_next(text, &end) &&
-	    wordlist_has(bullets, str_slice(text, 0, end))) {
+	if (!end && (end = phrase_any_at(text, 0, "•◦▪▫‣●○■·・⁃")))
 		line->depth++;
-	} else if (digits && digits < 5 && digits + 1 < text.len &&
-		   strchr(".)", text.ptr[digits]) &&
-		   strchr(" \t\1", text.ptr[digits + 1]) && !line->ordinal &&
-		   !phrase_is_year(str_slice(text, 0, digits))) {
-		line->ordinal = strtoul(text.ptr, NULL, 10);
-		end = digits + 1;
-	} else {
+	else if (end && number < FIRST_YEAR && !line->ordinal &&
+		 phrase_any_at(text, end++, ".)") &&
+		 phrase_any_at(text, end, " \t\1"))
+		line->ordinal = number;
+	else
 		return;
-	}
 	line->opens_item = line->depth > 0;
 	line->join = JOIN_NONE;
 	line->text.start += phrase_skip(text, end, " \t");
 }
 
-/* Whether a sentence ends the text, perhaps with a marker of any kind after it.
- */
+/* Whether a sentence ends it, perhaps with a marker of any kind after. */
 static bool is_closed(struct str text)
 {
 	size_t end = phrase_skip_back(text, text.len, "\1 0123456789");
@@ -104,8 +86,8 @@ static size_t level_of(const struct document *document, size_t index)
 		return 0;
 	if (document_is_emphasised(document, line->text))
 		return line->depth ? 0 : LEVEL_BOLD;
-	if (next->kind != LINE_PROSE || str_ends(text, ":") ||
-	    str_ends(text, "：") || starts_lower(text) ||
+	if (next->kind != LINE_PROSE ||
+	    phrase_any_before(text, text.len, ":：") || starts_lower(text) ||
 	    sentence_length(text) < text.len ||
 	    (line->depth && line->join == JOIN_NONE) ||
 	    (next->join && is_wrapped(line) &&
@@ -177,64 +159,42 @@ bool layout_opens_diagram(struct str text)
 	return starts_lower(word) && wordlist_has(diagrams, word);
 }
 
-static size_t label_at(const struct document *document, size_t at)
+/* The number of a marker; 0 for any other token, and for none. */
+static size_t number_of(const struct document *document,
+			const struct token *token)
 {
-	const struct token *token = document_token(document, at);
-
-	if (token->kind != TOKEN_MARKER)
+	if (!token || token->kind != TOKEN_MARKER)
 		return 0;
-	/* Each label ends with a newline, which stops the number. */
-	return strtoul(document_string(document, token->labels).ptr, NULL, 10);
+	return phrase_number(document_string(document, token->labels),
+			     &(size_t){0});
 }
 
-/* Where "[1]" starts in "Sources: [1] URL", or the line ends. */
-static size_t end_of_list_title(const struct document *document,
-				struct span line)
+/*
+ * Where the next entry starts in "Sources: [1] URL" or "[1] URL [2] URL", or
+ * else the line ends.
+ */
+static size_t next_entry(const struct document *document, struct span line)
 {
 	struct span rest = line;
-
-	if (!document_next_token(document, &rest) ||
-	    label_at(document, rest.start - 1) != 1)
-		return line.end;
-
-	const struct token *next = document_first_token(document, rest);
+	const struct token *token = document_next_token(document, &rest);
+	size_t number = number_of(document, token), urls = 0;
 	struct span title = {line.start, rest.start - 1};
 
-	return next && next->kind != TOKEN_MARKER &&
-			       works_is_list_title(
-				       document_text(document, title))
-		       ? title.end
-		       : line.end;
-}
-
-/* Where "[2]" starts in "[1] Title URL [2] Title URL", or the line ends. */
-static size_t next_entry(const struct document *document, struct span rest)
-{
-	size_t number = str_at(document_text(document, rest), 0) == MARK
-				? label_at(document, rest.start++)
-				: 0;
-	bool has_url = false;
-
-	if (!number)
-		return end_of_list_title(document, rest);
-
-	for (const struct token *token;
-	     (token = document_next_token(document, &rest));) {
-		if (token->kind == TOKEN_MARKER)
-			return has_url &&
-					       label_at(document,
-							rest.start - 1) ==
-						       number + 1 &&
-					       phrase_find(
-						       document_text(document,
-								     rest),
-						       0, "\1") <
-						       rest.end - rest.start
-				       ? rest.start - 1
-				       : rest.end;
-		has_url = true;
+	if (number == 1 &&
+	    works_is_list_title(document_text(document, title))) {
+		token = document_first_token(document, rest);
+		return token && token->kind != TOKEN_MARKER ? title.end
+							    : line.end;
 	}
-	return rest.end;
+	if (!number || !span_is_empty(title))
+		return line.end;
+	while ((token = document_next_token(document, &rest)) &&
+	       token->kind != TOKEN_MARKER)
+		urls++;
+	return urls && number_of(document, token) == number + 1 &&
+			       document_first_token(document, rest)
+		       ? rest.start - 1
+		       : line.end;
 }
 
 /* A source list with no blank lines is one paragraph, which tools reflow. */
@@ -265,7 +225,9 @@ void layout_refine(struct document *document)
 	for (size_t i = 0; i < document->lines.len; i++) {
 		struct line *line = &document->lines.at[i];
 
-		trim(document, &line->text);
+		line->text = span_of(
+			traced_str(&document->text),
+			phrase_trim(text_of(document, line), " \3", " \t\3"));
 		if (line->kind == LINE_PROSE)
 			take_item_prefix(document, line);
 	}
@@ -284,7 +246,8 @@ static bool continues(const struct document *document, const struct line *next)
 	if (!next->join || next->kind != LINE_PROSE || next->lists_sources ||
 	    !text.len || !sequel.len)
 		return false;
-	if (starts_lower(sequel) && !is_closed(text))
+	if (next->join == JOIN_ALWAYS ||
+	    (starts_lower(sequel) && !is_closed(text)))
 		return true;
 	if (next->join == JOIN_HARD || text.len > MAX_WRAP_BYTES ||
 	    sequel.len > MAX_WRAP_BYTES ||

@@ -1,5 +1,4 @@
-/* What a sentence stands under: headings, a named work, lead-ins, list items.
- */
+/* What a sentence stands under: headings, a named work, lead-ins, items. */
 #ifndef CITE_MARKDOWN_OUTLINE_H
 #define CITE_MARKDOWN_OUTLINE_H
 
@@ -27,15 +26,13 @@ struct outline {
 	VEC(struct scope) scopes;
 };
 
-/* Begins a scope, with its parent's context and work. Borrowed until the next.
- */
+/* Begins a scope with its parent's context and work, and borrows it. */
 struct scope *outline_open(struct outline *outline, size_t rank);
 
 /* Ends the scopes of this rank and above, and borrows the innermost other. */
 struct scope *outline_close(struct outline *outline, size_t rank);
 
-/* Adds a line of the document's strings below a context. Returns the new one.
- */
+/* Adds one of the document's strings below a context, and returns that. */
 size_t outline_add_context(struct outline *outline, size_t above,
 			   struct span text);
 

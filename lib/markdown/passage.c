@@ -7,32 +7,16 @@
 #include "text/sentences.h"
 #include "text/wordlist.h"
 
-#define MAX_POINTER_WORDS 4
 #define MIN_CLAUSE_WORDS 3
-
-/* Link texts that only say that there is a link. */
-static const char empty_words[] =
-	"|source|sources|link|ref|reference|citation|pdf|url|来源|链接|";
 
 /* After these a bare URL is a noun. */
 static const char address_prepositions[] = "|at|on|in|from|to|of|by|is|visit|";
 
 /* These mean nothing once the marker that follows them is gone. */
-static const char *const attributions[] = {
-	"according to",
-	"as shown in",
-	"as noted in",
-	"as reported in",
-	"as reported by",
-	"as described in",
-	"as discussed in",
-	"as detailed in",
-	"as stated in",
-	"as seen in",
-	"see also",
-	"see",
-	NULL,
-};
+static const char attributions[] =
+	"|according to|as shown in|as noted in|as reported in|as reported by"
+	"|as described in|as discussed in|as detailed in|as stated in"
+	"|as seen in|see also|see|";
 
 struct lifter {
 	struct passage *passage;
@@ -102,52 +86,6 @@ static void copy_words(struct lifter *lifter, size_t end)
 	lifter->copied = MAX(lifter->copied, end);
 }
 
-/* Passes what may stand between two citations. */
-static size_t skip_separators(struct str text, size_t at)
-{
-	for (;;) {
-		at = phrase_skip(text, at, " ,;*\2");
-
-		size_t next = at;
-		int32_t c = at < text.len ? utf8_next(text, &next) : 0;
-
-		if (c != U'，' && c != U'；' && c != U'、')
-			return at;
-		at = next;
-	}
-}
-
-static size_t skip_pointers(struct str text, size_t at)
-{
-	for (size_t count = 0; count < MAX_POINTER_WORDS &&
-			       works_is_pointer(phrase_word_at(text, at));
-	     count++)
-		at = phrase_skip(text, at + phrase_word_at(text, at).len,
-				 " :.,");
-	return at;
-}
-
-/* Moves back over "see also" or "Source:", and the space around it. */
-static size_t skip_pointers_back(const struct lifter *lifter, size_t at)
-{
-	struct str text = str_slice(lifter->text, lifter->copied, at);
-
-	at = phrase_skip_back(text, text.len, " *");
-	for (size_t count = 0; count < MAX_POINTER_WORDS; count++) {
-		size_t end = phrase_skip_back(text, at, " :.,*");
-
-		end -= str_ends(str_slice(text, 0, end), "：") ? strlen("：")
-							       : 0;
-
-		struct str word = phrase_word_before(text, end);
-
-		if (!works_is_pointer(word))
-			break;
-		at = phrase_skip_back(text, end - word.len, " *");
-	}
-	return lifter->copied + at;
-}
-
 /* "Lee (2024)", or a raised digit that turned out to be no marker. */
 static bool is_part_of_text(const struct token *token)
 {
@@ -158,49 +96,50 @@ static struct run run_at(const struct lifter *lifter, size_t mark)
 {
 	struct str text = lifter->text;
 	struct run run = {{mark, mark}};
-	size_t before = skip_pointers_back(lifter, mark);
-	bool opened =
-		before > lifter->copied && strchr("([", text.ptr[before - 1]);
+	size_t before = lifter->copied +
+			works_skip_pointers_back(str_from(text, lifter->copied),
+						 mark - lifter->copied);
+	bool opened = before > lifter->copied &&
+		      phrase_any_before(text, before, "([【");
 
 	for (size_t at = mark; str_at(text, at) == MARK;) {
 		const struct token *token =
 			document_token(lifter->document, at);
 		bool worded = token->kind == TOKEN_IDENTIFIER ||
 			      is_part_of_text(token) ||
-			      (token->kind == TOKEN_LINK &&
-			       !wordlist_has(empty_words,
-					     document_string(lifter->document,
-							     token->words)));
+			      (token->kind == TOKEN_LINK && !token->badge);
 
 		if (at > mark && !opened && worded != run.worded)
 			break;
 		run.worded |= worded;
 		run.has_url |= token->kind == TOKEN_URL;
 		run.marks.end = phrase_skip(text, at + 1, "\2");
-		at = skip_separators(text, run.marks.end);
+		at = phrase_skip(text, run.marks.end, " ,;*\2，；、");
 		if (opened)
-			at = skip_pointers(text, at);
+			at = works_skip_pointers(text, at);
 		else if (!worded && str_starts(str_from(text, at), "and \1"))
 			at += strlen("and ");
 	}
 	run.whole = run.marks;
 
 	size_t after = phrase_skip(text, run.marks.end, " ,;.*");
-	int32_t lead = utf8_before(text, phrase_skip_back(text, mark, " *"));
+	size_t closer = phrase_any_at(text, after, ")]】");
 
-	if (opened && (after == text.len || strchr(")]", text.ptr[after]))) {
+	if (opened && (after == text.len || closer)) {
 		run.enclosed = true;
-		run.whole = (struct span){before - 1, MIN(after + 1, text.len)};
-	} else if (before < mark && (lead == ':' || lead == U'：') &&
+		run.whole = (struct span){
+			before - phrase_any_before(text, before, "([【"),
+			after + closer};
+	} else if (before < mark &&
+		   phrase_any_before(text, phrase_skip_back(text, mark, " *"),
+				     ":：") &&
 		   (before == lifter->start ||
 		    sentence_is_closed(
 			    str_slice(text, lifter->start, before)))) {
 		/* "It floats. Source: [NASA](URL)." */
 		run.enclosed = true;
 		run.whole.start = before;
-		run.whole.end += str_starts(str_from(text, run.whole.end), "。")
-					 ? strlen("。")
-					 : str_at(text, run.whole.end) == '.';
+		run.whole.end += phrase_any_at(text, run.whole.end, ".。");
 	}
 	return run;
 }
@@ -215,8 +154,7 @@ static bool is_grammar(const struct lifter *lifter, const struct run *run)
 	const struct token *token =
 		document_token(lifter->document, run->marks.start);
 	struct str words = document_string(lifter->document, token->words);
-	bool ends_clause = !after.len || strchr(".)\1", after.ptr[0]) ||
-			   str_starts(after, "。");
+	bool ends_clause = !after.len || phrase_any_at(after, 0, ".)\1。");
 
 	if (!run->enclosed && is_part_of_text(token))
 		return true;
@@ -232,8 +170,7 @@ static bool is_grammar(const struct lifter *lifter, const struct run *run)
 	if (str_at(after, 0) == ')' && strchr(",;", before.ptr[before.len - 1]))
 		return false;
 	return !ends_clause || phrase_is_function_word(word) ||
-	       strchr(",:\"(-", before.ptr[before.len - 1]) ||
-	       str_ends(before, "：") ||
+	       phrase_any_before(before, before.len, ",:\"(-：") ||
 	       phrase_count_words(
 		       str_from(before, before.len - MIN(before.len, 80)),
 		       MIN_CLAUSE_WORDS) < MIN_CLAUSE_WORDS ||
@@ -263,26 +200,18 @@ static void keep_run(struct lifter *lifter, const struct run *run)
 static bool drop_attribution(struct lifter *lifter, char next)
 {
 	struct str text = written(lifter);
+	size_t start = text.len - wordlist_suffix(attributions, text);
+	size_t lead = phrase_skip_back(text, start, " \n");
 
-	for (const char *const *phrase = attributions;
-	     strchr(",.;)", next) && *phrase; phrase++) {
-		size_t start = text.len - strlen(*phrase);
-
-		if (start > text.len ||
-		    !str_is_nocase(str_from(text, start), *phrase))
-			continue;
-
-		size_t lead = phrase_skip_back(text, start, " \n");
-
-		if (next == ',' &&
-		    (!lead || sentence_is_closed(str_slice(text, 0, lead)))) {
-			lifter->passage->text.len = start;
-			return true;
-		}
-		if (lead && strchr(",;", text.ptr[lead - 1]))
-			lifter->passage->text.len = lead - 1;
-		break;
+	if (start == text.len || !strchr(",.;)", next))
+		return false;
+	if (next == ',' &&
+	    (!lead || sentence_is_closed(str_slice(text, 0, lead)))) {
+		lifter->passage->text.len = start;
+		return true;
 	}
+	if (phrase_any_before(text, lead, ",;"))
+		lifter->passage->text.len = lead - 1;
 	return false;
 }
 
@@ -366,8 +295,8 @@ static void drop_run(struct lifter *lifter, const struct run *run)
 				 phrase_skip(lifter->text, next + 1, " "));
 		return;
 	}
-	if (strchr(".)", following))
-		trim_written(lifter, ",; ");
+	if (strchr(".)]", following))
+		trim_written(lifter, following == ')' ? ",;: " : ",; —–");
 	/* No doubled full stop, and no "(; see also" where a marker led. */
 	if ((following == '.' && str_ends(written(lifter), ".")) ||
 	    ((following == ',' || following == ';') &&

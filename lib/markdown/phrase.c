@@ -182,3 +182,17 @@ bool phrase_is_year(struct str word)
 	       (word.len == 4 ||
 		(word.len == 5 && ascii_is_lower(word.ptr[4])));
 }
+
+struct str phrase_year_in(struct str text)
+{
+	struct str rest = text, first = {0};
+
+	for (struct str word; (word = phrase_next_word(&rest)).len;) {
+		if (!phrase_is_year(word))
+			continue;
+		if (word.ptr > text.ptr && word.ptr[-1] == '(')
+			return word;
+		first = first.len ? first : word;
+	}
+	return first;
+}

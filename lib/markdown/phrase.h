@@ -51,4 +51,7 @@ bool phrase_is_numbered_thing(struct str word);
 /* From 1900 to 2099, perhaps with a letter: "2024", "2024b". */
 bool phrase_is_year(struct str word);
 
+/* The first year in parentheses, or else the first of all, or nothing. */
+struct str phrase_year_in(struct str text);
+
 #endif

@@ -6,32 +6,24 @@
 #define SUPPLIED SIZE_MAX
 
 static const struct source *find(const struct sources *sources,
-				 const struct source_index *index,
-				 struct str key)
+				 const struct map *index, struct str key)
 {
-	size_t number = intern_find(&index->keys, key);
+	size_t number = map_find(index, key);
 
-	return number == NOT_FOUND ? NULL
-				   : &sources->all.at[index->values.at[number]];
+	return number == NOT_FOUND ? NULL : &sources->all.at[number];
 }
 
 /* Keeps the first with a URL. Returns the source that the key had, or NULL. */
 static const struct source *file_under(struct sources *sources,
-				       struct source_index *index,
-				       struct str key, size_t source)
+				       struct map *index, struct str key,
+				       size_t number)
 {
-	size_t number = intern_add(&index->keys, key);
-
-	if (number == index->values.len) {
-		vec_push(&index->values, source);
-		return NULL;
-	}
-
+	size_t *filed = map_slot(index, key, number);
 	const struct source *earlier =
-		&sources->all.at[index->values.at[number]];
+		*filed == number ? NULL : &sources->all.at[*filed];
 
-	if (span_is_empty(earlier->url))
-		index->values.at[number] = source;
+	if (earlier && span_is_empty(earlier->url))
+		*filed = number;
 	return earlier;
 }
 
@@ -89,14 +81,6 @@ void sources_add(struct sources *sources, const struct document *document,
 	add_to_list(sources, document, source, labels, sources->list_count - 1);
 }
 
-void sources_add_url(struct sources *sources, struct document *document,
-		     struct str url, struct span text)
-{
-	sources_add(sources, document,
-		    (struct source){document_keep(document, url), text},
-		    STR(""));
-}
-
 void sources_supply(struct sources *sources, struct document *document,
 		    struct str label, struct str url, struct str title)
 {
@@ -109,7 +93,7 @@ void sources_supply(struct sources *sources, struct document *document,
 const struct source *sources_by_label(struct sources *sources, size_t list,
 				      struct str label)
 {
-	const struct source_index *index = &sources->by_list_and_label;
+	const struct map *index = &sources->by_list_and_label;
 	const struct source *source =
 		find(sources, index, key_of(sources, SUPPLIED, label));
 
@@ -130,19 +114,13 @@ const struct source *sources_by_url(struct sources *sources, struct str url)
 		    url_page_key(url, &sources->page));
 }
 
-static void release_index(struct source_index *index)
-{
-	intern_release(&index->keys);
-	vec_release(&index->values);
-}
-
 void sources_release(struct sources *sources)
 {
 	vec_release(&sources->all);
-	release_index(&sources->by_list_and_label);
-	release_index(&sources->by_label);
-	release_index(&sources->by_page);
-	release_index(&sources->by_author);
+	map_release(&sources->by_list_and_label);
+	map_release(&sources->by_label);
+	map_release(&sources->by_page);
+	map_release(&sources->by_author);
 	buf_release(&sources->key);
 	buf_release(&sources->page);
 }

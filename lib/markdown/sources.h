@@ -9,15 +9,10 @@ struct source {
 	struct span url, text;
 };
 
-/* A map from strings to sources. */
-struct source_index {
-	struct intern keys;
-	VEC(size_t) values;
-};
-
 struct sources {
 	VEC(struct source) all;
-	struct source_index by_list_and_label, by_label, by_page, by_author;
+	/* Each gives an index of `all`. */
+	struct map by_list_and_label, by_label, by_page, by_author;
 	size_t list_count;
 	size_t agreements, conflicts; /* between lists, about a label */
 	bool numbered;		      /* some entry with a URL has a label */
@@ -32,10 +27,6 @@ void sources_supply(struct sources *sources, struct document *document,
 /* Adds an entry of the list that is being read. `labels` may be empty. */
 void sources_add(struct sources *sources, const struct document *document,
 		 struct source source, struct str labels);
-
-/* Adds a work that the text names. `url` must not lie in the strings. */
-void sources_add_url(struct sources *sources, struct document *document,
-		     struct str url, struct span text);
 
 /*
  * These return NULL where there is none. A marker means the entry of the next

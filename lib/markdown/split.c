@@ -6,6 +6,11 @@
 
 #define MAX_LABEL_WORDS 3
 
+static struct str first_sentence(struct str text)
+{
+	return str_slice(text, 0, sentence_length(text));
+}
+
 static bool has_words(struct str text)
 {
 	return phrase_next_word(&text).len > 0;
@@ -57,29 +62,27 @@ void passage_split(struct passage *passage)
 
 	passage->sentences.len = 0;
 	for (size_t start = 0, end; start < text.len; start = end) {
-		end = start + sentence_length(str_from(text, start));
+		struct str whole = first_sentence(str_from(text, start));
+		struct span words = span_of(text, str_trim(whole));
 
-		struct str words = str_trim(str_slice(text, start, end));
-
-		if (!has_words(words))
+		end = start + whole.len;
+		if (!has_words(whole))
 			continue;
 
-		size_t first = (size_t)(words.ptr - text.ptr),
-		       last = first + words.len - 1;
 		struct sentence sentence = {
-			.text = {first, last + 1},
-			.source = {traced_offset(&passage->text, first),
-				   traced_offset(&passage->text, last) + 1},
+			.text = words,
+			.source = {traced_offset(&passage->text, words.start),
+				   traced_offset(&passage->text,
+						 words.end - 1) +
+					   1},
 			.sites = {sites, sites},
 		};
 
-		/* What follows may be a stray bracket, with markers after it.
-		 */
-		while (end < text.len &&
-		       !has_words(str_slice(
-			       text, end,
-			       end + sentence_length(str_from(text, end)))))
-			end += sentence_length(str_from(text, end));
+		/* A stray bracket may follow, with markers after it. */
+		for (struct str next;
+		     (next = first_sentence(str_from(text, end))).len &&
+		     !has_words(next);)
+			end += next.len;
 		take_sites(passage, &sentence, end);
 		sentence.is_label = !start && end < text.len &&
 				    sentence.sites.end == sites &&

@@ -23,8 +23,8 @@ struct walk {
 	const struct traced *markdown;
 	struct str text; /* of `markdown` */
 	size_t cursor;
-	size_t row,
-		row_start; /* a line of the Markdown, from 1, and where it is */
+	size_t row; /* a line of the Markdown, from 1 */
+	size_t row_start;
 	size_t rows_before; /* the code block that is being unwrapped */
 	size_t unwrappings, nesting, emphasis;
 	struct line line; /* the one being filled */
@@ -127,10 +127,8 @@ static size_t add_piece(struct walk *walk, struct str text, uint32_t flags)
 static size_t add_mark(struct walk *walk, struct str text)
 {
 	struct document *document = walk->document;
-	size_t at = 0, index = 0;
+	size_t at = 0, index = phrase_number(text, &at);
 
-	while (ascii_is_digit(str_at(text, at)) && index < document->tokens.len)
-		index = index * 10 + (size_t)(text.ptr[at++] - '0');
 	if (index >= document->tokens.len ||
 	    !str_starts(str_from(text, at), TOKEN_CLOSE))
 		return 0;
@@ -217,12 +215,8 @@ static void begin_item(struct walk *walk, cmark_node *item)
 {
 	seek_node(walk, item);
 	walk->line.opens_item = true;
-	walk->line.ordinal = 0;
 	walk->cursor = phrase_skip(walk->text, walk->cursor, " \t>");
-	for (; ascii_is_digit(str_at(walk->text, walk->cursor)); walk->cursor++)
-		walk->line.ordinal =
-			walk->line.ordinal * 10 +
-			(size_t)(walk->text.ptr[walk->cursor] - '0');
+	walk->line.ordinal = phrase_number(walk->text, &walk->cursor);
 }
 
 /* Whether a line has words, then a token, and then at most a full stop. */
@@ -230,15 +224,13 @@ static bool has_cited_sentence(struct str code)
 {
 	while (code.len) {
 		struct str line = str_trim(str_cut(&code, '\n'));
-		size_t token = str_find(line, STR(TOKEN_OPEN));
+		struct str words =
+			str_slice(line, 0, str_find(line, STR(TOKEN_OPEN)));
 
-		if (token != NOT_FOUND &&
-		    phrase_find(str_slice(line, 0, token), 0, "={}\"#/") ==
-			    token &&
-		    (str_ends(line, TOKEN_CLOSE) || str_ends(line, ".") ||
-		     str_ends(line, "。")) &&
-		    (!token ||
-		     phrase_count_words(str_slice(line, 0, token), 4) == 4))
+		if (words.len < line.len &&
+		    phrase_find(words, 0, "={}\"#/") == words.len &&
+		    phrase_any_before(line, line.len, ".。" TOKEN_CLOSE) &&
+		    (!words.len || phrase_count_words(words, 4) == 4))
 			return true;
 	}
 	return false;
@@ -281,12 +273,11 @@ static void visit_table_part(struct walk *walk, cmark_node *node, bool entering)
 		if (entering && cmark_node_previous(node))
 			add_separator(walk, CELL);
 	} else if (str_is(type, "table_header") || str_is(type, "table_row")) {
-		bool header = str_is(type, "table_header");
-
 		if (entering) {
 			seek_node(walk, node);
 			begin_line(walk, LINE_ROW,
-				   header ? JOIN_NONE : JOIN_HARD);
+				   cmark_node_previous(node) ? JOIN_HARD
+							     : JOIN_NONE);
 		} else {
 			add_surplus_cells(walk);
 			end_line(walk);

@@ -2,6 +2,7 @@
 
 #include "markdown/links.h"
 #include "markdown/phrase.h"
+#include "text/pattern.h"
 
 #define MIN_WIDTH 50
 #define MAX_WIDTH 125
@@ -9,50 +10,26 @@
 /* Lines set in a proportional font differ by about this many characters. */
 #define SLACK 8
 
-/* A line, and where its words start after any indent and quotation signs. */
-struct row {
-	struct str text;
-	size_t indent;
-};
-
-static struct row next_row(struct str *rest)
+/* A line without its indent and quotation signs. */
+static struct str words_of(struct str row)
 {
-	struct str text = str_cut(rest, '\n');
-
-	return (struct row){text, phrase_skip(text, 0, " >")};
-}
-
-static struct str words_of(struct row row)
-{
-	return str_from(row.text, row.indent);
+	return phrase_trim(row, " >", "");
 }
 
 /* Whether it is blank, or of a kind that is never wrapped. */
-static bool stands_alone(struct row row)
+static bool stands_alone(struct str row)
 {
 	struct str words = words_of(row);
 
-	return !words.len || words.ptr[0] == '#' ||
-	       (words.ptr[0] == '|' && str_ends(str_trim(words), "|")) ||
+	return str_starts(words, "#") ||
+	       (str_starts(words, "|") && str_ends(str_trim(words), "|")) ||
 	       str_starts(words, "```") || str_starts(words, "~~~") ||
 	       phrase_skip(words, 0, "-=*_ ") == words.len;
 }
 
-static bool opens_item(struct row row)
+static bool opens_with_bracket(struct str row)
 {
-	struct str words = words_of(row);
-	size_t digits = phrase_skip(words, 0, "0123456789");
-
-	return str_starts(words, "•") ||
-	       (digits < 4 &&
-		strchr(digits ? ".)" : "-*+", str_at(words, digits)) &&
-		strchr(" \t", str_at(words, digits + 1)));
-}
-
-static bool opens_with_bracket(struct row row)
-{
-	return str_starts(words_of(row), "[") ||
-	       str_starts(words_of(row), "\\[");
+	return str_starts(phrase_trim(row, " >\\", ""), "[");
 }
 
 /* The width that breaks in mid-sentence suggest, or 0 if long lines deny it. */
@@ -60,21 +37,22 @@ static size_t width_of(struct str rest)
 {
 	size_t breaks = 0, long_rows = 0, width = MIN_WIDTH;
 
-	for (struct row row = next_row(&rest), next; rest.len; row = next) {
-		next = next_row(&rest);
-		if (row.text.len < MIN_WIDTH || stands_alone(row))
+	while (rest.len) {
+		struct str row = str_cut(&rest, '\n');
+
+		if (row.len < MIN_WIDTH || stands_alone(row))
 			continue;
 
-		size_t length = utf8_count(utf8_head(row.text, MAX_WIDTH + 1));
+		size_t length = utf8_count(row);
 		/* A URL cannot be broken, so it may overhang. */
-		bool has_url = str_find(row.text, STR("://")) != NOT_FOUND;
+		bool has_url = str_find(row, STR("://")) != NOT_FOUND;
 
 		if (length > MAX_WIDTH) {
 			long_rows += !has_url;
 		} else if (length >= MIN_WIDTH &&
-			   ascii_is_alpha(row.text.ptr[row.text.len - 1]) &&
-			   ascii_is_lower(str_at(words_of(next), 0)) &&
-			   !link_is_address(words_of(next))) {
+			   ascii_is_alpha(row.ptr[row.len - 1]) &&
+			   ascii_is_lower(str_at(words_of(rest), 0)) &&
+			   !link_is_address(words_of(rest))) {
 			breaks++;
 			width = has_url ? width : MAX(width, length);
 		}
@@ -82,13 +60,16 @@ static size_t width_of(struct str rest)
 	return breaks >= MIN_BREAKS && breaks > 4 * long_rows ? width : 0;
 }
 
-static bool was_forced(struct row row, struct row next, size_t width)
+static bool was_forced(struct str row, struct str next, size_t width)
 {
-	struct str word = words_of(next);
+	static struct pattern item = {
+		"^[ >]*(?:•|(?:\\d{1,3}[.)]|[-*+])(?:[ \\t]|$))"};
+	struct str words = words_of(next);
 
-	return !stands_alone(row) && !stands_alone(next) && !opens_item(next) &&
-	       !str_ends(row.text, "  ") && !str_ends(row.text, "\\") &&
-	       utf8_count(row.text) + utf8_count(str_cut(&word, ' ')) + SLACK >
+	return !stands_alone(row) && !stands_alone(next) &&
+	       !pattern_find(&item, next, 0, NULL) && !str_ends(row, "  ") &&
+	       !str_ends(row, "\\") &&
+	       utf8_count(row) + utf8_count(str_cut(&words, ' ')) + SLACK >
 		       width;
 }
 
@@ -98,16 +79,14 @@ void unwrap_text(struct traced *text)
 	size_t width = width_of(rest);
 	bool joined = false, in_entry = false;
 
-	if (!width)
-		return;
-	for (struct row row = next_row(&rest), next; rest.len; row = next) {
-		next = next_row(&rest);
-		if (!joined)
-			in_entry = opens_with_bracket(row);
+	for (struct str row = str_cut(&rest, '\n'), next; width && rest.len;
+	     row = next) {
+		next = str_cut(&rest, '\n');
+		in_entry = joined ? in_entry : opens_with_bracket(row);
 		joined = was_forced(row, next, width) &&
 			 !(in_entry && opens_with_bracket(next));
 		if (joined)
-			memset(text->ptr + (next.text.ptr - text->ptr) - 1, ' ',
-			       next.indent + 1);
+			memset(text->ptr + (next.ptr - text->ptr) - 1, ' ',
+			       next.len - words_of(next).len + 1);
 	}
 }

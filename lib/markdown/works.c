@@ -7,58 +7,54 @@
 #define MAX_LIST_TITLE_BYTES 80
 #define MAX_WORK_BYTES 500
 #define MIN_TITLE_WORDS 3
+#define MAX_POINTER_WORDS 4
 
 /* A list's title has one of these, and otherwise only qualifiers. */
 static const char list_nouns[] =
 	"|sources|source|references|reference|refs|citations|citation|cited"
 	"|bibliography|footnotes|endnotes|reading|readings|consulted|quellen"
-	"|literaturverzeichnis|quellenangaben|referenzen|références|"
-	"bibliographie"
-	"|referencias|fuentes|bibliografía|citadas|referências|fontes|"
-	"bibliografia"
-	"|fonti|riferimenti|bronnen|Источники|источники|Литература|참고|"
-	"참고문헌|출처|";
+	"|literaturverzeichnis|quellenangaben|referenzen|références|bronnen"
+	"|bibliographie|referencias|fuentes|bibliografía|citadas|referências"
+	"|fontes|bibliografia|fonti|riferimenti|Источники|источники|Литература"
+	"|참고|참고문헌|출처|";
 static const char list_qualifiers[] =
 	"|key|main|major|primary|selected|select|full|complete|all|additional"
 	"|further|recommended|representative|supporting|example|works|work|list"
 	"|of|and|used|notes|links|urls|url|s|literature|web|online|appendix"
+	"|information|resources|materials|documents|related|relevant|useful"
 	"|obras|citées|자료|문헌|";
 
 /* In Chinese and Japanese, it starts with one of these and is little more. */
-static const char *const list_phrases[] = {
-	"参考文献", "參考文獻", "参考资料", "參考資料",	  "参考内容",
-	"参考来源", "參考來源", "参考链接", "引用的著作", "引用文献",
-	"引用文獻", "引用来源", "关键引",   "主要参考",	  "主要来源",
-	"资料来源", "資料來源", "信息来源", "文献来源",	  "来源",
-	"來源",	    "引用",	"参考",	    "出处",	  "出典",
-	NULL,
-};
+static const char list_phrases[] =
+	"|参考文献|參考文獻|参考资料|參考資料|参考内容|参考来源|參考來源"
+	"|参考链接|引用的著作|引用文献|引用文獻|引用来源|关键引|主要参考"
+	"|主要来源|资料来源|資料來源|信息来源|文献来源|来源|來源|引用|参考"
+	"|出处|出典|";
 
 static const char pointers[] =
 	"|see|also|source|sources|ref|refs|reference|references|citation"
 	"|citations|cf|e|g|eg|via|and|from|per|link|url|available|at|data"
-	"|来|來|源|数|据|资|料|参|考|见|引|用|如|和|";
+	"|according|to|来|來|源|数|据|资|料|参|考|见|引|用|如|和|出|处|";
 
 /* Words in lower case that a title's surroundings may have. */
 static const char bibliographic[] =
 	"|et|al|van|von|de|der|pp|vol|no|eds|preprint|available|online|review"
 	"|paper|accessed|retrieved|";
 
+/* "七、参考文献列表" but not "来源分析". */
 static bool is_list_phrase(struct str text)
 {
-	for (const char *const *phrase = list_phrases; *phrase; phrase++) {
-		size_t at = str_find(text, str_of(*phrase));
-		size_t length = strlen(*phrase);
+	struct str rest = text, word = phrase_next_word(&rest);
 
-		/* "七、参考文献列表" but not "来源分析". */
-		if (at != NOT_FOUND &&
-		    (!at || !phrase_word_before(text, at).len) &&
-		    phrase_count_words(str_slice(text, 0, at), 2) < 2)
-			return phrase_count_words(str_from(text, at + length),
-						  2) <
-			       (length > strlen("来源") ? 2 : 1);
-	}
-	return false;
+	/* It may be numbered. */
+	if (!phrase_word_at(rest, 0).len)
+		word = phrase_next_word(&rest);
+	rest = str_from(text, span_of(text, word).start);
+
+	size_t length = wordlist_prefix(list_phrases, rest);
+
+	return length && phrase_count_words(str_from(rest, length), 2) <
+				 (length > strlen("来源") ? 2 : 1);
 }
 
 bool works_is_list_title(struct str text)
@@ -93,18 +89,43 @@ bool works_is_source_column(struct str header)
 	struct str rest = str_slice(header, 0, MAX_LIST_TITLE_BYTES);
 
 	for (struct str word; (word = phrase_next_word(&rest)).len;)
-		if (wordlist_has(words, word))
-			return true;
-	header = str_slice(header, 0, MAX_LIST_TITLE_BYTES);
-	for (const char *const *phrase = list_phrases; *phrase; phrase++)
-		if (str_find(header, str_of(*phrase)) != NOT_FOUND)
+		if (wordlist_has(words, word) ||
+		    wordlist_prefix(
+			    list_phrases,
+			    (struct str){word.ptr, word.len + rest.len}))
 			return true;
 	return false;
 }
 
-bool works_is_pointer(struct str word)
+bool works_ends_in_source(struct str text)
 {
-	return wordlist_has(pointers, word);
+	return wordlist_suffix("|source|sources|来源|來源|出处|", text);
+}
+
+size_t works_skip_pointers(struct str text, size_t at)
+{
+	for (size_t count = 0; count < MAX_POINTER_WORDS; count++) {
+		struct str word = phrase_word_at(text, at);
+
+		if (!wordlist_has(pointers, word))
+			break;
+		at = phrase_skip(text, at + word.len, " :.,");
+	}
+	return at;
+}
+
+size_t works_skip_pointers_back(struct str text, size_t at)
+{
+	at = phrase_skip_back(text, at, " *");
+	for (size_t count = 0; count < MAX_POINTER_WORDS; count++) {
+		size_t end = phrase_skip_back(text, at, " :：.,*");
+		struct str word = phrase_word_before(text, end);
+
+		if (!wordlist_has(pointers, word))
+			break;
+		at = phrase_skip_back(text, end - word.len, " *");
+	}
+	return at;
 }
 
 bool works_only_cites(struct str text)
@@ -114,7 +135,7 @@ bool works_only_cites(struct str text)
 	if (!text.len || !memchr(text.ptr, MARK, text.len))
 		return false;
 	for (struct str word; (word = phrase_next_word(&rest)).len;)
-		if (!works_is_pointer(word))
+		if (!wordlist_has(pointers, word))
 			return false;
 	return true;
 }
@@ -146,15 +167,13 @@ static void survey_token(const struct document *document, struct span part,
 	const struct token *token = document_token(document, at);
 	struct str before =
 		document_text(document, (struct span){part.start, at});
-	int32_t lead =
-		utf8_before(before, phrase_skip_back(before, before.len, " "));
+	size_t lead = phrase_skip_back(before, before.len, " ");
 
 	if (token->kind == TOKEN_MARKER || token->kind == TOKEN_AUTHOR)
 		return;
 	survey->addressed = true;
 	survey->identified |= token->kind == TOKEN_IDENTIFIER;
-	survey->set_off |= lead == ':' || lead == '-' || lead == U'–' ||
-			   lead == U'—' || lead == U'：';
+	survey->set_off |= phrase_any_before(before, lead, ":：-–—") > 0;
 	if (token->kind == TOKEN_LINK && !depth && !survey->plain &&
 	    !survey->plain_emphasised)
 		survey->linked += phrase_count_words(
@@ -173,15 +192,13 @@ static struct survey survey_of(const struct document *document,
 	for (size_t at = part.start;
 	     at < part.end && survey.plain < MIN_TITLE_WORDS;) {
 		struct str word = phrase_word_at(text, at);
-		struct str rest = str_from(text, at);
 		bool emphasised = document->text.origin[at] & ORIGIN_EMPHASIS;
 
 		if (text.ptr[at] == MARK)
 			survey_token(document, part, at, depth, &survey);
 		depth += text.ptr[at] == '(';
 		depth -= text.ptr[at] == ')' && depth;
-		quoting ^= text.ptr[at] == '"' || str_starts(rest, "《") ||
-			   str_starts(rest, "》");
+		quoting ^= phrase_any_at(text, at, "\"《》") > 0;
 		at += MAX(word.len, 1);
 		if (!word.len || (depth && !phrase_is_year(word)))
 			continue;
@@ -261,13 +278,11 @@ struct span works_leading(const struct document *document, struct span line)
 
 	struct str text = document_text(document, rest);
 	size_t end = phrase_skip(text, 0, ")\"\1 ,");
-	int32_t next = utf8_at(text, end);
-	struct span name = {line.start, rest.start + end};
+	size_t stop = phrase_any_at(text, end, ".:—–-");
 
-	if ((next != '.' && next != ':' && next != U'—' && next != U'–' &&
-	     next != '-') ||
-	    !works_names_one(document, name))
+	if (!stop ||
+	    !works_names_one(document,
+			     (struct span){line.start, rest.start + end}))
 		return (struct span){0};
-	name.end += next < 0x80 ? 1 : strlen("—");
-	return name;
+	return (struct span){line.start, rest.start + end + stop};
 }

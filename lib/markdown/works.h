@@ -10,8 +10,12 @@ bool works_is_list_title(struct str text);
 /* Whether it is the header of a table's column of citations. */
 bool works_is_source_column(struct str header);
 
-/* Whether it only introduces citations, as "see" and "Source" do. */
-bool works_is_pointer(struct str word);
+/* Whether it ends as "Data source" and "资料来源" do. */
+bool works_ends_in_source(struct str text);
+
+/* These move over what only introduces citations: "see also", "Source: ". */
+size_t works_skip_pointers(struct str text, size_t at);
+size_t works_skip_pointers_back(struct str text, size_t at);
 
 /* Whether it has tokens and no words but pointers: "(Source: [3][4])". */
 bool works_only_cites(struct str text);
@@ -19,8 +23,7 @@ bool works_only_cites(struct str text);
 /* Whether that part of the text only gives a work's URL, link or identifier. */
 bool works_is_address(const struct document *document, struct span part);
 
-/* Whether that part of the text has a title, with perhaps authors and a date.
- */
+/* Whether that part of the text is a title, perhaps with authors and date. */
 bool works_is_title(const struct document *document, struct span part);
 
 /* Whether it is such a title with a link, URL or identifier, and no more. */

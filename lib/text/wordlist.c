@@ -28,3 +28,15 @@ size_t wordlist_prefix(const char *list, struct str text)
 	}
 	return 0;
 }
+
+size_t wordlist_suffix(const char *list, struct str text)
+{
+	for (struct str rest = str_of(list + 1); rest.len;) {
+		struct str entry = str_cut(&rest, '|');
+
+		if (str_equal_nocase(str_from(text, text.len - entry.len),
+				     entry))
+			return entry.len;
+	}
+	return 0;
+}

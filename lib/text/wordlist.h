@@ -7,7 +7,8 @@
 /* `list` is in lower case; `word` may be in either, as far as it is ASCII. */
 bool wordlist_has(const char *list, struct str word);
 
-/* The length of the first entry that `text` starts with, or 0. */
+/* The length of the first entry that `text` starts with, or ends with; or 0. */
 size_t wordlist_prefix(const char *list, struct str text);
+size_t wordlist_suffix(const char *list, struct str text);
 
 #endif
