@@ -93,6 +93,19 @@ def test_each_kind_of_failure_is_told_apart(judge, claim, verdict, reason):
     assert fact["evidence"] and all(quote in HARBOUR for quote in fact["evidence"])
 
 
+@pytest.mark.parametrize(
+    ("sentence", "claimed", "stated", "reason"),
+    [
+        ("The effect was found with p {}.", "> 0.05", "< 0.05", "says < 0.05, the claim > 0.05"),
+        ("Levels of {} rose in treated mice.", "IL-6", "IL-8", "“IL-6”"),
+        ("Python {} added pattern matching.", "3.1", "3.10", "says 3.10, the claim 3.1"),
+    ],
+)
+def test_the_reason_shows_the_whole_of_what_differs(judge, sentence, claimed, stated, reason):
+    (out,) = judge([pair(sentence.format(claimed), sentence.format(stated))])
+    assert out["fact"]["score"] == 0 and reason in out["fact"]["reason"]
+
+
 def test_relevance_is_about_the_topic_and_not_about_support(judge):
     claim = "The port of Bergen plans to double its cargo by building a second terminal."
     same, other = judge([pair(claim), pair(claim, BREAD)])

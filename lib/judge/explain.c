@@ -109,13 +109,14 @@ static struct str suspect_word(const struct comparison *comparison)
 
 	if (comparison->features.worst_error <= 0)
 		return (struct str){0};
-	for (size_t i = 0; i < comparison->details.len; i++)
-		if (overlap(word, comparison->details.at[i]))
-			return comparison->details.at[i];
-	while (word.len && strchr(".,;:!?)\"", word.ptr[word.len - 1]))
+	while (word.len && strchr(".,;:!?)'\"", word.ptr[word.len - 1]))
 		word.len--;
-	while (word.len && strchr("(\"", *word.ptr))
+	while (word.len && strchr("('\"", *word.ptr))
 		word = str_from(word, 1);
+	for (size_t i = 0; i < comparison->details.len; i++)
+		if (overlap(word, comparison->details.at[i]) &&
+		    comparison->details.at[i].len >= word.len)
+			return comparison->details.at[i];
 	/* "The" or "not" alone would tell a reader nothing. */
 	size_t found = words_find(&comparison->words, word_key(word));
 

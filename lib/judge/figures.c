@@ -88,16 +88,28 @@ static struct str with_its_noun(const struct contest *contest,
 	return text;
 }
 
+/* With its hedge where that is all that differs: "> 0.05" and "< 0.05". */
+static struct str set_against(struct str text, const struct quantity *figure,
+			      const struct quantity *other)
+{
+	bool same_digits = figure->written == other->written &&
+			   figure->hedge != other->hedge;
+
+	return str_slice(text,
+			 same_digits ? figure->hedge_start : figure->span.start,
+			 figure->span.end);
+}
+
 static void compare_figure(struct comparison *comparison,
 			   const struct figures *figures,
 			   const struct quantity *figure)
 {
 	const struct passage_index *source = comparison->source;
-	struct str text =
-		span_text(buf_str(&comparison->statement), figure->span);
+	struct str statement = buf_str(&comparison->statement);
+	struct str text = span_text(statement, figure->span);
 	struct contest contest = contest_begin(
 		comparison, place_of(&comparison->words, figure->span));
-	struct span rival = {0};
+	const struct quantity *rival = NULL;
 
 	/* "One of the" counts nothing. */
 	if (str_is_nocase(text, "one"))
@@ -112,15 +124,16 @@ static void compare_figure(struct comparison *comparison,
 		    contest_enter(&contest,
 				  place_of(&source->words, stated->span),
 				  agrees))
-			rival = stated->span;
+			rival = stated;
 	}
 	vec_push(&comparison->details, text);
 	if (contest.own < 0)
 		note_missing(comparison, figures, figure,
 			     with_its_noun(&contest, figure, text));
-	if (can_be_named(&contest, figure))
+	if (rival && can_be_named(&contest, figure))
 		contest_settle(&contest, &comparison->features.figure_rival,
-			       text, span_text(source->text, rival));
+			       set_against(statement, figure, rival),
+			       set_against(source->text, rival, figure));
 	else
 		raise_to(&comparison->features.figure_rival,
 			 contest_lead(&contest));

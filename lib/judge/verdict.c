@@ -31,11 +31,13 @@ static double probability(const struct features *weights,
 	return sigmoid(sum);
 }
 
-/* The source lacks a figure of the claim, its subject, or all of its words. */
-static bool is_ruled_out(const struct features *features)
+double verdict_ceiling(const struct features *features)
 {
-	return features->figure_missing > 0 || features->subject_missing > 0 ||
-	       features->missing >= features->length;
+	bool lacking = features->figure_missing > 0 ||
+		       features->subject_missing > 0 ||
+		       features->missing >= features->length;
+
+	return lacking ? RULED_OUT : 1;
 }
 
 static const struct weights *weights_for(const struct comparison *comparison)
@@ -103,7 +105,7 @@ void verdict_reach(const struct comparison *comparison,
 		return;
 	}
 	judgment->p = probability(&weights->covered, features) * faithful *
-		      (is_ruled_out(features) ? RULED_OUT : 1);
+		      verdict_ceiling(features);
 	/* What supports a claim is on its topic. */
 	judgment->relevant_p =
 		MAX(judgment->p, probability(&weights->relevant, features));

@@ -33,8 +33,6 @@ DAMAGED_SHARE = 0.4
 SUPPORTED_WEIGHT = 1.1
 # Most cited sources are on topic.
 RELEVANT_ODDS = 4
-# As in lib/judge/verdict.c.
-RULED_OUT = 0.4
 
 
 def signed(up="", down="", either=""):
@@ -136,11 +134,7 @@ def fit_relevance(natural, strangers, part=RELEVANT):
 
 
 def support_of(pairs, model):
-    features = (pair["features"] for pair in pairs)
-    lacking = [
-        f["figure_missing"] or f["subject_missing"] or f["missing"] >= f["length"] for f in features
-    ]
-    return predict_product(pairs, model) * np.where(lacking, RULED_OUT, 1)
+    return predict_product(pairs, model) * [pair["ceiling"] for pair in pairs]
 
 
 def accuracy(truth, p):

@@ -9,6 +9,7 @@
 #include "core/stream.h"
 #include "judge/inference.h"
 #include "judge/pairs.h"
+#include "judge/verdict.h"
 
 static const char *folder = ".";
 static bool multilingual;
@@ -24,7 +25,8 @@ static const struct option_spec options[] = {
 
 static const struct program program = {
 	"features", "[FILE ...]",
-	"Adds to pairs 'features', less those of the probes, and 'states': a "
+	"Adds to pairs 'features', less those of the probes, their 'ceiling', "
+	"and 'states': a "
 	"file of the model's digest, its logits and a row for each token.",
 	options};
 
@@ -91,6 +93,8 @@ static void measure(void *argument)
 	FEATURES(X)
 #undef X
 	record_set(record, "features", features);
+	record_set(record, "ceiling",
+		   jv_number(verdict_ceiling(&comparison.features)));
 	comparison_release(&comparison);
 	stream_finish(stream, record);
 }
