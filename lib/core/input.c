@@ -63,6 +63,7 @@ static bool read_more(struct input *input)
 		diag_fail("%s: cannot read: %s", input->name, strerror(errno));
 	else
 		buffer->len += (size_t)got;
+	input->failed = got < 0;
 	input->at_end = got <= 0;
 	return got > 0;
 }

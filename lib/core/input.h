@@ -15,6 +15,7 @@
 struct input {
 	const char *name; /* of the current file */
 	size_t line;	  /* the number of the line last returned */
+	bool failed;	  /* reading it did, which has been reported */
 
 	char *const *files;
 	int fd;

@@ -31,19 +31,18 @@ static bool names_host(struct str words, struct str url)
 	       !ascii_is_alnum(str_at(host, at + words.len));
 }
 
-static bool is_badge_anywhere(const struct document *document,
-			      const struct link_site *site)
+static bool is_badge_anywhere(struct str words, struct str before)
 {
-	struct str words = document_string(document, site->token->words);
 	size_t count = phrase_skip_back(words, words.len, "0123456789");
-	char before = str_at(site->before, site->before.len - 1);
+	bool glued = ascii_is_alnum(str_at(before, before.len - 1)) ||
+		     phrase_any_before(before, before.len, ".%");
 
 	/* "Reuters +2" counts the sources that it stands for. */
 	return wordlist_has(empty_words, words) ||
 	       (count < words.len && str_at(words, count - 1) == '+') ||
-	       (ascii_is_alnum(str_at(words, 0)) &&
-		(ascii_is_alnum(before) ||
-		 phrase_any_before(site->before, site->before.len, ".%")));
+	       (str_starts(words, "(") && str_ends(words, ")")) ||
+	       (glued && ascii_is_alnum(str_at(words, 0)) &&
+		phrase_find(words, 0, " ") == words.len);
 }
 
 /* As the subject of a new sentence does not. */
@@ -59,9 +58,10 @@ static bool stands_as_badge(const struct link_site *site)
 static bool is_badge(const struct document *document,
 		     const struct link_site *site, bool is_custom)
 {
+	struct str words = document_string(document, site->token->words);
 	struct str before = phrase_trim(site->before, "", " ");
 
-	if (is_badge_anywhere(document, site))
+	if (is_badge_anywhere(words, site->before))
 		return true;
 	if (sentence_is_closed(before))
 		return is_custom && !ascii_is_lower(str_at(site->after, 0)) &&
@@ -72,8 +72,7 @@ static bool is_badge(const struct document *document,
 		return false;
 	return is_custom ||
 	       ((!site->after.len || phrase_any_at(site->after, 0, ".\1")) &&
-		names_host(document_string(document, site->token->words),
-			   document_string(document, site->token->url)));
+		names_host(words, document_string(document, site->token->url)));
 }
 
 static void find_badges(struct document *document)

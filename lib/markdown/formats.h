@@ -5,12 +5,12 @@
 #include "core/str.h"
 
 /*
- * Why a file that starts so is no report of ours, with the command that would
- * make it one; NULL where it may be.
+ * Why a file of this name, which starts so, is no report of ours, with the
+ * command that would make it one; NULL where it may be.
  */
-const char *format_objection(struct str start);
+const char *format_objection(const char *name, struct str start);
 
-/* Whether a file of this name, which starts so, is JSON and not Markdown. */
+/* Whether such a file is JSON, and not Markdown. */
 bool format_is_json(const char *name, struct str start);
 
 #endif

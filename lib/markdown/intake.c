@@ -1,10 +1,11 @@
 #include "markdown/intake.h"
 
 #include "core/scan.h"
-#include "core/utf8.h"
+
 #include "markdown/bounds.h"
 #include "markdown/emit.h"
 #include "markdown/formats.h"
+#include "markdown/phrase.h"
 #include "markdown/reply.h"
 #include "markdown/storm.h"
 #include "markdown/urls.h"
@@ -82,15 +83,41 @@ static void fail(const struct job *job, struct str cause)
 	emit_failure(&job->identity, cause);
 }
 
-static void extract(struct job *job, struct str markdown)
+/* Perplexity's answers are often stored with their URLs beside the text. */
+static void supply_citations(struct extraction *extraction, struct str array)
 {
-	const char *refusal = extraction_run(&job->extraction, markdown,
-					     job->settings->backward);
+	struct buf label = {0}, url = {0};
+	size_t number = 0;
 
+	for (struct scan urls = scan_begin(array); scan_next(&urls);
+	     label.len = 0) {
+		buf_add_number(&label, ++number);
+		sources_supply(&extraction->sources, &extraction->document,
+			       buf_str(&label), scan_string(urls.value, &url),
+			       STR(""));
+	}
+	buf_release(&label);
+	buf_release(&url);
+}
+
+/* `citations` is raw JSON, and serves only a report that numbers no sources. */
+static void extract(struct job *job, struct str markdown, struct str citations)
+{
+	struct extraction *extraction = &job->extraction;
+	bool backward = job->settings->backward;
+	const char *refusal = extraction_run(extraction, markdown, backward);
+
+	if (!refusal && !extraction->sources.numbered &&
+	    str_starts(phrase_trim(citations, "[ \t\r\n", ""), "\"http")) {
+		extraction_release(extraction);
+		*extraction = (struct extraction){0};
+		supply_citations(extraction, citations);
+		refusal = extraction_run(extraction, markdown, backward);
+	}
 	if (refusal)
 		fail(job, str_of(refusal));
 	else
-		emit_extraction(&job->identity, &job->extraction);
+		emit_extraction(&job->identity, extraction);
 }
 
 static void job_release(struct job *job)
@@ -116,11 +143,13 @@ static void read_markdown(struct input *input,
 	struct str text = input_peek(input, REPORT_MAX_BYTES + 1);
 	struct job job = {
 		settings, xasprintf("%s", input->name), {str_of(input->name)}};
-	const char *objection = format_objection(text);
+	const char *objection = format_objection(input->name, text);
 	size_t valid = utf8_valid_prefix(text);
 
 	set_meta(&job, NULL, "");
-	if (objection || text.len > REPORT_MAX_BYTES) {
+	if (input->failed) {
+		emit_failure(&job.identity, STR("it could not be read"));
+	} else if (objection || text.len > REPORT_MAX_BYTES) {
 		fail(&job, str_of(objection ? objection : TOO_LARGE));
 	} else if (valid < text.len) {
 		char *cause =
@@ -134,7 +163,7 @@ static void read_markdown(struct input *input,
 	} else {
 		if (strcmp(input->name, "-") != 0)
 			storm_supply(&job.extraction, input->name);
-		extract(&job, text);
+		extract(&job, text, STR(""));
 	}
 	job_release(&job);
 }
@@ -229,16 +258,14 @@ static void read_record(struct record *record,
 	if (is_ours(record, field))
 		record_write(record);
 	else if (text.ptr && (text.len || !failed))
-		extract(&job, str_from(text, str_starts(text, UTF8_BOM)
-						     ? strlen(UTF8_BOM)
-						     : 0));
+		extract(&job, phrase_trim(text, UTF8_BOM, ""),
+			record_raw(record, "citations"));
 	else if (read_reply(record, field, &markdown) &&
 		 (markdown.len || !failed))
-		extract(&job, buf_str(&markdown));
+		extract(&job, buf_str(&markdown), STR(""));
 	else
 		fail_without_text(&job, record, field);
 	job_release(&job);
-
 	buf_release(&markdown);
 }
 
@@ -253,15 +280,13 @@ static void read_object(struct str text, const char *file, size_t line,
 	}
 }
 
-/* The length of the object or array at the start of `text`; 0 if it is broken.
- */
-static size_t value_length(struct str text)
+/* The line that `part` starts on, counted on from the part before. */
+static size_t line_of(struct str part, const char **counted, size_t *line)
 {
-	struct scan scan = scan_begin(text);
-
-	while (scan_next(&scan))
-		;
-	return scan.error ? 0 : scan.at;
+	*line += count_lines(
+		(struct str){*counted, (size_t)(part.ptr - *counted)});
+	*counted = part.ptr;
+	return *line;
 }
 
 /* Arrays of records, and records that span lines. */
@@ -269,46 +294,36 @@ static void read_values(struct input *input,
 			const struct intake_settings *settings)
 {
 	struct str text = input_peek(input, ((size_t)MAX_JSON_MIB << 20) + 1);
-	size_t line = 1, counted = 0;
+	const char *counted = text.ptr;
+	size_t line = 1;
 
 	if (text.len > (size_t)MAX_JSON_MIB << 20) {
-		diag_fail("%s: " PAST_LIMIT(
-				  MAX_JSON_MIB,
-				  "MiB of JSON") "; give one record a line, as "
-						 "'jq -c .[]' does",
-			  input->name);
+		diag_fail("%s: %s; give one record a line, as 'jq -c .[]' does",
+			  input->name, PAST_LIMIT(MAX_JSON_MIB, "MiB of JSON"));
 		return;
 	}
 	for (struct str rest = str_trim(text); rest.len;) {
 		bool is_array = rest.ptr[0] == '[';
 		struct scan scan = scan_begin(rest);
 
-		while (scan_next(&scan)) {
-			if (!is_array)
-				continue;
-			line += count_lines(
-				str_slice(text, counted,
-					  (size_t)(scan.value.ptr - text.ptr)));
-			counted = (size_t)(scan.value.ptr - text.ptr);
-			read_object(scan.value, input->name, line, settings);
-		}
-
-		size_t start = (size_t)(rest.ptr - text.ptr),
-		       at = start + (scan.error ? scan.at : 0);
-
-		if (at > counted) {
-			line += count_lines(str_slice(text, counted, at));
-			counted = at;
-		}
+		while (scan_next(&scan))
+			if (is_array)
+				read_object(
+					scan.value, input->name,
+					line_of(scan.value, &counted, &line),
+					settings);
 		if (scan.error) {
 			diag_fail("%s:%zu: invalid JSON: %s; the rest of the "
 				  "file is lost",
-				  input->name, line, scan.error);
+				  input->name,
+				  line_of(str_from(rest, scan.at), &counted,
+					  &line),
+				  scan.error);
 			return;
 		}
 		if (!is_array)
 			read_object(str_slice(rest, 0, scan.at), input->name,
-				    line, settings);
+				    line_of(rest, &counted, &line), settings);
 		rest = str_trim(str_from(rest, scan.at));
 	}
 }
@@ -317,17 +332,16 @@ static bool is_one_record_a_line(struct input *input)
 {
 	struct str first = str_trim(input_peek_line(input));
 
-	if (str_starts(first, "{") && value_length(first))
+	if (str_starts(first, "[") || str_is(first, "{"))
+		return false;
+	if (str_ends(first, "}"))
 		return true;
 
-	/* If the first is damaged, the next tells. */
+	/* It is damaged, or its members go on in the next line. */
 	struct str ahead = str_trim(input_peek(input, REPORT_MAX_BYTES));
-	bool is_array = str_starts(ahead, "[");
-	bool is_open = str_is(str_trim(str_cut(&ahead, '\n')), "{");
 
-	return !is_array && !is_open &&
-	       (!ahead.len || str_starts(ahead, "{") ||
-		!str_starts(str_trim(ahead), "\""));
+	str_cut(&ahead, '\n');
+	return !str_starts(str_trim(ahead), "\"");
 }
 
 void intake_file(struct input *input, const struct intake_settings *settings)

@@ -202,8 +202,6 @@ static size_t unspaced_length(struct str text)
 
 size_t link_url_length(struct str text)
 {
-	if (!link_is_address(text))
-		return 0;
 
 	struct str start = str_slice(text, 0, MAX_HOST_BYTES);
 	size_t slash = phrase_find(start, 0, "/ \n");

@@ -20,7 +20,7 @@ bool link_is_address(struct str text);
 /* Whether it is a file that the user gave the writer, not to be fetched. */
 bool link_is_upload(struct str destination);
 
-/* The length of the bare URL at the start of `text`, or 0. */
+/* The length of the bare URL that `text` starts with; 0 for a mere host. */
 size_t link_url_length(struct str text);
 
 /* Appends the URL that a destination means, if it leads out of the report. */

@@ -296,7 +296,7 @@ static void drop_run(struct lifter *lifter, const struct run *run)
 		return;
 	}
 	if (strchr(".)]", following))
-		trim_written(lifter, following == ')' ? ",;: " : ",; —–");
+		trim_written(lifter, following == ')' ? ",;: " : ",; —–-");
 	/* No doubled full stop, and no "(; see also" where a marker led. */
 	if ((following == '.' && str_ends(written(lifter), ".")) ||
 	    ((following == ',' || following == ';') &&

@@ -3,8 +3,8 @@
 #include "core/intern.h"
 #include "core/scan.h"
 #include "markdown/phrase.h"
-
 #include "text/sentences.h"
+#include "text/wordlist.h"
 
 /* How far offsets may be off, where they count UTF-16 units. */
 #define MAX_DRIFT 64
@@ -16,7 +16,8 @@ struct note {
 
 struct answer {
 	struct buf text;
-	size_t part; /* where the latest part of it starts */
+	size_t part;		/* where the latest part of it starts */
+	size_t byte, character; /* a place in that part, counted both ways */
 	VEC(struct note) notes;
 	VEC(struct str) chunks; /* Gemini's sources */
 	struct intern urls;
@@ -32,25 +33,29 @@ static struct scan items_of(struct str array)
 							    : STR("[]"));
 }
 
-static struct str member(struct str object, const char *path)
+/* At the first of `paths` that is there: "startIndex|start_index". */
+static struct str member(struct str object, const char *paths)
 {
-	return scan_path(object, str_of(path));
+	struct str value = {0};
+
+	for (struct str rest = str_of(paths);
+	     rest.len && scan_kind(value) <= JV_KIND_NULL;)
+		value = scan_path(object, str_cut(&rest, '|'));
+	return value;
 }
 
-static bool member_is(struct str object, const char *path, const char *word)
+static bool member_is(struct answer *answer, struct str object,
+		      const char *path, const char *words)
 {
-	struct str value = member(object, path);
-
-	return scan_kind(value) == JV_KIND_STRING &&
-	       scan_key_is(value, str_of(word));
+	return wordlist_has(
+		words, scan_string(member(object, path), &answer->scratch));
 }
 
-static size_t index_at(struct str object, const char *path, size_t otherwise)
+static size_t index_of(struct str raw, size_t otherwise)
 {
 	double number;
 
-	return scan_number(member(object, path), &number) && number >= 0 &&
-			       number < 1e9
+	return scan_number(raw, &number) && number >= 0 && number < 1e9
 		       ? (size_t)number
 		       : otherwise;
 }
@@ -62,15 +67,12 @@ static struct str first_item(struct str array)
 	return scan_next(&items) ? items.value : (struct str){0};
 }
 
+/* A source is an object, or only its URL. */
 static struct str url_of(struct answer *answer, struct str source)
 {
-	static const char *const paths[] = {"url", "uri", "source"};
+	struct str url = member(source, "url|uri|source");
 
-	for (size_t i = 0; i < COUNT(paths); i++)
-		if (scan_kind(member(source, paths[i])) == JV_KIND_STRING)
-			return scan_string(member(source, paths[i]),
-					   &answer->url);
-	return scan_string(source, &answer->url);
+	return scan_string(url.len ? url : source, &answer->url);
 }
 
 /* The rest of an entry. A page's title and address must stay text. */
@@ -146,6 +148,7 @@ static void cite_span(struct answer *answer, size_t start, size_t end,
 static void add_part(struct answer *answer, struct str raw)
 {
 	answer->part = answer->text.len;
+	answer->byte = answer->character = 0;
 	buf_add(&answer->text, scan_string(raw, &answer->scratch));
 }
 
@@ -155,16 +158,22 @@ static void end_paragraph(struct answer *answer)
 		buf_puts(&answer->text, "\n\n");
 }
 
-static size_t offset_in_part(const struct answer *answer, size_t index,
-			     bool in_bytes)
+/* Annotations mostly come in order, so counting goes on from the last. */
+static size_t offset_in_part(struct answer *answer, size_t index, bool in_bytes)
 {
 	struct str part = str_from(buf_str(&answer->text), answer->part);
 
-	if (!in_bytes)
-		return answer->part + utf8_head(part, index).len;
-	while (utf8_is_continuation(str_at(part, index)))
-		index++;
-	return answer->part + MIN(index, part.len);
+	if (in_bytes) {
+		while (utf8_is_continuation(str_at(part, index)))
+			index++;
+		return answer->part + MIN(index, part.len);
+	}
+	for (; answer->character < index && answer->byte < part.len;
+	     answer->character++)
+		utf8_next(part, &answer->byte);
+	for (; answer->character > index; answer->character--)
+		utf8_previous(part, &answer->byte);
+	return answer->part + answer->byte;
 }
 
 /* OpenAI's span covers a link that is in the text; Google's, the claim. */
@@ -175,9 +184,11 @@ static void read_annotations(struct answer *answer, struct str annotations,
 		struct str nested = member(item.value, "url_citation");
 		struct str source = nested.len ? nested : item.value;
 		size_t start = offset_in_part(
-			answer, index_at(source, "start_index", 0), in_bytes);
+			answer, index_of(member(source, "start_index"), 0),
+			in_bytes);
 		size_t end = offset_in_part(
-			answer, index_at(source, "end_index", 0), in_bytes);
+			answer, index_of(member(source, "end_index"), 0),
+			in_bytes);
 		struct str url = url_of(answer, source);
 		struct str near = str_slice(buf_str(&answer->text),
 					    start - MIN(start, MAX_DRIFT),
@@ -196,8 +207,8 @@ static void read_content(struct answer *answer, struct str content,
 			 bool in_bytes)
 {
 	for (struct scan part = items_of(content); scan_next(&part);) {
-		if (!member_is(part.value, "type", "text") &&
-		    !member_is(part.value, "type", "output_text")) {
+		if (!member_is(answer, part.value, "type",
+			       "|text|output_text|")) {
 			end_paragraph(answer);
 			continue;
 		}
@@ -231,7 +242,7 @@ static void read_numbered(struct answer *answer, struct str sources,
 		if (!url_of(answer, source).len)
 			continue;
 		buf_printf(&answer->numbered, "[%zu] ",
-			   index_at(item.value, "id", position));
+			   index_of(member(item.value, "id"), position));
 		add_entry(answer, &answer->numbered, source);
 	}
 }
@@ -241,12 +252,13 @@ static void read_response(struct answer *answer, struct str items,
 {
 	for (struct scan item = items_of(items); scan_next(&item);) {
 		answer->recognised |= member(item.value, "type").len > 0;
-		if (member_is(item.value, "type", "search_results"))
+		if (member_is(answer, item.value, "type", "|search_results|"))
 			read_numbered(answer, member(item.value, "results"),
 				      STR(""));
-		else if ((member_is(item.value, "type", "message") ||
-			  member_is(item.value, "type", "model_output")) &&
-			 !member_is(item.value, "phase", "commentary"))
+		else if (member_is(answer, item.value, "type",
+				   "|message|model_output|") &&
+			 !member_is(answer, item.value, "phase",
+				    "|commentary|"))
 			read_content(answer, member(item.value, "content"),
 				     in_bytes);
 	}
@@ -269,58 +281,42 @@ static void read_completion(struct answer *answer, struct str reply)
 		read_numbered(answer, results, STR(""));
 }
 
-/* A segment's offsets are within a part that it may not name; its text is sure.
- */
+/* Offsets are within a part that may not be named, but the text is sure. */
 static void read_support(struct answer *answer, struct str support)
 {
-	struct str text = buf_str(&answer->text);
+	struct str text = buf_str(&answer->text),
+		   segment = member(support, "segment");
 	struct str quoted =
-		scan_string(member(support, "segment.text"), &answer->scratch);
-	size_t start = index_at(support, "segment.startIndex",
-				index_at(support, "segment.start_index", 0));
-	size_t end = index_at(support, "segment.endIndex",
-			      index_at(support, "segment.end_index", 0));
-	struct str indices = member(support, "groundingChunkIndices");
+		scan_string(member(segment, "text"), &answer->scratch);
+	size_t start = index_of(member(segment, "startIndex|start_index"), 0);
+	size_t end = index_of(member(segment, "endIndex|end_index"), 0);
+	struct scan chunks = items_of(member(
+		support, "groundingChunkIndices|grounding_chunk_indices"));
 
 	if (quoted.len && !str_equal(str_slice(text, start, end), quoted)) {
 		size_t later = str_find(str_from(text, start), quoted);
 
 		start = later != NOT_FOUND ? start + later
 					   : str_find(text, quoted);
-		if (start == NOT_FOUND)
-			return;
 		end = start + quoted.len;
 	}
-	for (struct scan index = items_of(
-		     indices.len ? indices
-				 : member(support, "grounding_chunk_indices"));
-	     scan_next(&index);) {
-		double number;
+	while (start != NOT_FOUND && scan_next(&chunks)) {
+		size_t chunk = index_of(chunks.value, NOT_FOUND);
 
-		if (scan_number(index.value, &number) && number >= 0 &&
-		    number < (double)answer->chunks.len)
+		if (chunk < answer->chunks.len)
 			cite_span(answer, offset_in_part(answer, start, true),
 				  offset_in_part(answer, end, true),
-				  answer->chunks.at[(size_t)number]);
+				  answer->chunks.at[chunk]);
 	}
 }
 
-/* The REST API writes its names in one case, and the Python library in another.
- */
-static struct str either(struct str object, const char *camel,
-			 const char *snake)
-{
-	struct str value = member(object, camel);
-
-	return value.len ? value : member(object, snake);
-}
-
+/* The REST API writes names in one case, and its Python library in another. */
 static void read_grounded(struct answer *answer, struct str candidate)
 {
 	struct str grounding =
-		either(candidate, "groundingMetadata", "grounding_metadata");
+		member(candidate, "groundingMetadata|grounding_metadata");
 	struct str chunks =
-		either(grounding, "groundingChunks", "grounding_chunks");
+		member(grounding, "groundingChunks|grounding_chunks");
 
 	answer->recognised |= candidate.len > 0;
 	for (struct scan part = items_of(member(candidate, "content.parts"));
@@ -332,8 +328,8 @@ static void read_grounded(struct answer *answer, struct str candidate)
 		vec_push(&answer->chunks, member(chunk.value, "web"));
 		add_footnote(answer, member(chunk.value, "web"));
 	}
-	for (struct scan support = items_of(either(
-		     grounding, "groundingSupports", "grounding_supports"));
+	for (struct scan support = items_of(
+		     member(grounding, "groundingSupports|grounding_supports"));
 	     scan_next(&support);)
 		read_support(answer, support.value);
 }

@@ -130,7 +130,7 @@ static size_t add_url(struct scanner *scanner, const struct hit *hit)
 
 static size_t add_bare_url(struct scanner *scanner, const struct hit *hit)
 {
-	size_t start = hit->start;
+	size_t start = hit->first.start;
 	size_t end = start + link_url_length(str_from(scanner->text, start));
 
 	return add_url(scanner, &(struct hit){start, end, {start, end}});
@@ -191,7 +191,9 @@ static struct rule {
 	      "\\\\\\[(?>.{0,2400}?(?=\\\\[][]|\\n\\n))(?<=\\s)\\\\])")},
 
 	{"|[|\\[|", read_brackets},
-	{"|http|ftp|www.|", add_bare_url},
+	{"|https://|http://|ftp://|www.|", add_bare_url},
+	{"|source: |sources: |来源：|", add_bare_url,
+	 HERE("[^ ：]++[ ：]((?:[a-z\\d-]{1,63}\\.){1,4}[a-z]{2,6}/)")},
 	{"|<http|<ftp|<www.|", add_url, HERE("<([^<> \\n]++)>")},
 	{"|doi|arxiv|pmid|pmcid|", add_identifier},
 	{"|<a |", add_link,
