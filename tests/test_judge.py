@@ -291,6 +291,11 @@ def test_a_finished_record_passes_through_unless_forced(judge):
     assert judge([done], "--force")[0]["fact"]["score"] == 1
 
 
+def test_a_cells_headers_count_towards_the_limit_on_a_claim(judge):
+    (out,) = judge([pair("7", cell={"row": "Bergen " * 3000})], status=3)
+    assert out["fact"]["reason"] == "the claim is longer than the limit of 16 KiB"
+
+
 def test_bad_records_are_named_and_kept(tmp_path):
     records = [pair(7), pair(BOTH, ["text"]), {"claim": BOTH}, pair("x" * 20_000), pair(BOTH, " ")]
     result = run("cite-judge", "--cache", tmp_path, stdin=records, status=3)

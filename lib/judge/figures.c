@@ -6,16 +6,8 @@
 
 struct figures {
 	struct quantities claimed, given, heading;
+	bool *may_rival; /* for each figure of the source */
 };
-
-static bool is_claimed(const struct figures *figures,
-		       const struct quantity *stated)
-{
-	for (size_t i = 0; i < figures->claimed.len; i++)
-		if (quantity_agrees(&figures->claimed.at[i], stated))
-			return true;
-	return false;
-}
 
 /* The source's own citations, such as "[10, 20]", are no rivals. */
 static bool is_marker(struct str text, struct span span)
@@ -26,6 +18,21 @@ static bool is_marker(struct str text, struct span span)
 	       strchr("0123456789, -", text.ptr[at - 1]))
 		at--;
 	return str_at(text, at - 1) == '[';
+}
+
+/* Nor is a figure that the claim has in another place. */
+static void find_rivals(const struct comparison *comparison,
+			struct figures *figures)
+{
+	figures->may_rival = xcalloc(comparison->stated.len, sizeof(bool));
+	for (size_t s = 0; s < comparison->stated.len; s++) {
+		const struct quantity *stated = &comparison->stated.at[s];
+		bool may = !is_marker(comparison->source->text, stated->span);
+
+		for (size_t c = 0; may && c < figures->claimed.len; c++)
+			may = !quantity_agrees(&figures->claimed.at[c], stated);
+		figures->may_rival[s] = may;
+	}
 }
 
 static void note_missing(struct comparison *comparison,
@@ -118,9 +125,8 @@ static void compare_figure(struct comparison *comparison,
 		const struct quantity *stated = &comparison->stated.at[i];
 		bool agrees = quantity_agrees(figure, stated);
 
-		if ((agrees || (quantity_is_like(figure, stated) &&
-				!is_claimed(figures, stated) &&
-				!is_marker(source->text, stated->span))) &&
+		if ((agrees || (figures->may_rival[i] &&
+				quantity_is_like(figure, stated))) &&
 		    contest_enter(&contest,
 				  place_of(&source->words, stated->span),
 				  agrees))
@@ -151,12 +157,14 @@ void figures_compare(struct comparison *comparison)
 		quantities_find(question->context, &figures.given);
 		quantities_find(question->title, &figures.heading);
 		quantities_find(question->date, &figures.heading);
+		find_rivals(comparison, &figures);
 	}
 	for (size_t i = 0; i < figures.claimed.len; i++)
 		compare_figure(comparison, &figures, &figures.claimed.at[i]);
 	vec_release(&figures.claimed);
 	vec_release(&figures.given);
 	vec_release(&figures.heading);
+	free(figures.may_rival);
 }
 
 /* The source's figure that agrees with this one most closely, or NULL. */

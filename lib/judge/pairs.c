@@ -158,6 +158,7 @@ static bool is_head_of_page(const struct record *record)
 static const char *find_fault(struct task *task)
 {
 	struct record *record = task->record;
+	const struct question *question = &task->question;
 	const char *fault = NULL;
 
 	if (!record_expect(record, "claim", JV_KIND_STRING) ||
@@ -165,9 +166,10 @@ static const char *find_fault(struct task *task)
 	    !record_expect(record, "source", JV_KIND_OBJECT) ||
 	    !record_expect(record, "source.text", JV_KIND_STRING))
 		return "a field of the record has the wrong type";
-	if (task->question.claim.len > PAIR_MAX_CLAIM_BYTES)
+	if (question->claim.len + question->row.len + question->column.len >
+	    PAIR_MAX_CLAIM_BYTES)
 		fault = "the claim is longer than the limit of 16 KiB";
-	if (task->question.source.len > (size_t)PAIR_MAX_SOURCE_MIB << 20)
+	if (question->source.len > (size_t)PAIR_MAX_SOURCE_MIB << 20)
 		fault = "the source is longer than the limit of 64 MiB";
 	if (task->judging->paper && !is_head_of_page(record))
 		fault = "the source is chosen passages, not the page's first "

@@ -4,7 +4,7 @@
 
 #include "judge/judgment.h"
 
-/* A claim or a source beyond these is an error, not a verdict. */
+/* A claim with its cell's headers, or a source, beyond these is an error. */
 #define PAIR_MAX_CLAIM_BYTES 16384
 #define PAIR_MAX_SOURCE_MIB 64
 
