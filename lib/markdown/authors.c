@@ -1,4 +1,5 @@
-#include "markdown/authors.h"
+/* Author-year markers. */
+#include "markdown/stages.h"
 
 #include "markdown/phrase.h"
 #include "markdown/works.h"

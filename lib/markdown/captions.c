@@ -1,4 +1,5 @@
-#include "markdown/captions.h"
+/* The words that only name a source: badges and notes. */
+#include "markdown/stages.h"
 
 #include "markdown/phrase.h"
 #include "markdown/works.h"

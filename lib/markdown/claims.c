@@ -1,9 +1,10 @@
-#include "markdown/claims.h"
+/* Walking a report's lines to collect its sentences. */
+#include "markdown/stages.h"
 
+#include "markdown/collector.h"
 #include "markdown/layout.h"
 #include "markdown/phrase.h"
 #include "markdown/resolve.h"
-#include "markdown/rows.h"
 #include "markdown/works.h"
 #include "text/sentences.h"
 
@@ -35,8 +36,7 @@ static void name_work(struct collector *collector, struct scope *scope,
 	struct extraction *extraction = collector->extraction;
 	struct span words = collector_keep_words(collector, name);
 
-	scope->context =
-		outline_add_context(&collector->outline, scope->context, words);
+	scope_add(collector, scope, words);
 	scope->work = resolve_part(extraction, cited, collector->list);
 	for (size_t i = scope->work.start; i < scope->work.end; i++) {
 		struct citation *citation = &extraction->citations.at[i];
@@ -51,8 +51,7 @@ static void name_work(struct collector *collector, struct scope *scope,
 
 static void read_heading(struct collector *collector, const struct line *line)
 {
-	struct scope *scope =
-		outline_open(&collector->outline, heading_rank(line));
+	struct scope *scope = scope_open(collector, heading_rank(line));
 	struct span words;
 
 	if (works_names_one(collector->document, line->text) ||
@@ -65,8 +64,7 @@ static void read_heading(struct collector *collector, const struct line *line)
 				      (struct span){0});
 	else
 		words = collector_keep_words(collector, line->text);
-	scope->context =
-		outline_add_context(&collector->outline, scope->context, words);
+	scope_add(collector, scope, words);
 }
 
 /* Markers under a heading, with nothing between, can only be the heading's. */
@@ -79,7 +77,7 @@ static void cite_heading(struct collector *collector, const struct line *line,
 	    line[-1].kind != LINE_HEADING || line[-1].lists_sources)
 		return;
 	collector_add(collector, line[-1].text,
-		      *outline_close(&collector->outline, RANK_PARAGRAPH),
+		      *scope_close(collector, RANK_PARAGRAPH),
 		      (struct span){0});
 	collector_cite_since(
 		collector, first,
@@ -91,9 +89,8 @@ static void read_citations(struct collector *collector, const struct line *line,
 			   struct span part)
 {
 	struct extraction *extraction = collector->extraction;
-	struct outline *outline = &collector->outline;
-	struct scope *scope = outline_close(
-		outline, RANK_PARAGRAPH + line->depth + !line->opens_item);
+	struct scope *scope = scope_close(
+		collector, RANK_PARAGRAPH + line->depth + !line->opens_item);
 	struct str text = document_text(collector->document, part);
 	bool listed = line->opens_item && line->depth == 1;
 	bool after_block = collector->in_block && (listed || !line->depth);
@@ -103,12 +100,12 @@ static void read_citations(struct collector *collector, const struct line *line,
 	bool is_address = works_is_address(collector->document, part);
 
 	if (listed && is_address && !phrase_next_word(&text).len)
-		name_work(collector, outline_open(outline, RANK_PARAGRAPH + 1),
+		name_work(collector, scope_open(collector, RANK_PARAGRAPH + 1),
 			  part, part);
 	else if (nothing_precedes && is_address)
 		name_work(collector,
 			  line->depth ? scope
-				      : outline_open(outline, RANK_WORK),
+				      : scope_open(collector, RANK_WORK),
 			  part, part);
 	else if (nothing_precedes)
 		cite_heading(collector, line, part);
@@ -144,9 +141,9 @@ static struct scope *scope_of(struct collector *collector,
 	size_t rank = RANK_PARAGRAPH + line->depth;
 
 	if (line->depth && !line->opens_item)
-		return outline_close(&collector->outline, rank + 1);
-	return outline_open(&collector->outline,
-			    names_work && !line->depth ? RANK_WORK : rank);
+		return scope_close(collector, rank + 1);
+	return scope_open(collector,
+			  names_work && !line->depth ? RANK_WORK : rank);
 }
 
 /* Whether the sentence just read introduces a list or a table. */
@@ -199,9 +196,7 @@ static size_t read_paragraph(struct collector *collector, size_t index)
 						 collector->last_sentence);
 	if (end < document->lines.len && scope->rank != RANK_WORK &&
 	    leads_into(collector, line, &lines[end]))
-		scope->context =
-			outline_add_context(&collector->outline, scope->context,
-					    collector->last_sentence);
+		scope_add(collector, scope, collector->last_sentence);
 	return end;
 }
 
@@ -218,7 +213,7 @@ static size_t read_line(struct collector *collector, size_t index)
 		collector->first_of_block = collector->extraction->claims.len;
 	if (line->lists_sources ||
 	    (line->kind == LINE_RULE && line->level != LEVEL_CODE))
-		outline_close(&collector->outline, RANK_WORK);
+		scope_close(collector, RANK_WORK);
 	else if (line->kind == LINE_HEADING)
 		read_heading(collector, line);
 	else if (line->kind == LINE_ROW)
@@ -236,13 +231,13 @@ static size_t read_line(struct collector *collector, size_t index)
 
 void claims_collect(struct extraction *extraction)
 {
-	struct collector collector = {
-		extraction, &extraction->document, {extraction}};
+	struct collector collector = {extraction, &extraction->document};
 
+	vec_push(&collector.scopes, (struct scope){RANK_REPORT, NOT_FOUND});
 	for (size_t i = 0; i < extraction->document.lines.len &&
 			   !extraction->document.refusal;)
 		i = read_line(&collector, i);
-	vec_release(&collector.outline.scopes);
+	vec_release(&collector.scopes);
 	passage_release(&collector.passage);
 	buf_release(&collector.words);
 	vec_release(&collector.columns);

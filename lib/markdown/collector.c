@@ -1,15 +1,51 @@
 #include "markdown/collector.h"
 
+#include "core/utf8.h"
 #include "markdown/resolve.h"
+
+/* Every pair repeats its context, so a line of it must be bounded. */
+#define MAX_CONTEXT_LINE 500
+
+struct scope *scope_close(struct collector *collector, size_t rank)
+{
+
+	while (collector->scopes.len > 1 &&
+	       collector->scopes.at[collector->scopes.len - 1].rank >= rank)
+		collector->scopes.len--;
+	return &collector->scopes.at[collector->scopes.len - 1];
+}
+
+struct scope *scope_open(struct collector *collector, size_t rank)
+{
+	struct scope scope = *scope_close(collector, rank);
+
+	scope.rank = rank;
+	scope.first_claim = collector->extraction->claims.len;
+	vec_push(&collector->scopes, scope);
+	return &collector->scopes.at[collector->scopes.len - 1];
+}
+
+void scope_add(struct collector *collector, struct scope *scope,
+	       struct span text)
+{
+	struct extraction *extraction = collector->extraction;
+
+	text.end = text.start +
+		   utf8_head(document_string(collector->document, text),
+			     MAX_CONTEXT_LINE)
+			   .len;
+	if (span_is_empty(text))
+		return;
+	vec_push(&extraction->contexts, (struct context){text, scope->context});
+	scope->context = extraction->contexts.len - 1;
+}
 
 struct span collector_keep_words(struct collector *collector, struct span part)
 {
 	collector->words.len = 0;
 	document_read(collector->document, part, &collector->words);
-
-	struct str words = str_trim(buf_str(&collector->words));
-
-	return document_keep(collector->document, words);
+	return document_keep(collector->document,
+			     str_trim(buf_str(&collector->words)));
 }
 
 /* "Lee (2024) found… [3]" cites what its marker says, and only that. */
@@ -34,6 +70,37 @@ static struct span resolve_sentence(struct collector *collector,
 	return (struct span){start, extraction->citations.len};
 }
 
+/* Returns what the next sentence follows. A label joins the scope instead. */
+static struct span add_sentence(struct collector *collector,
+				const struct sentence *sentence,
+				struct scope *scope, struct span before)
+{
+	struct span text =
+		document_keep(collector->document,
+			      span_text(traced_str(&collector->passage.text),
+					sentence->text));
+	struct scope own = *scope;
+
+	if (sentence->is_label) {
+		scope_add(collector, scope, text);
+		return (struct span){0};
+	}
+	scope_add(collector, &own, before);
+
+	struct claim claim = {
+		.text = text,
+		.source = sentence->source,
+		.context = own.context,
+		.cell = own.cell,
+		.paragraph = collector->paragraph_count,
+		.citations = resolve_sentence(collector, sentence),
+		.block = own.work,
+	};
+
+	vec_push(&collector->extraction->claims, claim);
+	return text;
+}
+
 struct span collector_add(struct collector *collector, struct span part,
 			  struct scope scope, struct span before)
 {
@@ -45,35 +112,11 @@ struct span collector_add(struct collector *collector, struct span part,
 
 		passage_read(passage, collector->document,
 			     (struct span){part.start, end});
-		collector->paragraph_count += passage->sentences.len > 0;
-		for (size_t i = 0; i < passage->sentences.len; i++) {
-			const struct sentence *sentence =
-				&passage->sentences.at[i];
-			struct claim claim = {
-				.text = document_keep(
-					collector->document,
-					span_text(traced_str(&passage->text),
-						  sentence->text)),
-				.source = sentence->source,
-				.paragraph = collector->paragraph_count,
-				.citations =
-					resolve_sentence(collector, sentence),
-				.block = scope.work,
-				.cell = scope.cell,
-			};
-
-			if (sentence->is_label) {
-				scope.context = outline_add_context(
-					&collector->outline, scope.context,
-					claim.text);
-				before = (struct span){0};
-				continue;
-			}
-			claim.context = outline_add_context(
-				&collector->outline, scope.context, before);
-			vec_push(&collector->extraction->claims, claim);
-			before = claim.text;
-		}
+		collector->paragraph_count++;
+		for (size_t i = 0; i < passage->sentences.len; i++)
+			before = add_sentence(collector,
+					      &passage->sentences.at[i], &scope,
+					      before);
 		part.start = end + 1;
 	}
 	return before;

@@ -2,8 +2,26 @@
 #ifndef CITE_MARKDOWN_COLLECTOR_H
 #define CITE_MARKDOWN_COLLECTOR_H
 
-#include "markdown/outline.h"
+#include "markdown/extraction.h"
 #include "markdown/passage.h"
+
+/* A scope ends where one of the same rank or a lower one begins. */
+enum rank {
+	RANK_REPORT, /* then the six levels of headings */
+	RANK_WORK = 7,
+	RANK_BOLD_HEADING,
+	RANK_PLAIN_HEADING,
+	RANK_PARAGRAPH, /* then each depth of lists */
+};
+
+/* What a sentence stands under: a heading, a named work, a lead-in, an item. */
+struct scope {
+	size_t rank;
+	size_t context;	  /* for what stands under it */
+	struct span work; /* the citations of the work that it describes */
+	size_t first_claim;
+	struct headers cell;
+};
 
 struct column {
 	struct span header;
@@ -13,7 +31,7 @@ struct column {
 struct collector {
 	struct extraction *extraction;
 	struct document *document;
-	struct outline outline;
+	VEC(struct scope) scopes;
 	struct passage passage;
 	struct buf words;
 	VEC(struct column) columns;
@@ -23,6 +41,16 @@ struct collector {
 	size_t first_of_block;	   /* the first claim of a list or a table */
 	bool in_block;
 };
+
+/* Begins a scope with its parent's context and work, and borrows it. */
+struct scope *scope_open(struct collector *collector, size_t rank);
+
+/* Ends the scopes of this rank and above, and borrows the innermost other. */
+struct scope *scope_close(struct collector *collector, size_t rank);
+
+/* Adds one of the document's strings to the scope's context. */
+void scope_add(struct collector *collector, struct scope *scope,
+	       struct span text);
 
 /* Adds that part of the text to the strings, as a person would read it. */
 struct span collector_keep_words(struct collector *collector, struct span part);
@@ -40,5 +68,9 @@ void collector_cite_last(struct collector *collector, struct span citations);
 /* For the uncited claims from `first` on or, without any, for the last. */
 void collector_cite_since(struct collector *collector, size_t first,
 			  struct span citations);
+
+/* Adds a row's cells. One that only cites does so for the others. */
+void rows_read(struct collector *collector, const struct line *row,
+	       bool is_header);
 
 #endif

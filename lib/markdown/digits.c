@@ -1,4 +1,5 @@
-#include "markdown/digits.h"
+/* Markers that are only bare digits. */
+#include "markdown/stages.h"
 
 #include "markdown/phrase.h"
 #include "markdown/works.h"
@@ -279,11 +280,26 @@ static void mend_sentence(const struct document *document, struct line *next)
 		next->join = JOIN_ALWAYS;
 }
 
+/* A raised digit is a marker only where a list has that number. */
+static void settle_superscripts(struct document *document,
+				struct sources *sources)
+{
+	for (size_t i = 0; i < document->tokens.len; i++) {
+		struct token *token = &document->tokens.at[i];
+		struct str labels = document_string(document, token->labels);
+
+		if (token->tentative &&
+		    !sources_by_label(sources, 0, str_cut(&labels, '\n')))
+			token->labels = (struct span){0};
+	}
+}
+
 void digits_mark(struct document *document, struct sources *sources)
 {
 	struct finder finder = {document, sources};
 	struct line *lines = document->lines.at, *header = lines;
 
+	settle_superscripts(document, sources);
 	if (!sources->numbered || is_cited_otherwise(document, sources))
 		return;
 	for (size_t i = 0; i < document->lines.len; i++) {

@@ -1,18 +1,4 @@
-/*
- * A report on its way to claims. The stages, in order, each with its header:
- *
- *	fold      one spelling for spaces, quotes, brackets and line ends
- *	unwrap    the lines of a wrapped paragraph become one
- *	tokens    markers, links and URLs leave the text, since cmark would
- *	          misread many of them and forget where the rest stood
- *	tree      cmark's tree becomes lines of plain text
- *	layout    bullets, rows and headings that only look like them
- *	entries   the lines that list sources are read and set aside
- *	digits    markers that only a numbered list gives away
- *	authors   and those that only a bibliography does
- *	captions  words that only name a source
- *	claims    sentences, their context, and what each cites
- */
+/* A report on its way to claims, as the stages in stages.h hand it on. */
 #ifndef CITE_MARKDOWN_DOCUMENT_H
 #define CITE_MARKDOWN_DOCUMENT_H
 

@@ -1,4 +1,5 @@
-#include "markdown/entries.h"
+/* Finding the entries of source lists. */
+#include "markdown/stages.h"
 
 #include "markdown/phrase.h"
 #include "markdown/works.h"

@@ -1,16 +1,7 @@
 #include "markdown/extraction.h"
 
-#include "markdown/authors.h"
 #include "markdown/bounds.h"
-#include "markdown/captions.h"
-#include "markdown/claims.h"
-#include "markdown/digits.h"
-#include "markdown/entries.h"
-#include "markdown/fold.h"
-#include "markdown/layout.h"
-#include "markdown/tokens.h"
-#include "markdown/tree.h"
-#include "markdown/unwrap.h"
+#include "markdown/stages.h"
 
 static void read_lines(struct document *document)
 {
@@ -22,20 +13,6 @@ static void read_lines(struct document *document)
 	traced_release(&folded);
 	tree_read(document, &markdown);
 	traced_release(&markdown);
-}
-
-/* A raised digit is a marker only where a list has that number. */
-static void settle_superscripts(struct document *document,
-				struct sources *sources)
-{
-	for (size_t i = 0; i < document->tokens.len; i++) {
-		struct token *token = &document->tokens.at[i];
-		struct str labels = document_string(document, token->labels);
-
-		if (token->tentative &&
-		    !sources_by_label(sources, 0, str_cut(&labels, '\n')))
-			token->labels = (struct span){0};
-	}
 }
 
 /* Copies those of a claim's citations that end it. */
@@ -102,7 +79,6 @@ const char *extraction_run(struct extraction *extraction, struct str markdown,
 		return document->refusal;
 	layout_refine(document);
 	entries_read(document, sources);
-	settle_superscripts(document, sources);
 	digits_mark(document, sources);
 	authors_mark(document, sources);
 	captions_find(document);

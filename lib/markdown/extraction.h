@@ -1,4 +1,4 @@
-/* A report's claims and what they cite. See document.h for how. */
+/* A report's claims and what they cite. See stages.h for how. */
 #ifndef CITE_MARKDOWN_EXTRACTION_H
 #define CITE_MARKDOWN_EXTRACTION_H
 

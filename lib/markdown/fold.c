@@ -1,4 +1,5 @@
-#include "markdown/fold.h"
+/* Undoing what Windows, word processors and input methods do to text. */
+#include "markdown/stages.h"
 
 #include "core/utf8.h"
 

@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include "markdown/phrase.h"
+#include "markdown/stages.h"
 #include "markdown/works.h"
 #include "text/sentences.h"
 #include "text/wordlist.h"

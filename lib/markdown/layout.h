@@ -4,9 +4,6 @@
 
 #include "markdown/document.h"
 
-/* Finds typed bullets and numbers, rows of tabs, and unmarked headings. */
-void layout_refine(struct document *document);
-
 /* Whether the text starts as a Mermaid diagram does. */
 bool layout_opens_diagram(struct str text);
 

@@ -11,29 +11,12 @@ static void push(struct extraction *extraction, struct citation citation)
 }
 
 static void add(struct extraction *extraction, struct citation citation,
-		struct span url)
+		struct span span)
 {
-	citation.url =
-		span_is_empty(url)
-			? NOT_FOUND
-			: intern_add(
-				  &extraction->urls,
-				  document_string(&extraction->document, url));
+	struct str url = document_string(&extraction->document, span);
+
+	citation.url = url.len ? intern_add(&extraction->urls, url) : NOT_FOUND;
 	push(extraction, citation);
-}
-
-/* One of the several in "[1, 3]", as "[3]". */
-static struct span spell_marker(struct document *document, struct span label)
-{
-	size_t start = document->strings.len;
-
-	/* The label lies in the strings, which must not move meanwhile. */
-	buf_reserve(&document->strings, label.end - label.start + 2);
-	buf_putc(&document->strings, '[');
-	for (size_t at = label.start; at < label.end; at++)
-		buf_putc(&document->strings, document->strings.ptr[at]);
-	buf_putc(&document->strings, ']');
-	return document_since(document, start);
 }
 
 static void add_labelled(struct extraction *extraction,
@@ -43,25 +26,29 @@ static void add_labelled(struct extraction *extraction,
 	struct document *document = &extraction->document;
 
 	for (struct span rest = token->labels; !span_is_empty(rest);) {
-		struct str labels = document_string(document, rest);
-		struct str label = str_cut(&labels, '\n');
-		const struct source *source =
-			sources_by_label(&extraction->sources, list, label);
-		bool alone = rest.start == token->labels.start && !labels.len;
+		/* Room for the marker, so that the label does not move. */
+		buf_reserve(&document->strings, rest.end - rest.start + 2);
 
-		citation.marker =
-			alone && !span_is_empty(token->words)
-				? token->words
-				: spell_marker(document,
-					       (struct span){
-						       rest.start,
-						       rest.start + label.len});
+		struct str labels = document_string(document, rest),
+			   label = str_cut(&labels, '\n');
+		const struct source *found =
+			sources_by_label(&extraction->sources, list, label);
+		struct source source = found ? *found : (struct source){0};
+		size_t kept = document->strings.len;
+
+		/* One of the several in "[1, 3]" is spelled "[3]". */
+		if (labels.len || rest.start > token->labels.start ||
+		    span_is_empty(token->words)) {
+			buf_putc(&document->strings, '[');
+			buf_add(&document->strings, label);
+			buf_putc(&document->strings, ']');
+			citation.marker = document_since(document, kept);
+		}
 		citation.reference =
-			source && !span_is_empty(source->text) ? source->text
-			: token->kind == TOKEN_LINK	       ? token->words
-						    : (struct span){0};
-		add(extraction, citation,
-		    source ? source->url : (struct span){0});
+			span_is_empty(source.text) && token->kind == TOKEN_LINK
+				? token->words
+				: source.text;
+		add(extraction, citation, source.url);
 		rest.start += label.len + 1;
 	}
 }

@@ -1,4 +1,5 @@
-#include "markdown/rows.h"
+/* A table's claims, which are its cells. */
+#include "markdown/collector.h"
 
 #include "markdown/phrase.h"
 #include "markdown/resolve.h"
@@ -47,48 +48,40 @@ void rows_read(struct collector *collector, const struct line *row,
 	       bool is_header)
 {
 	struct extraction *extraction = collector->extraction;
-	const struct scope table = *outline_close(
-		&collector->outline, RANK_PARAGRAPH + row->depth + 1);
-	struct span rest = row->text,
-		    first = document_next_cell(collector->document, &rest);
-	struct span name = collector_keep_words(collector, first);
-	size_t first_claim = extraction->claims.len, column = 0;
-	struct span citations = {0};
+	const struct document *document = collector->document;
+	const struct scope table =
+		*scope_close(collector, RANK_PARAGRAPH + row->depth + 1);
+	struct span rest = row->text, name = {0}, citations = {0};
+	size_t first_claim = extraction->claims.len;
 
 	if (is_header)
 		read_header(collector, row);
-	for (rest = row->text; !span_is_empty(rest); column++) {
-		struct span cell =
-			document_next_cell(collector->document, &rest);
+	for (size_t column = 0; !span_is_empty(rest); column++) {
+		struct span cell = document_next_cell(document, &rest);
+		struct str text = document_text(document, cell);
 		struct scope scope = table;
 		bool is_name = !column &&
-			       phrase_count_words(
-				       document_text(collector->document, cell),
-				       STATEMENT_WORDS) < STATEMENT_WORDS &&
-			       !works_only_cites(document_text(
-				       collector->document, rest));
+			       phrase_count_words(text, STATEMENT_WORDS) <
+				       STATEMENT_WORDS &&
+			       !works_only_cites(document_text(document, rest));
 
+		scope.cell.row = name;
+		if (!is_header && !column)
+			name = collector_keep_words(collector, cell);
+		if (!is_header && column < collector->columns.len)
+			scope.cell.column =
+				collector->columns.at[column].header;
 		if (is_source_cell(collector, cell, column)) {
 			citations = resolve_join(extraction, citations,
 						 resolve_part(extraction, cell,
 							      collector->list));
-			continue;
+		} else if (document_first_token(document, cell) ||
+			   !(is_header || is_name ||
+			     wordlist_has(empty_cells, text))) {
+			scope_add(collector, &scope, scope.cell.row);
+			scope_add(collector, &scope, scope.cell.column);
+			collector_add(collector, cell, scope, (struct span){0});
 		}
-		if ((is_header || is_name ||
-		     wordlist_has(empty_cells,
-				  document_text(collector->document, cell))) &&
-		    !document_first_token(collector->document, cell))
-			continue;
-		if (!is_header && column)
-			scope.cell.row = name;
-		if (!is_header && column < collector->columns.len)
-			scope.cell.column =
-				collector->columns.at[column].header;
-		scope.context = outline_add_context(
-			&collector->outline, scope.context, scope.cell.row);
-		scope.context = outline_add_context(
-			&collector->outline, scope.context, scope.cell.column);
-		collector_add(collector, cell, scope, (struct span){0});
 	}
 	if (!span_is_empty(citations))
 		collector_cite_since(collector, first_claim, citations);

@@ -3,7 +3,7 @@
 #include "core/utf8.h"
 #include "markdown/links.h"
 #include "markdown/markers.h"
-#include "markdown/tokens.h"
+#include "markdown/stages.h"
 
 static size_t offset_of(const struct scanner *scanner, size_t at)
 {

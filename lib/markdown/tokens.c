@@ -1,4 +1,5 @@
-#include "markdown/tokens.h"
+/* The rules that take what cites, or is not text, out of the Markdown. */
+#include "markdown/stages.h"
 
 #include <pthread.h>
 #include <utf8proc.h>

@@ -1,4 +1,5 @@
-#include "markdown/tree.h"
+/* From cmark-gfm's tree to lines of plain text. */
+#include "markdown/stages.h"
 
 #include <cmark-gfm-core-extensions.h>
 #include <cmark-gfm.h>
@@ -6,7 +7,6 @@
 #include "markdown/bounds.h"
 #include "markdown/layout.h"
 #include "markdown/phrase.h"
-#include "markdown/tokens.h"
 #include "text/wordlist.h"
 
 /* The most syntax that is expected between two runs of text. */

@@ -1,4 +1,5 @@
-#include "markdown/unwrap.h"
+/* Undoing the line breaks of a formatter. */
+#include "markdown/stages.h"
 
 #include "markdown/links.h"
 #include "markdown/phrase.h"
