@@ -5,9 +5,15 @@
 
 jv json_parse(struct str text)
 {
-	if (!text.len || text.len > INT_MAX)
-		return jv_invalid();
-	return jv_parse_sized(text.ptr, (int)text.len);
+	jv value = text.len && text.len <= INT_MAX
+			   ? jv_parse_sized(text.ptr, (int)text.len)
+			   : jv_invalid();
+
+	if (jv_is_valid(value))
+		return value;
+	/* Without its message, so that no invalid value needs freeing. */
+	jv_free(value);
+	return jv_invalid();
 }
 
 /* Gives up our count on a value that its parent keeps alive. */
@@ -36,6 +42,15 @@ jv json_item(jv array, size_t index)
 jv json_last(jv array)
 {
 	return json_item(array, json_length(array) - 1);
+}
+
+bool json_step(jv array, jv *next, jv *item)
+{
+	double index = jv_number_value(*next);
+
+	*next = jv_number(index + 1);
+	*item = json_item(array, (size_t)index);
+	return jv_is_valid(*item);
 }
 
 jv json_at(jv root, const char *path)
@@ -84,6 +99,16 @@ bool json_true_at(jv root, const char *path)
 	return jv_get_kind(json_at(root, path)) == JV_KIND_TRUE;
 }
 
+bool json_is(jv root, const char *path, const char *text)
+{
+	return str_is(json_string_at(root, path), text);
+}
+
+jv json_of_given(struct str text)
+{
+	return text.len ? json_of_str(text) : jv_invalid();
+}
+
 jv json_of_str(struct str text)
 {
 	return jv_string_sized(text.len ? text.ptr : "", (int)text.len);
@@ -100,12 +125,24 @@ jv json_of_rounded(double number, int places)
 
 void json_set(jv *object, const char *key, jv value)
 {
-	*object = jv_object_set(*object, jv_string(key), value);
+	*object = jv_is_valid(value)
+			  ? jv_object_set(*object, jv_string(key), value)
+			  : jv_object_delete(*object, jv_string(key));
+}
+
+jv json_object(const struct json_member *members)
+{
+	jv object = jv_object();
+
+	for (; members->key; members++)
+		json_set(&object, members->key, members->value);
+	return object;
 }
 
 void json_append(jv *array, jv value)
 {
-	*array = jv_array_append(*array, value);
+	if (jv_is_valid(value))
+		*array = jv_array_append(*array, value);
 }
 
 void json_dump(struct buf *out, jv value)

@@ -23,6 +23,7 @@ jv json_at(jv root, const char *path);
 struct str json_string_at(jv root, const char *path);
 double json_number_at(jv root, const char *path, double otherwise);
 bool json_true_at(jv root, const char *path);
+bool json_is(jv root, const char *path, const char *text);
 
 /* 0 for anything but a number from 0 to INT_MAX. A fraction is dropped. */
 int json_count_at(jv root, const char *path);
@@ -34,15 +35,33 @@ size_t json_length(jv array);
 jv json_item(jv array, size_t index);
 jv json_last(jv array);
 
+/* A loop that borrows each item of an array; none for any other kind. */
+#define json_each(item, array)                                                 \
+	for (jv item##_list = (array), item##_next = jv_number(0), item;       \
+	     json_step(item##_list, &item##_next, &(item));)
+bool json_step(jv array, jv *next, jv *item);
+
 jv json_of_str(struct str text);
+
+/* Invalid for empty text, so that a member is left out. */
+jv json_of_given(struct str text);
 
 /* Rounded to `places` decimals; null for NaN. */
 jv json_of_rounded(double number, int places);
 
-/* Sets a member of `*object`, consuming `value`. */
+/* Sets a member of `*object`, consuming `value`. An invalid one removes it. */
 void json_set(jv *object, const char *key, jv value);
 
-/* Adds an item to `*array`, consuming `value`. */
+struct json_member {
+	const char *key;
+	jv value;
+};
+
+/* JSON_OBJECT({"a", a}, {"b", b}) does that for each member of a new object. */
+#define JSON_OBJECT(...) json_object((struct json_member[]){__VA_ARGS__, {0}})
+jv json_object(const struct json_member *members);
+
+/* Adds an item to `*array`, consuming `value`, unless that is invalid. */
 void json_append(jv *array, jv value);
 
 /* Appends `value` on one line, and consumes it. */
