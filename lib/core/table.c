@@ -18,6 +18,7 @@ struct reader {
 	struct {
 		size_t at; /* NOT_FOUND for a column that the file lacks */
 		size_t rank;
+		size_t twin; /* a later column that ranks the same, or 0 */
 		struct buf cell;
 	} columns[TABLE_MAX_COLUMNS];
 };
@@ -63,6 +64,10 @@ static void on_cell(void *bytes, size_t length, void *context)
 		if (rank < reader->columns[i].rank) {
 			reader->columns[i].rank = rank;
 			reader->columns[i].at = reader->column;
+			reader->columns[i].twin = 0;
+		} else if (rank != NOT_FOUND &&
+			   rank == reader->columns[i].rank) {
+			reader->columns[i].twin = reader->column;
 		}
 		if (reader->header_width &&
 		    reader->columns[i].at == reader->column)
@@ -179,5 +184,12 @@ bool table_read(const struct table *table, struct str text, const char *file,
 	if (separator && !parse(&reader, text, separator))
 		diag_fail("%s: row %zu: a quotation mark is never closed", file,
 			  reader.row + 1);
+	for (size_t i = 0; separator && i < TABLE_MAX_COLUMNS; i++)
+		if (reader.columns[i].at != NOT_FOUND && reader.columns[i].twin)
+			diag_fail("%s: columns %zu and %zu have the same "
+				  "heading, "
+				  "and only the first was read; rename one",
+				  file, reader.columns[i].at + 1,
+				  reader.columns[i].twin + 1);
 	return separator;
 }

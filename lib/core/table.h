@@ -25,8 +25,8 @@ struct table {
 };
 
 /*
- * False where no row is such a header. A quotation mark that is never closed
- * is named through diag_fail(), with `file`.
+ * False where no row is such a header. A quotation mark that is never closed,
+ * or a heading that two columns have, is named through diag_fail() with `file`.
  */
 bool table_read(const struct table *table, struct str text, const char *file,
 		void *context);
