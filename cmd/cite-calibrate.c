@@ -1,7 +1,8 @@
 #include "core/options.h"
 #include "core/output.h"
-#include "stats/disagreement.h"
-#include "stats/present.h"
+#include "core/utf8.h"
+#include "present/disagreement.h"
+#include "present/present.h"
 #include "stats/sample.h"
 
 static struct option_list by, label_files;
@@ -35,22 +36,48 @@ static const struct program program = {
 	"Measures a judge against reviewers' labels, or against another judge.",
 	options};
 
+/* A row of a sheet to fill in, which shows no verdict. */
+static void export_blank_row(struct exporter *exporter, struct record *record)
+{
+	struct buf row = {0};
+
+	/* Without it, Excel reads the sheet in the system's own encoding. */
+	if (!exporter->started)
+		output_write(STR(UTF8_BOM));
+	object_raw(&row, "id", record_raw(record, "id"));
+	for (enum dimension d = 0; d < DIMENSION_COUNT; d++)
+		object_text(&row, dimension_name(d), STR(""));
+	object_text(&row, "claim", record_string(record, "claim"));
+	object_text(&row, "context", record_string(record, "context"));
+	object_text(&row, "url", record_string(record, "url"));
+	object_text(&row, "title", record_string(record, "source.title"));
+	object_text(&row, "source", record_string(record, "source.text"));
+	export_object(exporter, &row);
+}
+
 static void draw_sample(struct input *input)
 {
-	enum format format =
-		chosen_format == FORMAT_CSV ? FORMAT_CSV : FORMAT_JSON;
+	struct sample sample = {(size_t)sample_size, seed};
+	struct exporter sheet = {FORMAT_CSV};
 	struct pair pair;
 
 	if (chosen_format == FORMAT_TABLE || chosen_format == FORMAT_MARKDOWN)
 		diag_usage("a sample is written as json or csv");
 	if (by.len || label_files.len || other_file || list_disagreements)
 		diag_usage("--sample goes only with --format and --seed");
-
-	struct sample *sample = sample_new((size_t)sample_size, seed);
-
 	for (struct record *record; (record = pair_next(input, &pair));)
-		sample_offer(sample, record, &pair);
-	sample_write(sample, format);
+		sample_offer(&sample, record, &pair);
+
+	struct candidates drawn = sample_draw(&sample);
+
+	for (size_t i = 0; i < drawn.len; i++) {
+		if (chosen_format == FORMAT_CSV)
+			export_blank_row(&sheet, drawn.at[i].record);
+		else
+			record_write(drawn.at[i].record);
+		record_free(drawn.at[i].record);
+	}
+	vec_release(&drawn);
 }
 
 static void say_what_is_missing(const struct calibration *calibration)
@@ -58,7 +85,7 @@ static void say_what_is_missing(const struct calibration *calibration)
 	bool labelled = calibration->votes[REFERENCE_HUMAN];
 
 	grouping_note_missing(&calibration->grouping);
-	labels_note_unused(calibration->labels);
+	labels_note_misfits(calibration->labels);
 	if (other_file && !calibration->votes[REFERENCE_OTHER_JUDGE])
 		diag_fail("%s: no judged pair has the id of one in the input",
 			  other_file);
@@ -95,7 +122,7 @@ static void calibrate(struct input *input)
 				&list, record, &pair,
 				other_file
 					? labels_find(calibration.other_judge,
-						      pair.id)
+						      &pair)
 					: labels_or_own(calibration.labels,
 							&pair));
 	}

@@ -63,6 +63,13 @@ static void check_usage(void)
 		diag_usage("a --blind page shows no rates");
 }
 
+static enum keep what_to_keep(void)
+{
+	if (format == FORMAT_HTML)
+		return overview_only ? KEEP_NONE : KEEP_ALL;
+	return format == FORMAT_SOURCES ? KEEP_BLOCKED : KEEP_SENTENCES;
+}
+
 static void write_text(const struct audit *audit)
 {
 	struct terminal terminal = terminal_open();
@@ -79,10 +86,15 @@ static void read_records(char **files, struct audit *audit,
 	struct input input;
 
 	input_init(&input, files);
-	for (struct record *record; (record = record_read(&input));) {
-		if (audit_add(audit, record) && overview)
-			overview_add(overview, record);
-		record_free(record);
+	for (struct record *record; (record = record_read(&input));
+	     record_free(record)) {
+		struct pair pair;
+
+		if (!pair_read(record, &pair))
+			continue;
+		if (overview)
+			overview_add(overview, record, pair);
+		audit_add(audit, record, pair);
 	}
 	input_release(&input);
 	audit_finish(audit);
@@ -94,11 +106,10 @@ int main(int argc, char **argv)
 
 	check_usage();
 
-	struct baseline *baseline = baseline_read(baseline_path);
 	struct audit audit = {
 		.labels = labels_read(label_paths.at, label_paths.len),
-		.baseline = baseline,
-		.keep_texts = format == FORMAT_HTML && !overview_only,
+		.baseline = baseline_read(baseline_path),
+		.keep = what_to_keep(),
 	};
 	struct overview *overview =
 		format == FORMAT_HTML && !blind
@@ -114,9 +125,11 @@ int main(int argc, char **argv)
 		format_sarif(&audit, (enum level)level);
 	else
 		format_sources(&audit);
+	output_flush();
+	baseline_note_misfit(audit.baseline);
 	overview_free(overview);
 	audit_release(&audit);
 	labels_free(audit.labels);
-	baseline_free(baseline);
+	baseline_free(audit.baseline);
 	return output_close();
 }

@@ -1,8 +1,8 @@
 #include "core/options.h"
 #include "core/output.h"
+#include "present/present.h"
 #include "stats/gate.h"
 #include "stats/partial.h"
-#include "stats/present.h"
 
 #define MAX_TYPES_NAMED 5
 
@@ -65,13 +65,16 @@ static void read_all(struct tally *tally, char *const *files)
 	input_init(&input, files);
 	for (struct record *record; (record = record_read(&input));
 	     record_free(record)) {
-		if (tally_add(tally, record))
-			is_sample |= input.line == 1 &&
-				     record_has(record, "sample.weight");
+		struct pair pair;
+
+		if (pair_read(record, &pair))
+			tally_add(tally, record, pair);
 		else if (record_is(record, "partial"))
 			partial_merge(tally, record);
-		else
+		else if (pair.reading == READ_OTHER)
 			pass_over(record, &other_types);
+		is_sample |=
+			input.line == 1 && record_has(record, "sample.weight");
 	}
 	if (!tally->reports.len &&
 	    intern_find(&other_types, STR("\"summary\"")) != NOT_FOUND)
@@ -84,28 +87,23 @@ static void read_all(struct tally *tally, char *const *files)
 	input_release(&input);
 }
 
-static void present(const struct tally *tally, enum format format)
+static void present(const struct tally *tally, enum format format,
+		    const char *compared_field)
 {
-	if (format == FORMAT_TABLE)
-		present_table(tally);
-	else if (format == FORMAT_MARKDOWN)
-		present_markdown(tally);
-	else if (format == FORMAT_PARTIAL)
+	const char *value = compared ? strchr(compared, '=') : NULL;
+
+	if (format == FORMAT_PARTIAL)
 		partial_write(tally);
+	else if (compared)
+		present_comparisons(
+			tally, grouping_field(&tally->grouping, compared_field),
+			value ? value + 1 : NULL, format);
+	else if (format == FORMAT_TABLE)
+		present_summary_table(tally);
+	else if (format == FORMAT_MARKDOWN)
+		present_summary_markdown(tally);
 	else
-		present_records(tally, format);
-}
-
-static void compare(const struct tally *tally, const char *name,
-		    enum format format)
-{
-	size_t field = grouping_field(&tally->grouping, name), count;
-	const char *value = strchr(compared, '=');
-	struct comparison *comparisons =
-		compare_all(tally, field, value ? value + 1 : NULL, &count);
-
-	present_comparisons(tally, field, comparisons, count, format);
-	free(comparisons);
+		present_summary_records(tally, format);
 }
 
 int main(int argc, char **argv)
@@ -124,16 +122,16 @@ int main(int argc, char **argv)
 	tally_init(&tally, by.at, by.len, labels, baseline);
 	read_all(&tally, files);
 	tally_finish(&tally);
-	if (compared && format != FORMAT_PARTIAL)
-		compare(&tally, compared_field, format);
-	else
-		present(&tally, format);
+	present(&tally, format, compared_field);
 
 	/* Messages come after the results, where a reader sees them. */
 	output_flush();
 	grouping_note_missing(&tally.grouping);
-	if (format != FORMAT_PARTIAL)
-		labels_note_unused(labels);
+	tally_note_repeats(&tally);
+	if (format != FORMAT_PARTIAL) {
+		labels_note_misfits(labels);
+		baseline_note_misfit(baseline);
+	}
 	gates_check(gates, &tally);
 
 	tally_release(&tally);

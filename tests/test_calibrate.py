@@ -48,6 +48,15 @@ def test_a_perfect_small_sample_leaves_room_for_doubt():
     assert fact["kappa_ci"][0] < 0.5
 
 
+def test_a_judge_that_never_fails_a_pair_may_yet_do_so():
+    [fact] = on_fact(calibrate(confusion(26, 4, 0, 0)))
+    assert (fact["sensitivity"], fact["specificity"], fact["kappa"]) == (1, 0, 0)
+    # Wilson's interval for 26 of 26.
+    assert fact["sensitivity_ci"] == pytest.approx([0.871, 1], abs=0.03)
+    assert fact["specificity_ci"][1] > 0.3
+    assert fact["kappa_ci"][1] > 0.3
+
+
 def test_one_class_has_no_balanced_accuracy():
     [fact] = on_fact(calibrate(confusion(9, 0, 0, 0)))
     assert (fact["accuracy"], fact["balanced_accuracy"], fact["kappa"]) == (1, None, None)
@@ -178,6 +187,7 @@ THREE = numbered([pair(), pair(), pair("absent")])
     [
         b'{"id":"p0","human":{"fact":1}}\n{"id":"p1","human":{"fact":false}}\n\n'
         b'{"id":"p2","human":{"fact":"0","relevance":null}}',
+        b'{"id":"p0","fact":1}\n{"id":"p1","fact":"no"}\n{"id":"p2","fact":0,"relevance":null}',
         b"id,fact\np0,1\np1,0\np2,0",
         b"\xef\xbb\xbfID;Fact;Relevance\r\np0;1,0;\r\np1;0,00;\r\n;;\r\np2;0;N/A\r\n",
         b"Review\n\n Pair ID \tnote\tFact (1/0)\np0\tcaf\xe9\tTRUE\np1\t\t No\np2\t\tpartial\n",
@@ -198,6 +208,7 @@ def test_labels_as_people_save_them(tmp_path, content):
         (b"id,fact\np0,1\n,0\n", "row 3: a label without an id"),
         (b"id,fact\np0,1\n1.23457E+15,0\n", "has rounded the id"),
         (b'id,fact,note\np0,1,\np1,0,"oops\np2,0,\n', "never closed"),
+        (b"id,fact (Ann),note,fact (Bo)\np0,1,,0\n", "columns 2 and 4 have the same heading"),
         (b"id,verdict\np0,1\n", "the columns 'id' and 'fact' or 'relevance'"),
         (b"PK\x03\x04\x14\x00", "save the sheet as CSV"),
         ("id,fact\np0,1\n".encode("utf-16"), "UTF-16"),
@@ -207,6 +218,18 @@ def test_labels_as_people_save_them(tmp_path, content):
 )
 def test_labels_that_cannot_be_used_say_why(tmp_path, content, cause):
     assert cause in calibrate(THREE, "--labels", saved(tmp_path / "l", content), status=3).stderr
+
+
+def test_a_hash_is_the_same_id_in_upper_case(tmp_path):
+    labels = saved(tmp_path / "l", b"id,fact\n9C41E07AB2D35F18,1\nP,1\n")
+    records = [pair(id="9c41e07ab2d35f18"), pair(id="p")]
+    assert on_fact(calibrate(records, "--labels", labels))[0]["n"] == 1
+
+
+def test_a_label_that_fits_two_reports_is_named(tmp_path):
+    labels = saved(tmp_path / "l", b"id,fact\np,1\n")
+    records = [pair(id="p", report_key=key) for key in "ab"]
+    assert "in several reports: 1" in calibrate(records, "--labels", labels).stderr
 
 
 def test_a_later_label_wins(tmp_path):

@@ -72,6 +72,9 @@ def test_a_gate_needs_half_to_be_checked_unless_told_otherwise(given):
 def test_nothing_to_check_is_no_pass():
     assert "nothing to count" in gate([report(pairs=0)], "--fail-under=verified=0.1", status=1)
     assert "no pair and no report" in gate([], "--fail-over=dead=0", "--by=host", status=1)
+    assert "no link has been" in gate([report(pairs=0)], "--fail-over=dead=0", status=1)
+    one_bare = [*numbered([GOOD]), report("bare", pairs=0)]
+    gate(one_bare, "--fail-over=dead=0", "--by=report", status=0)
     unchecked = [{"url": "https://example.org/"}, pair("unreadable", "not_cached")]
     assert "no link has been checked" in gate(unchecked, "--fail-over=dead=0", status=1)
 
@@ -167,3 +170,10 @@ def test_lost_input_outranks_a_gate(tmp_path):
 )
 def test_a_wrong_gate_is_wrong_usage(given, advice):
     assert advice in gate([], given, status=2)
+
+
+@pytest.mark.parametrize("program", ["cite-summarize", "cite-report"])
+def test_a_baseline_that_shares_no_pair_is_named(tmp_path, program):
+    given = ["--baseline", saved(tmp_path / "earlier", [GOOD | {"id": "a"}])]
+    assert "no pair is in both" in run(program, *given, stdin=[DEAD | {"id": "b"}]).stderr
+    assert run(program, *given, stdin=[DEAD | {"id": "b"}, GOOD | {"id": "a"}]).stderr == ""

@@ -160,6 +160,20 @@ def test_records_given_twice_count_once():
     assert text(mixed() * 2) == text(mixed())
 
 
+@pytest.mark.parametrize("form", ["text", "html"])
+def test_records_past_two_mebibytes_wait_in_a_temporary_file(tmp_path, form):
+    first, *rest = report((CLAIM, read("absent", "early"), read("partial", "late")))
+    padding = report(*((f"{n}.", read("supported", "x" * 9000)) for n in range(500)), name="s.md")
+    records, args = [first, *padding, *rest], ["--format", form]
+    shown = text(records, *args, env={"TMPDIR": tmp_path})
+    assert "early" in shown and "late" in shown
+    assert shown == text([*padding, first, *rest], *args)
+    assert not any(tmp_path.iterdir())
+    missing = {"TMPDIR": tmp_path / "missing"}
+    assert "early" in text([first, *rest], *args, env=missing)
+    assert "set TMPDIR" in run("cite-report", *args, stdin=records, env=missing, status=3).stderr
+
+
 def test_pairs_without_their_report_still_give_findings():
     assert text(mixed()[:-1]).startswith("Checked 4 of 5 cited sentences: 2 wrong,")
     bare = [{"claim": "One.", "fact": {"score": 0}}, {"claim": "Two.", "fact": {"score": 1}}]

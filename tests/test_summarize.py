@@ -123,7 +123,7 @@ def test_hosts_are_worked_out_and_have_no_success():
 
 def test_a_group_is_its_value_however_that_is_spelled():
     spellings = ["10", "10.0", "1e1", "9007199254740993", '"\\u00e9"', '"é"', "null"]
-    lines = "".join(f'{{"meta": {{"x": {value}}}}}\n' for value in spellings) + "{}\n"
+    lines = "".join(f'{{"claim": "", "meta": {{"x": {x}}}}}\n' for x in spellings) + '{"claim": ""}'
     found = summarize(lines, "--by", "meta.x").records
     groups = [(s["group"]["meta.x"], s["pairs"]) for s in found]
     assert groups == [(10, 3), (9007199254740993, 1), ("é", 2), (None, 2)]
@@ -164,28 +164,52 @@ def test_sets_larger_than_one_partial_record_merge():
     assert (found["pairs"], found["urls"], found["sentences"]) == (20_000, 10_000, 10_000)
 
 
-STORED_SHARD = (
-    '{"type":"partial","version":1,"group":{},"input_tokens":0,"output_tokens":0,"urls":"a851'
-    'd783f43f0001"}\n{"type":"partial","version":1,"group":{},"report":"e56d82dfc7eb04b5","que'
-    'stion":"bd7b38f7b4af0b35","recorded":false,"failed":false,"resolved":true,"pairs":[[1,"o'
-    'k","contradicted","2200001200"]],"sentences":"3c6ef372fe950422"}\n'
-)
-
-
-def test_a_stored_shard_still_merges_with_its_report():
-    found = summary(STORED_SHARD.encode() + ndjson([pair(sentence=1, url="https://example.org/")]))
-    assert (found["reports"], found["pairs"], found["urls"]) == (1, 2, 1)
-    assert fraction(found["fact_check"]) == (1, 2)
-    assert nonzero(found["outcomes"]) == {"doubtful": 1}
+def test_many_sentences_and_urls_are_counted_exactly():
+    rng = random.Random(1)
+    ordinals = [-1, 0, *rng.sample(range(4000), 900), *range(3_010_340, 3_010_360), 2**22, 2**40]
+    sentences = [{"sentence": n} for n in ordinals] + [{"claim": f"{n}."} for n in range(900)]
+    picks = [(rng.randrange(len(sentences)), rng.random() < 0.3) for _ in range(5000)]
+    records = [
+        pair("supported" if good else "absent", url=f"https://e.example/{i % 1500}", **sentences[i])
+        for i, good in picks
+    ]
+    shard = summarize(records[::2], "--format=partial").stdout
+    for given in (records, shard + ndjson(records[1::2])):
+        found = summary(given)
+        supported = {i for i, good in picks if good}
+        assert fraction(found["sentences_supported"]) == (len(supported), len(dict(picks)))
+        assert found["urls"] == len({i % 1500 for i, _ in picks})
 
 
 def test_what_cannot_be_merged_is_refused():
+    shard = summarize([pair()], "--format=partial").text
     assert "--format partial" in summarize(summarize(STUDY).stdout, status=3).stderr
-    assert "without --by host" in summarize(STORED_SHARD, "--by=host", status=2).stderr
-    later = STORED_SHARD.replace('"version":1', '"version":2')
+    assert "without --by host" in summarize(shard, "--by=host", status=2).stderr
+    later = shard.replace('"version":1', '"version":2')
     assert "-:1: a partial summary of a version" in summarize(later, status=3).stderr
-    damaged = STORED_SHARD.replace('"sentences":"', '"sentences":"x')
-    assert "-:2: a damaged partial" in summarize(damaged, status=3).stderr
+    for sound, damaged in (('"sentences":"', '"sentences":"x'), ('"22', '"23'), ("[[1,", "[[")):
+        assert "-:2: a damaged partial" in summarize(shard.replace(sound, damaged), status=3).stderr
+
+
+def test_a_report_given_twice_is_an_error():
+    shard = summarize(STUDY, "--format=partial").stdout
+    for given in (STUDY * 2, shard * 2, shard + ndjson(STUDY)):
+        assert (
+            "more than once, which makes the rates wrong: 24" in summarize(given, status=3).stderr
+        )
+
+
+@pytest.mark.parametrize("program", ["cite-summarize", "cite-report", "cite-calibrate"])
+def test_reports_that_were_never_extracted_are_not_counted(program):
+    result = run(program, stdin=[{"id": 1, "article": "It is 5 [1]."}], status=3)
+    assert "-:1: no claim, url or verdict; put reports through cite-extract" in result.stderr
+    assert result.stdout == run(program).stdout
+
+
+def test_more_than_sixteen_fields_are_refused():
+    fields = [f"--by=f{i}" for i in range(17)]
+    assert "| f15 " in summarize([pair()], *fields[:16], "--format=markdown").text
+    assert "more than 16 fields" in summarize([], *fields, status=2).stderr
 
 
 def test_comparison_gives_the_difference_of_the_two_rates():

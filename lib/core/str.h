@@ -17,6 +17,10 @@ struct str {
 
 #define STR(literal) ((struct str){"" literal, sizeof(literal) - 1})
 
+/* The bytes of a variable, as a key for a table. */
+#define STR_OF_VALUE(variable)                                                 \
+	((struct str){(const char *)&(variable), sizeof(variable)})
+
 /* The two arguments of "%.*s". */
 #define STR_ARG(s) (int)(s).len, ((s).ptr ? (s).ptr : "")
 

@@ -80,18 +80,24 @@ static bool overrides_direction(int32_t c)
 	return (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
 
-size_t terminal_clean(struct buf *out, struct str text)
+void terminal_clean(struct buf *out, struct str text)
+{
+	for (size_t at = 0; at < text.len;) {
+		int32_t c = utf8_next(text, &at);
+
+		if (!overrides_direction(c))
+			utf8_put(out, is_blank(c) ? ' ' : c);
+	}
+}
+
+size_t terminal_width(struct str text)
 {
 	size_t width = 0;
 
 	for (size_t at = 0; at < text.len;) {
 		int32_t c = utf8_next(text, &at);
 
-		c = is_blank(c) ? ' ' : c;
-		if (!overrides_direction(c)) {
-			utf8_put(out, c);
-			width += (size_t)utf8proc_charwidth(c);
-		}
+		width += c < 0x80 ? 1 : (size_t)utf8proc_charwidth(c);
 	}
 	return width;
 }

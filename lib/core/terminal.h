@@ -31,7 +31,10 @@ void terminal_put(struct terminal *terminal, const char *style,
 
 void terminal_end(struct terminal *terminal);
 
-/* Appends `text` made as harmless, on one line, and returns its width. */
-size_t terminal_clean(struct buf *out, struct str text);
+/* Appends `text` made as harmless, on one line. */
+void terminal_clean(struct buf *out, struct str text);
+
+/* The columns that such a text takes. */
+size_t terminal_width(struct str text);
 
 #endif

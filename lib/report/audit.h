@@ -1,20 +1,22 @@
 /*
- * Judged records, gathered into reports, sentences and citations. They may
- * come in any order, and the result is the same.
+ * Judged records, gathered into reports and sentences. They may come in any
+ * order, and the result is the same. Memory holds each sentence's place and
+ * finding; its texts wait in a spool, and sentence.h reads them back.
  */
 #ifndef CITE_REPORT_AUDIT_H
 #define CITE_REPORT_AUDIT_H
 
 #include "core/intern.h"
-#include "report/citation.h"
+#include "report/finding.h"
+#include "report/spool.h"
 #include "stats/baseline.h"
 #include "stats/labels.h"
 
 struct audit_report {
-	struct str name;
-	struct str about; /* its short `meta` values: "model m1, depth 10" */
-	struct str markdown;
-	struct str problem; /* its `error`, or else its `warning` */
+	struct buf name;
+	struct buf about;   /* its short `meta` values: "model m1, depth 10" */
+	struct buf problem; /* its `error`, or else its `warning` */
+	struct pile record;
 	uint64_t hash;
 	bool has_record;
 	size_t sentence_count; /* cited or not; known only from its record */
@@ -25,33 +27,36 @@ struct audit_report {
 struct audit_sentence {
 	struct audit_report *report;
 	uint64_t hash;
-	size_t line, ordinal; /* 0 where not given */
-	size_t start, end;    /* in code points of `markdown`; may be empty */
-	struct str claim, context;
-
-	VEC(struct citation) citations; /* worst first */
-	struct opinion joint;
-	unsigned signs; /* see stats/outcome.h */
-
+	struct pile records; /* its pairs, or its item of `uncited_figures` */
+	uint32_t line, ordinal; /* 0 where not given */
+	uint32_t start, end;	/* in code points of `markdown`; may be empty */
+	uint16_t signs;		/* see stats/outcome.h */
+	struct causes causes;
 	struct finding finding;
+};
+
+/* Which records go into the spool. */
+enum keep {
+	KEEP_NONE,
+	KEEP_BLOCKED,	/* pairs whose page a reader could supply */
+	KEEP_SENTENCES, /* pairs less their excerpts, and uncited figures */
+	KEEP_ALL,
 };
 
 struct audit {
 	/* The caller sets these, and zeroes the rest. */
 	struct labels *labels;
-	const struct baseline *baseline;
-	bool keep_texts; /* of reports and sources, which only the page shows */
+	struct baseline *baseline;
+	enum keep keep;
 
 	VEC(struct audit_report *) reports;
 	VEC(struct audit_sentence) sentences;
-
-	VEC(struct audit_sentence) figures; /* until audit_finish() */
+	struct spool spool;
 	struct intern report_numbers, sentence_numbers;
-	struct store store;
 };
 
-/* Takes what it needs of a pair or a report; false for other or bad records. */
-bool audit_add(struct audit *audit, struct record *record);
+/* A pair or a report, as pair_read() gave it. The record may be cut down. */
+void audit_add(struct audit *audit, struct record *record, struct pair pair);
 
 /* After the last record: finds the findings, and sorts into reading order. */
 void audit_finish(struct audit *audit);
@@ -82,13 +87,10 @@ static inline struct audit_part audit_whole(const struct audit *audit)
 
 struct census {
 	size_t levels[LEVEL_COUNT]; /* of sentences */
-	size_t checked, cited;
 	size_t total; /* of sentences; 0 unless every report's record came */
+	char checked[64]; /* "16 of 155 sentences" */
 };
 
 struct census audit_census(struct audit_part part);
-
-/* Appends "16 of 155 sentences", those being the ones checked. */
-void census_describe(const struct census *census, struct buf *out);
 
 #endif

@@ -4,19 +4,53 @@
 #include "core/utf8.h"
 #include "report/links.h"
 
-struct opinion opinion_read(struct store *store, struct str raw)
+/* Adds a trimmed `text` to a list, unless it is blank. */
+static void push(struct buf *list, struct str text)
 {
+	text = str_trim(text);
+	while (text.len) {
+		buf_add(list, str_cut(&text, '\0'));
+		buf_putc(list, text.len ? ' ' : '\0');
+	}
+}
+
+/* The strings in a raw array, or those at `path` in each of its items. */
+static struct buf list_of(struct str raw, struct str path)
+{
+	struct buf list = {0}, scratch = {0};
+
+	for (struct scan scan = scan_begin(raw); scan_next(&scan);)
+		push(&list, scan_string(path.len ? scan_path(scan.value, path)
+						 : scan.value,
+					&scratch));
+	buf_release(&scratch);
+	return list;
+}
+
+struct opinion opinion_read(struct str raw)
+{
+	struct str differs = scan_path(raw, STR("differs"));
 	struct buf scratch = {0};
 	struct opinion opinion = {
-		store_text(store, scan_string(scan_path(raw, STR("reason")),
-					      &scratch)),
-		store_list(store, scan_path(raw, STR("evidence"))),
-		store_list(store, scan_path(raw, STR("differs.claim"))),
-		store_list(store, scan_path(raw, STR("differs.source"))),
+		.evidence = list_of(scan_path(raw, STR("evidence")), STR("")),
+		.claim_words =
+			list_of(scan_path(differs, STR("claim")), STR("")),
+		.source_words =
+			list_of(scan_path(differs, STR("source")), STR("")),
 	};
 
+	buf_add(&opinion.reason,
+		scan_string(scan_path(raw, STR("reason")), &scratch));
 	buf_release(&scratch);
 	return opinion;
+}
+
+void opinion_release(struct opinion *opinion)
+{
+	buf_release(&opinion->reason);
+	buf_release(&opinion->evidence);
+	buf_release(&opinion->claim_words);
+	buf_release(&opinion->source_words);
 }
 
 static struct str first_of(struct record *record, const char *path,
@@ -40,65 +74,111 @@ static void add_state(struct buf *out, struct record *record,
 		buf_printf(out, " (status %.0f)", status);
 }
 
-static void add_reason(struct buf *out, struct record *record,
+/* Replaces the judge's reason where the finding has another. */
+static void set_reason(struct buf *reason, struct record *record,
 		       const struct pair *pair, enum kind kind)
 {
-	struct str judged = record_string(record, "fact.reason");
-	bool was_read = pair->state == STATE_OK ||
-			pair->state == STATE_SUPPLIED ||
-			pair->state == STATE_UNKNOWN;
+	size_t judges = reason->len;
 
+	reason->len = 0;
 	if (pair->fact.reviewed && kind != KIND_DEAD)
-		buf_puts(out, pair->fact.score ? "labelled as supported"
-					       : "labelled as not supported");
+		buf_puts(reason, pair->fact.score
+					 ? "labelled as supported"
+					 : "labelled as not supported");
 	else if (kind == KIND_OFF_TOPIC)
-		buf_add(out,
+		buf_add(reason,
 			first_of(record, "relevance.reason", "fact.reason"));
 	else if (kind == KIND_DEAD ||
-		 (!was_read && pair->fact.score == SCORE_NULL))
-		add_state(out, record, pair->state);
+		 (!pair_was_readable(pair) && pair->fact.score == SCORE_NULL))
+		add_state(reason, record, pair->state);
 	else
-		buf_add(out, judged);
+		reason->len = judges;
 }
 
 /* What the Wayback Machine had of a dead link, where it was asked. */
-static void describe_archive(struct buf *out, struct record *record)
+static void note_archive(struct buf *notes, struct record *record)
 {
 	struct str state = record_string(record, "source.archive.state");
-	struct str reason = record_string(record, "fact.reason");
 
 	if (str_is(state, "never_seen"))
-		buf_puts(out, "the web archive never saw this page");
+		push(notes, STR("the web archive never saw this page"));
 	if (!str_is(state, "found"))
 		return;
-	buf_printf(out, "archived at %.*s",
+
+	struct str reason = record_string(record, "fact.reason");
+
+	buf_printf(notes, "archived at %.*s",
 		   STR_ARG(record_string(record, "source.archive.url")));
 	if (record_has(record, "fact.score") && reason.len)
-		buf_printf(out, " (there, %.*s)", STR_ARG(reason));
+		buf_printf(notes, " (there, %.*s)", STR_ARG(reason));
+	buf_putc(notes, '\0');
 }
 
-static struct strings read_notes(struct store *store, struct record *record,
-				 const struct pair *pair)
+static struct buf read_notes(struct record *record, const struct pair *pair)
 {
-	struct string_builder notes = {0};
-	struct buf scratch = {0};
+	struct buf notes = {0};
 
-	for (struct scan scan = scan_begin(record_raw(record, "mismatch"));
-	     pair->mismatch && scan_next(&scan);)
-		store_push(store, &notes,
-			   scan_string(scan_path(scan.value, STR("reason")),
-				       &scratch));
-	scratch.len = 0;
-	describe_archive(&scratch, record);
-	store_push(store, &notes, buf_str(&scratch));
+	if (pair->mismatch)
+		notes = list_of(record_raw(record, "mismatch"), STR("reason"));
+	note_archive(&notes, record);
 	if (pair->unseen)
-		store_push(store, &notes,
-			   STR("the report's writer never saw this URL"));
+		push(&notes, STR("the report's writer never saw this URL"));
 	if (pair->inferred)
-		store_push(store, &notes,
-			   STR("the citation is inferred from one nearby"));
-	buf_release(&scratch);
-	return store_take(store, &notes);
+		push(&notes, STR("the citation is inferred from one nearby"));
+	return notes;
+}
+
+/* `source` may know better than `link` why a page went unread. */
+struct finding citation_finding(struct record *record, const struct pair *pair)
+{
+	struct finding finding = finding_of_pair(*pair);
+
+	if (finding.kind != KIND_UNREAD)
+		return finding;
+	if (state_class(state_from_name(
+		    record_string(record, "source.state"))) == LINK_BLOCKED)
+		finding.kind = KIND_BLOCKED;
+	else if (record_has(record, "source.partial"))
+		finding.kind = KIND_PART_READ;
+	return finding;
+}
+
+bool citation_is_blocked(struct finding finding, const struct pair *pair)
+{
+	return finding.kind == KIND_BLOCKED || finding.kind == KIND_PART_READ ||
+	       pair->state == STATE_NEEDS_JS;
+}
+
+struct citation citation_read(struct record *record, const struct pair *pair)
+{
+	struct str marker = record_string(record, "marker");
+	struct citation citation = {
+		record,
+		*pair,
+		.name = pair->url.len ? pair->url : marker,
+		.order = xasprintf("%.*s\1%.*s\1%.*s", STR_ARG(marker),
+				   STR_ARG(pair->url), STR_ARG(pair->id)),
+		.finding = citation_finding(record, pair),
+		.opinion = opinion_read(record_raw(record, "fact")),
+		.notes = read_notes(record, pair),
+	};
+
+	set_reason(&citation.opinion.reason, record, pair,
+		   citation.finding.kind);
+	return citation;
+}
+
+void citation_release(struct citation *citation)
+{
+	record_free(citation->record);
+	free(citation->order);
+	opinion_release(&citation->opinion);
+	buf_release(&citation->notes);
+}
+
+struct str citation_title(const struct citation *citation)
+{
+	return first_of(citation->record, "source.title", "reference");
 }
 
 /* The page of a PDF that a quote is on, or 0. Newlines join the passages. */
@@ -127,72 +207,13 @@ static unsigned page_of(struct record *record, struct str quote)
 	return 0;
 }
 
-/* `source` may know better than `link` why a page went unread. */
-static struct finding finding_of_record(struct record *record,
-					const struct pair *pair)
+void citation_add_link(struct buf *out, const struct citation *citation)
 {
-	struct finding finding = finding_of_pair(*pair);
-	enum link_state state =
-		state_from_name(record_string(record, "source.state"));
+	struct str quote = opinion_first_quote(&citation->opinion);
+	/* The text that was judged may have come from a copy. */
+	struct str copy = first_of(citation->record, "source.archive.url",
+				   "source.full_text_url");
 
-	if (finding.kind != KIND_UNREAD)
-		return finding;
-	if (state_class(state) == LINK_BLOCKED)
-		finding.kind = KIND_BLOCKED;
-	else if (record_has(record, "source.partial"))
-		finding.kind = KIND_PART_READ;
-	return finding;
-}
-
-/* Where the text that was judged came from. */
-static struct str url_read(struct record *record, const struct pair *pair)
-{
-	struct str copy = record_string(record, "source.archive.url");
-
-	if (!copy.len)
-		copy = record_string(record, "source.full_text_url");
-	return link_is_web(copy) ? copy : pair->url;
-}
-
-struct citation citation_read(struct store *store, struct record *record,
-			      const struct pair *pair)
-{
-	struct buf text = {0};
-	struct citation citation = {
-		.id = store_text(store, pair->id),
-		.url = store_text(store, pair->url),
-		.marker = store_field(store, record, "marker"),
-		.title = store_text(
-			store, first_of(record, "source.title", "reference")),
-		.finding = finding_of_record(record, pair),
-		.opinion = opinion_read(store, record_raw(record, "fact")),
-		.notes = read_notes(store, record, pair),
-		.p = pair->fact.p,
-	};
-	struct strings evidence = citation.opinion.evidence;
-	struct str quote = evidence.len ? evidence.at[0] : STR("");
-
-	citation.blocked = citation.finding.kind == KIND_BLOCKED ||
-			   citation.finding.kind == KIND_PART_READ ||
-			   pair->state == STATE_NEEDS_JS;
-	add_reason(&text, record, pair, citation.finding.kind);
-	citation.opinion.reason = store_text(store, buf_str(&text));
-	text.len = 0;
-	link_to_passage(&text, url_read(record, pair), quote,
-			page_of(record, quote));
-	citation.link = store_text(store, buf_str(&text));
-	buf_release(&text);
-	return citation;
-}
-
-int citation_compare(const void *a, const void *b)
-{
-	const struct citation *x = a, *y = b;
-	int order = finding_compare(x->finding, y->finding);
-
-	if (!order)
-		order = store_compare(x->marker, y->marker);
-	if (!order)
-		order = store_compare(x->url, y->url);
-	return order ? order : store_compare(x->id, y->id);
+	link_to_passage(out, link_is_web(copy) ? copy : citation->pair.url,
+			quote, page_of(citation->record, quote));
 }

@@ -1,44 +1,55 @@
-/* One judged pair, as a reader is shown it. Its text lives in a store. */
+/*
+ * One judged pair, as a reader is shown it. A list is texts that are each
+ * terminated, for str_cut() to take in turn.
+ */
 #ifndef CITE_REPORT_CITATION_H
 #define CITE_REPORT_CITATION_H
 
 #include "report/finding.h"
-#include "report/store.h"
 
 /* What the judge said of a claim. */
 struct opinion {
-	struct str reason;
-	struct strings evidence;
-	struct strings claim_words, source_words; /* where the two differ */
+	struct buf reason;
+	struct buf evidence;		      /* a list */
+	struct buf claim_words, source_words; /* lists, where the two differ */
 };
 
 /* `raw` is the value of `fact` or of `joint`. */
-struct opinion opinion_read(struct store *store, struct str raw);
+struct opinion opinion_read(struct str raw);
+void opinion_release(struct opinion *opinion);
+
+static inline struct str opinion_first_quote(const struct opinion *opinion)
+{
+	struct str evidence = buf_str(&opinion->evidence);
+
+	return str_cut(&evidence, '\0');
+}
 
 struct citation {
-	struct str id, url, marker;
-	struct str title;   /* the page's own, or else the report's for it */
-	struct str link;    /* opens it at the evidence; empty if not HTTP */
-	struct str excerpt; /* what the judge read, where that is kept */
+	struct record *record;
+	struct pair pair; /* with any label in the judge's place */
+	struct str name;  /* its URL, or its marker where it has none */
+	char *order;	  /* by marker and then URL, for strverscmp() */
 
 	struct finding finding;
 	struct opinion opinion; /* its reason is that of the finding */
-	struct strings notes;	/* clauses on whatever else is amiss */
-	double p;		/* of full support, or NAN */
-	bool blocked; /* wholly or in part, so that a saved copy would help */
+	struct buf notes;	/* a list of clauses on what else is amiss */
 };
 
-/* `pair` is the record's, with any label already in the judge's place. */
-struct citation citation_read(struct store *store, struct record *record,
-			      const struct pair *pair);
+/* Takes over the record, of which `pair` is as above. */
+struct citation citation_read(struct record *record, const struct pair *pair);
+void citation_release(struct citation *citation);
 
-/* Its URL, or its marker where it has none. */
-static inline struct str citation_name(const struct citation *citation)
-{
-	return citation->url.len ? citation->url : citation->marker;
-}
+/* Its `finding` alone, which is quicker. */
+struct finding citation_finding(struct record *record, const struct pair *pair);
 
-/* For qsort(): worst first, then by marker. */
-int citation_compare(const void *a, const void *b);
+/* Wholly or in part, so that a saved copy would help. */
+bool citation_is_blocked(struct finding finding, const struct pair *pair);
+
+/* The page's own, or else the report's for it. Borrowed. */
+struct str citation_title(const struct citation *citation);
+
+/* Appends a URL that opens it at the evidence, or nothing if it is not HTTP. */
+void citation_add_link(struct buf *out, const struct citation *citation);
 
 #endif

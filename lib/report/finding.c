@@ -133,7 +133,7 @@ static enum kind why_it_fails(const struct pair *pair)
 
 static enum kind why_unchecked(const struct pair *pair)
 {
-	if (!pair->resolved || pair->state == STATE_NO_URL)
+	if (!pair->url.len || pair->state == STATE_NO_URL)
 		return KIND_NO_URL;
 	if (pair->fact.verdict == VERDICT_ERROR)
 		return KIND_UNJUDGED;
@@ -141,9 +141,7 @@ static enum kind why_unchecked(const struct pair *pair)
 		return KIND_BLOCKED;
 	if (state_class(pair->state) == LINK_UNREACHABLE)
 		return KIND_UNREACHABLE;
-	if (pair->fact.verdict == VERDICT_UNKNOWN &&
-	    (pair->state == STATE_OK || pair->state == STATE_SUPPLIED ||
-	     pair->state == STATE_UNKNOWN))
+	if (pair->fact.verdict == VERDICT_UNKNOWN && pair_was_readable(pair))
 		return KIND_UNJUDGED;
 	return KIND_UNREAD;
 }
@@ -166,7 +164,24 @@ struct finding finding_of_pair(struct pair pair)
 	return finding;
 }
 
-struct finding finding_of_sentence(unsigned signs)
+void causes_add(struct causes *causes, struct finding citation)
+{
+	uint8_t *worst = &causes->worst[citation.level];
+
+	*worst = (uint8_t)MAX(*worst, KIND_COUNT - citation.kind);
+}
+
+/* Whether the citation's kind says more closely what the sentence's does. */
+static bool is_cause(struct finding citation, struct finding sentence)
+{
+	if (sentence.kind == KIND_UNSUPPORTED)
+		return citation.kind <= KIND_PARTIAL;
+	return (sentence.kind == KIND_UNJUDGED ||
+		sentence.kind == KIND_JOINT) &&
+	       sentence.level == citation.level;
+}
+
+struct finding finding_of_sentence(unsigned signs, struct causes causes)
 {
 	enum outcome outcome = outcome_of(signs);
 	struct finding finding = by_outcome[outcome];
@@ -175,18 +190,12 @@ struct finding finding_of_sentence(unsigned signs)
 		finding.kind = KIND_DEAD_BESIDE_SUPPORT;
 	if (outcome_score(signs) == 1 && outcome == OUTCOME_DOUBTFUL)
 		finding.kind = KIND_DISPUTED;
+	for (enum level level = 0; level < LEVEL_COUNT; level++) {
+		struct finding citation = {level,
+					   KIND_COUNT - causes.worst[level]};
+
+		if (causes.worst[level] && is_cause(citation, finding))
+			return (struct finding){finding.level, citation.kind};
+	}
 	return finding;
-}
-
-bool finding_narrow(struct finding *sentence, struct finding citation)
-{
-	bool is_cause = sentence->kind == KIND_UNSUPPORTED
-				? citation.kind <= KIND_PARTIAL
-				: (sentence->kind == KIND_UNJUDGED ||
-				   sentence->kind == KIND_JOINT) &&
-					  sentence->level == citation.level;
-
-	if (is_cause)
-		sentence->kind = citation.kind;
-	return is_cause;
 }

@@ -59,16 +59,18 @@ struct finding {
 	enum kind kind;
 };
 
-#define FINDING_UNCITED ((struct finding){LEVEL_UNCITED, KIND_UNCITED})
-
 /* Of one citation, as if its sentence had no other. */
 struct finding finding_of_pair(struct pair pair);
 
-/* Of a sentence with these signs. */
-struct finding finding_of_sentence(unsigned signs);
+/* The findings of a sentence's citations. All zeroes is none. */
+struct causes {
+	uint8_t worst[LEVEL_COUNT]; /* how far its kind is from KIND_COUNT */
+};
 
-/* Takes a citation's closer kind, and says so, where that is the cause. */
-bool finding_narrow(struct finding *sentence, struct finding citation);
+void causes_add(struct causes *causes, struct finding citation);
+
+/* Of a sentence with these signs. */
+struct finding finding_of_sentence(unsigned signs, struct causes causes);
 
 /* A few words, which hedge where the finding is doubtful. */
 const char *finding_title(struct finding finding);

@@ -12,12 +12,12 @@ void format_text(const struct audit *audit, struct terminal *terminal,
 
 void format_sarif(const struct audit *audit, enum level level);
 
-/* The blocked URLs, as rows for cite-fetch --sources. */
+/* The URLs of an audit that has KEEP_BLOCKED, for cite-fetch --sources. */
 void format_sources(const struct audit *audit);
 
 /*
- * The review page; the audit must have kept its texts. Without an `overview`
- * it is blind, and holds nothing that the judge said.
+ * The review page, which shows the reports if the audit has KEEP_ALL. Without
+ * an `overview` it is blind, and holds nothing that the judge said.
  */
 void format_html(const struct audit *audit, struct overview *overview);
 

@@ -1,6 +1,6 @@
 #include "report/overview.h"
 
-#include "core/json.h"
+#include "stats/object.h"
 #include "stats/summary.h"
 
 /* Grouped by as many of the default fields as its number, but for the last. */
@@ -43,84 +43,73 @@ void overview_free(struct overview *overview)
 	free(overview);
 }
 
-void overview_add(struct overview *overview, struct record *record)
+void overview_add(struct overview *overview, const struct record *record,
+		  struct pair pair)
 {
 	for (size_t i = 0; i < overview->count; i++)
-		tally_add(&overview->tallies[i], record);
-}
-
-static jv rate_json(const struct rate *rate)
-{
-	jv value = jv_object();
-
-	json_set(&value, "k", jv_number((double)rate->k));
-	json_set(&value, "n", jv_number((double)rate->n));
-	json_set(&value, "rate", json_of_rounded(rate->pooled.value, 6));
-	json_set(&value, "low", json_of_rounded(rate->pooled.low, 6));
-	json_set(&value, "high", json_of_rounded(rate->pooled.high, 6));
-	return value;
+		tally_add(&overview->tallies[i], record, pair);
 }
 
 /* As text, which a long number survives; null where it is missing. */
-static jv value_json(struct str raw)
+static void add_value(struct buf *out, struct str raw)
 {
-	if (str_is(raw, "null"))
-		return jv_null();
-
-	struct buf text = {0};
-
-	grouping_add_text(&text, raw);
-
-	jv value = json_of_str(buf_str(&text));
-
-	buf_release(&text);
-	return value;
+	if (str_starts(raw, "\"") || str_is(raw, "null"))
+		object_raw(out, NULL, raw);
+	else
+		object_text(out, NULL, raw);
 }
 
-static jv group_json(const struct tally *tally, size_t group)
+static void add_group(struct buf *out, const struct tally *tally, size_t group)
 {
-	jv value = jv_object(), values = jv_array();
-	struct summary summary;
+	struct summary summary = summary_of(tally, group);
 
-	summary_of(tally, group, &summary);
+	object_open(out, NULL);
+	object_open_list(out, "values");
 	for (size_t i = 0; i < tally->grouping.field_count; i++)
-		values = jv_array_append(
-			values,
-			value_json(grouping_value(&tally->grouping, group, i)));
-	json_set(&value, "values", values);
-	json_set(&value, "reports", jv_number((double)summary.reports));
-	json_set(&value, "pairs", jv_number((double)summary.pairs));
-	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
-		json_set(&value, rate_name(kind),
-			 rate_json(&summary.rates[SCOPE_ALL][kind]));
-	return value;
+		add_value(out, grouping_value(&tally->grouping, group, i));
+	object_close_list(out);
+	object_count(out, "reports", summary.reports);
+	object_count(out, "pairs", summary.pairs);
+	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++) {
+		const struct rate *rate = &summary.rates[SCOPE_ALL][kind];
+
+		object_open(out, rate_specs[kind].name);
+		object_count(out, "k", rate->k);
+		object_count(out, "n", rate->n);
+		object_number(out, "rate", rate->pooled.value);
+		object_number(out, "low", rate->pooled.low);
+		object_number(out, "high", rate->pooled.high);
+		object_close(out);
+	}
+	object_close(out);
 }
 
-static jv cut_json(struct tally *tally)
+static void add_cut(struct buf *out, const char *name, struct tally *tally)
 {
-	jv fields = jv_array(), groups = jv_array();
-	size_t count = tally_finish(tally);
-
+	tally_finish(tally);
+	object_open(out, name);
+	object_open_list(out, "fields");
 	for (size_t i = 0; i < tally->grouping.field_count; i++)
-		fields = jv_array_append(fields,
-					 jv_string(tally->grouping.fields[i]));
-	for (size_t i = 0; i < count; i++)
-		groups = jv_array_append(groups,
-					 group_json(tally, tally->order[i]));
-	return JV_OBJECT(jv_string("fields"), fields, jv_string("groups"),
-			 groups);
+		object_text(out, NULL, str_of(tally->grouping.fields[i]));
+	object_close_list(out);
+	object_open_list(out, "groups");
+	for (size_t i = 0; i < tally->groups.len; i++)
+		add_group(out, tally, tally->order[i]);
+	object_close_list(out);
+	object_close(out);
 }
 
-jv overview_finish(struct overview *overview)
+void overview_finish(struct overview *overview, struct buf *out)
 {
-	jv value = jv_object(), titles = jv_object();
-
+	object_open(out, "overview");
+	object_open(out, "titles");
 	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
-		json_set(&titles, rate_name(kind), jv_string(rate_title(kind)));
-	json_set(&value, "titles", titles);
+		object_text(out, rate_specs[kind].name,
+			    str_of(rate_specs[kind].title));
+	object_close(out);
 	for (size_t i = 0; i < overview->count; i++)
-		json_set(&value, cut_names[i], cut_json(&overview->tallies[i]));
-	if (overview->count > CUT_CHOSEN)
-		grouping_note_missing(&overview->tallies[CUT_CHOSEN].grouping);
-	return value;
+		add_cut(out, cut_names[i], &overview->tallies[i]);
+	object_close(out);
+	tally_note_repeats(&overview->tallies[CUT_ALL]);
+	grouping_note_missing(&overview->tallies[CUT_CHOSEN].grouping);
 }

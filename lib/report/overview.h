@@ -14,9 +14,11 @@ struct overview *overview_new(const char *const *by, size_t by_count,
 			      struct labels *labels);
 void overview_free(struct overview *overview);
 
-void overview_add(struct overview *overview, struct record *record);
+/* A pair or a report, as pair_read() gave it. */
+void overview_add(struct overview *overview, const struct record *record,
+		  struct pair pair);
 
-/* Once, after the last record: what overview.js reads. */
-jv overview_finish(struct overview *overview);
+/* Once, after the last record: adds to an object what overview.js reads. */
+void overview_finish(struct overview *overview, struct buf *out);
 
 #endif

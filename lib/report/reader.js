@@ -67,8 +67,11 @@ function applyBlindness(sentence) {
 }
 
 function openReader(view, entry) {
+  // An excerpt that the view has already had is given by its number.
+  const excerpts = [];
   for (const citation of view.sentences.flatMap((sentence) => sentence.citations)) {
-    citation.excerpt = view.excerpts[citation.excerpt];
+    if (typeof citation.excerpt === 'string') excerpts.push(citation.excerpt);
+    else citation.excerpt = excerpts[citation.excerpt];
   }
   Object.assign(reader, {sentences: view.sentences, selected: undefined, undo: []});
   const present = LEVELS.filter((level) => entry.levels?.[level]);

@@ -1,7 +1,7 @@
 #include "report/stress.h"
 
 /* Bounds the work; to stress more would be to stress nothing. */
-#define MAX_WORDS 32
+#define MAX_WORD_BYTES 512
 
 /* Whether a word or a number, such as 1,470.5, runs on across `at`. */
 static bool runs_across(struct str text, size_t at)
@@ -18,21 +18,23 @@ static bool runs_across(struct str text, size_t at)
 	       (ascii_is_digit(left) && ascii_is_digit(right));
 }
 
-static size_t longest_at(struct str text, size_t at, struct strings words)
+static size_t longest_at(struct str text, size_t at, struct str words)
 {
 	size_t longest = 0;
 
-	for (size_t i = 0; i < MIN(words.len, MAX_WORDS); i++) {
-		size_t end = at + words.at[i].len;
+	for (words = str_slice(words, 0, MAX_WORD_BYTES); words.len;) {
+		struct str word = str_cut(&words, '\0');
+		size_t end = at + word.len;
 
-		if (str_equal_nocase(str_slice(text, at, end), words.at[i]) &&
+		if (word.len > longest &&
+		    str_equal_nocase(str_slice(text, at, end), word) &&
 		    !runs_across(text, end))
-			longest = MAX(longest, words.at[i].len);
+			longest = word.len;
 	}
 	return longest;
 }
 
-struct str stress_cut(struct str *rest, struct strings words, struct str *word)
+struct str stress_cut(struct str *rest, struct str words, struct str *word)
 {
 	struct str text = *rest;
 	size_t at = words.len ? 0 : text.len, length = 0;

@@ -4,6 +4,7 @@
 #include "core/output.h"
 #include "core/utf8.h"
 #include "report/formats.h"
+#include "report/sentence.h"
 #include "report/stress.h"
 
 #define QUOTE_MAX_CHARS 400
@@ -32,7 +33,7 @@ static void PRINTF(3) put_formatted(struct terminal *terminal,
 }
 
 static void put_stressed(struct terminal *terminal, struct str text,
-			 struct strings words)
+			 struct str words)
 {
 	for (struct str word; text.len;) {
 		terminal_put(terminal, PLAIN, stress_cut(&text, words, &word));
@@ -54,15 +55,13 @@ static void put_between(struct terminal *terminal, const char *style,
 static void write_headline(struct terminal *terminal, const struct audit *audit)
 {
 	struct census census = audit_census(audit_whole(audit));
-	struct buf text = {0};
 	const char *joiner = ": ";
 
-	buf_puts(&text, "Checked ");
-	census_describe(&census, &text);
-	if (audit->reports.len > 1)
-		buf_printf(&text, " in %zu reports", audit->reports.len);
 	terminal_begin(terminal, "", "");
-	terminal_put(terminal, BOLD, buf_str(&text));
+	put_formatted(terminal, BOLD, "Checked %s", census.checked);
+	if (audit->reports.len > 1)
+		put_formatted(terminal, BOLD, " in %zu reports",
+			      audit->reports.len);
 	for (enum level level = 0; level < LEVEL_SKIPPED; level++) {
 		if (!census.levels[level])
 			continue;
@@ -75,32 +74,32 @@ static void write_headline(struct terminal *terminal, const struct audit *audit)
 		put_formatted(terminal, PLAIN, "%s%zu with no claim", joiner,
 			      census.levels[LEVEL_SKIPPED]);
 	terminal_end(terminal);
-	buf_release(&text);
 }
 
 static void write_problem(struct terminal *terminal,
 			  const struct audit_report *report)
 {
 	terminal_begin(terminal, "", "    ");
-	put_between(terminal, BOLD, "", report->name, ": ");
+	put_between(terminal, BOLD, "", buf_str(&report->name), ": ");
 	terminal_put(terminal, level_styles[LEVEL_UNCHECKED],
 		     STR("unchecked:"));
-	put_between(terminal, PLAIN, " ", report->problem, "");
-	put_between(terminal, FAINT, " (", report->about, ")");
+	put_between(terminal, PLAIN, " ", buf_str(&report->problem), "");
+	put_between(terminal, FAINT, " (", buf_str(&report->about), ")");
 	terminal_end(terminal);
 }
 
 /* Never wrapped, since an editor takes one line for one message. */
 static void write_heading(struct terminal *terminal, const struct audit *audit,
-			  const struct audit_sentence *sentence, bool brief)
+			  const struct audit_sentence *sentence,
+			  struct str claim)
 {
 	struct finding finding = sentence->finding;
 	size_t width = terminal->width;
 
 	terminal->width = 0;
 	terminal_begin(terminal, "", "");
-	terminal_put(terminal, BOLD, sentence->report->name);
-	put_formatted(terminal, BOLD, ":%zu: ", MAX(sentence->line, 1));
+	terminal_put(terminal, BOLD, buf_str(&sentence->report->name));
+	put_formatted(terminal, BOLD, ":%u: ", MAX(sentence->line, 1));
 	put_formatted(terminal, level_styles[finding.level],
 		      "%s: ", level_name(finding.level));
 	terminal_put(terminal, BOLD, str_of(finding_title(finding)));
@@ -108,10 +107,9 @@ static void write_heading(struct terminal *terminal, const struct audit *audit,
 		terminal_put(terminal, level_styles[finding.level],
 			     STR(" [new]"));
 	if (audit->reports.len > 1)
-		put_between(terminal, FAINT, " (", sentence->report->about,
-			    ")");
-	if (brief)
-		put_between(terminal, PLAIN, ": ", sentence->claim, "");
+		put_between(terminal, FAINT, " (",
+			    buf_str(&sentence->report->about), ")");
+	put_between(terminal, PLAIN, ": ", claim, "");
 	terminal_end(terminal);
 	terminal->width = width;
 }
@@ -119,11 +117,11 @@ static void write_heading(struct terminal *terminal, const struct audit *audit,
 static void write_quote(struct terminal *terminal,
 			const struct opinion *opinion)
 {
-	struct str whole = opinion->evidence.at[0];
+	struct str whole = opinion_first_quote(opinion);
 	struct str quote = utf8_head(whole, QUOTE_MAX_CHARS);
 
 	terminal_begin(terminal, "    > ", "    > ");
-	put_stressed(terminal, quote, opinion->source_words);
+	put_stressed(terminal, quote, buf_str(&opinion->source_words));
 	if (quote.len < whole.len)
 		terminal_put(terminal, FAINT, STR("..."));
 	terminal_end(terminal);
@@ -133,25 +131,25 @@ static void write_citation(struct terminal *terminal,
 			   const struct citation *citation)
 {
 	terminal_begin(terminal, "  - ", "    ");
-	terminal_put(terminal, PLAIN, citation->opinion.reason);
-	for (size_t i = 0; i < citation->notes.len; i++)
-		put_between(terminal, PLAIN, " (", citation->notes.at[i], ")");
-	put_between(terminal, FAINT, " <", citation_name(citation), ">");
+	terminal_put(terminal, PLAIN, buf_str(&citation->opinion.reason));
+	for (struct str rest = buf_str(&citation->notes); rest.len;)
+		put_between(terminal, PLAIN, " (", str_cut(&rest, '\0'), ")");
+	put_between(terminal, FAINT, " <", citation->name, ">");
 	terminal_end(terminal);
 	if (citation->opinion.evidence.len)
 		write_quote(terminal, &citation->opinion);
 }
 
 static void write_details(struct terminal *terminal,
-			  const struct audit_sentence *sentence)
+			  const struct sentence *sentence)
 {
-	struct strings words = {0};
+	struct str words = {0};
 
 	if (sentence->citations.len)
-		words = sentence->citations.at[0].opinion.claim_words;
+		words = buf_str(&sentence->citations.at[0].opinion.claim_words);
 	if (sentence->claim.len) {
 		terminal_begin(terminal, "  ", "  ");
-		put_stressed(terminal, sentence->claim, words);
+		put_stressed(terminal, buf_str(&sentence->claim), words);
 		terminal_end(terminal);
 	}
 	for (size_t i = 0; i < sentence->citations.len; i++)
@@ -168,11 +166,18 @@ void format_text(const struct audit *audit, struct terminal *terminal,
 		if (audit->reports.at[i]->problem.len)
 			write_problem(terminal, audit->reports.at[i]);
 	for (size_t i = 0; i < list.len; i++) {
-		if (!brief)
+		struct sentence sentence =
+			sentence_read(audit, list.at[i], WORST_FIRST);
+
+		if (brief) {
+			write_heading(terminal, audit, list.at[i],
+				      buf_str(&sentence.claim));
+		} else {
 			output_write(STR("\n"));
-		write_heading(terminal, audit, list.at[i], brief);
-		if (!brief)
-			write_details(terminal, list.at[i]);
+			write_heading(terminal, audit, list.at[i], STR(""));
+			write_details(terminal, &sentence);
+		}
+		sentence_release(&sentence);
 	}
 	vec_release(&list);
 }

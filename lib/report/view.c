@@ -1,216 +1,267 @@
 #include "report/view.h"
 
-#include "core/json.h"
+#include <math.h>
+
+#include "core/output.h"
 #include "report/document.h"
 #include "report/links.h"
+#include "report/sentence.h"
 #include "report/stress.h"
+#include "stats/object.h"
 
-struct view {
+struct writer {
 	const struct audit *audit;
 	bool blind;
-	/* Most of the page's bytes: kept once each, and out of jv, which is
-	 * slow. */
-	struct intern excerpts;
+	struct buf json;
+	struct intern excerpts; /* hashes of those that the view has so far */
 };
 
-static void set_text(jv *object, const char *key, struct str text)
+/* With no "<", JSON can neither end its element nor open one. */
+static void write_json(struct str json)
+{
+	for (size_t at; (at = str_find(json, STR("<"))) != NOT_FOUND;
+	     json = str_from(json, at + 1)) {
+		output_write(str_slice(json, 0, at));
+		output_write(STR("\\u003c"));
+	}
+	output_write(json);
+}
+
+/* Keeps the last byte, which tells object.h what to write next. */
+static void write_so_far(struct buf *json)
+{
+	write_json(str_slice(buf_str(json), 0, json->len - 1));
+	*json->ptr = json->ptr[json->len - 1];
+	json->len = 1;
+}
+
+static void end_element(struct buf *json)
+{
+	write_json(buf_str(json));
+	output_write(STR("}</script>\n"));
+	buf_release(json);
+}
+
+static void add_text(struct buf *out, const char *key, struct str text)
 {
 	if (text.len)
-		json_set(object, key, json_of_str(text));
+		object_text(out, key, text);
 }
 
 /* Pieces of `text`, of which every second one is to be stressed. */
-static jv stressed_json(struct str text, struct strings words)
+static void add_stressed(struct buf *out, const char *key, struct str text,
+			 const struct buf *words)
 {
-	jv pieces = jv_array();
-
+	object_open_list(out, key);
 	for (struct str word; text.len;) {
-		pieces = jv_array_append(
-			pieces, json_of_str(stress_cut(&text, words, &word)));
-		if (word.len)
-			pieces = jv_array_append(pieces, json_of_str(word));
+		object_text(out, NULL,
+			    stress_cut(&text, buf_str(words), &word));
+		add_text(out, NULL, word);
 	}
-	return pieces;
+	object_close_list(out);
 }
 
-static void set_finding(jv *object, struct finding finding)
+static void add_finding(struct buf *out, struct finding finding)
 {
-	json_set(object, "level", jv_string(level_name(finding.level)));
-	json_set(object, "finding", jv_string(finding_title(finding)));
-	json_set(object, "kind", jv_number(finding.kind));
+	object_text(out, "level", str_of(level_name(finding.level)));
+	object_text(out, "finding", str_of(finding_title(finding)));
+	object_count(out, "kind", finding.kind);
 }
 
-static void set_opinion(jv *object, const struct opinion *opinion,
+static void add_opinion(struct buf *out, const struct opinion *opinion,
 			struct str claim)
 {
-	jv quotes = jv_array();
-
-	for (size_t i = 0; i < opinion->evidence.len; i++)
-		quotes = jv_array_append(quotes,
-					 stressed_json(opinion->evidence.at[i],
-						       opinion->source_words));
-	json_set(object, "quotes", quotes);
-	set_text(object, "reason", opinion->reason);
+	object_open_list(out, "quotes");
+	for (struct str rest = buf_str(&opinion->evidence); rest.len;)
+		add_stressed(out, NULL, str_cut(&rest, '\0'),
+			     &opinion->source_words);
+	object_close_list(out);
+	add_text(out, "reason", buf_str(&opinion->reason));
 	if (opinion->claim_words.len)
-		json_set(object, "claim",
-			 stressed_json(claim, opinion->claim_words));
+		add_stressed(out, "claim", claim, &opinion->claim_words);
 }
 
-static jv citation_json(struct view *view, const struct citation *citation,
-			struct str claim)
+/* Excerpts are most of the page's bytes, so a repeat is given by number. */
+static void add_excerpt(struct writer *writer, struct str excerpt)
 {
-	jv value = jv_object();
+	uint64_t hash = str_hash(excerpt);
+	size_t count = intern_count(&writer->excerpts);
+	size_t number = intern_add(&writer->excerpts, STR_OF_VALUE(hash));
 
-	set_text(&value, "id", citation->id);
-	set_text(&value, "url", citation->url);
-	set_text(&value, "marker", citation->marker);
-	set_text(&value, "title", citation->title);
-	json_set(&value, "excerpt",
-		 jv_number((double)intern_add(&view->excerpts,
-					      citation->excerpt)));
-	if (link_is_web(citation->url))
-		json_set(&value, "web", jv_true());
-	if (view->blind)
-		return value;
-
-	jv notes = jv_array();
-
-	for (size_t i = 0; i < citation->notes.len; i++)
-		notes = jv_array_append(notes,
-					json_of_str(citation->notes.at[i]));
-	json_set(&value, "notes", notes);
-	set_text(&value, "link", citation->link);
-	json_set(&value, "p", json_of_rounded(citation->p, 2));
-	set_finding(&value, citation->finding);
-	set_opinion(&value, &citation->opinion, claim);
-	return value;
+	if (number == count)
+		object_text(&writer->json, "excerpt", excerpt);
+	else
+		object_count(&writer->json, "excerpt", number);
 }
 
-static int compare_markers(const void *a, const void *b)
+static void add_judgment(struct buf *out, const struct citation *citation,
+			 struct str claim)
 {
-	const struct citation *x = a, *y = b;
-	int order = store_compare(x->marker, y->marker);
+	struct buf link = {0};
 
-	return order ? order : store_compare(x->url, y->url);
+	object_open_list(out, "notes");
+	for (struct str rest = buf_str(&citation->notes); rest.len;)
+		object_text(out, NULL, str_cut(&rest, '\0'));
+	object_close_list(out);
+	citation_add_link(&link, citation);
+	add_text(out, "link", buf_str(&link));
+	object_number(out, "p", round(citation->pair.fact.p * 100) / 100);
+	add_finding(out, citation->finding);
+	add_opinion(out, &citation->opinion, claim);
+	buf_release(&link);
 }
 
-/* By marker, since worst first would give the verdicts away. */
-static jv citations_json(struct view *view,
-			 const struct audit_sentence *sentence)
+static void add_citation(struct writer *writer, const struct citation *citation,
+			 struct str claim)
 {
-	size_t count = sentence->citations.len;
-	struct citation *sorted = xcalloc(count + 1, sizeof(*sorted));
-	jv list = jv_array();
+	struct buf *out = &writer->json;
 
-	for (size_t i = 0; i < count; i++)
-		sorted[i] = sentence->citations.at[i];
-	qsort(sorted, count, sizeof(*sorted), compare_markers);
-	for (size_t i = 0; i < count; i++)
-		list = jv_array_append(
-			list, citation_json(view, &sorted[i], sentence->claim));
-	free(sorted);
-	return list;
+	object_open(out, NULL);
+	add_text(out, "id", citation->pair.id);
+	add_text(out, "url", citation->pair.url);
+	add_text(out, "marker", record_string(citation->record, "marker"));
+	add_text(out, "title", citation_title(citation));
+	add_excerpt(writer, record_string(citation->record, "source.text"));
+	if (link_is_web(citation->pair.url))
+		object_flag(out, "web", true);
+	if (!writer->blind)
+		add_judgment(out, citation, claim);
+	object_close(out);
 }
 
-static jv sentence_json(struct view *view,
-			const struct audit_sentence *sentence)
+static void add_outcome(struct writer *writer,
+			const struct audit_sentence *which,
+			const struct sentence *sentence)
 {
-	jv value = jv_object();
-	const struct audit_report *report = sentence->report;
+	struct buf *out = &writer->json;
 
-	json_set(&value, "citations", citations_json(view, sentence));
-	json_set(&value, "line", jv_number((double)sentence->line));
-	json_set(&value, "claim", json_of_str(sentence->claim));
-	set_text(&value, "context", sentence->context);
-	if (view->blind)
-		return value;
-	if (!report->has_record) {
-		set_text(&value, "report", report->name);
-		set_text(&value, "about", report->about);
+	if (!which->report->has_record) {
+		add_text(out, "report", buf_str(&which->report->name));
+		add_text(out, "about", buf_str(&which->report->about));
 	}
-	set_finding(&value, sentence->finding);
-	set_text(&value, "advice", str_of(finding_advice(sentence->finding)));
-	if (view->audit->baseline && outcome_is_new(sentence->signs))
-		json_set(&value, "isNew", jv_true());
+	add_finding(out, which->finding);
+	add_text(out, "advice", str_of(finding_advice(which->finding)));
+	if (writer->audit->baseline && outcome_is_new(which->signs))
+		object_flag(out, "isNew", true);
 	if (sentence->joint.reason.len) {
-		jv joint = jv_object();
-
-		set_opinion(&joint, &sentence->joint, sentence->claim);
-		json_set(&value, "joint", joint);
+		object_open(out, "joint");
+		add_opinion(out, &sentence->joint, buf_str(&sentence->claim));
+		object_close(out);
 	}
-	return value;
 }
 
-static void add_document(struct buf *out, struct audit_part part)
+static void add_sentence(struct writer *writer,
+			 const struct audit_sentence *which)
 {
-	const struct audit_report *report = part.reports[0];
+	/* Worst first would give the verdicts away. */
+	struct sentence sentence =
+		sentence_read(writer->audit, which, BY_MARKER);
+	struct buf *out = &writer->json;
+
+	object_open(out, NULL);
+	object_open_list(out, "citations");
+	for (size_t i = 0; i < sentence.citations.len; i++)
+		add_citation(writer, &sentence.citations.at[i],
+			     buf_str(&sentence.claim));
+	object_close_list(out);
+	object_count(out, "line", which->line);
+	object_text(out, "claim", buf_str(&sentence.claim));
+	add_text(out, "context", buf_str(&sentence.context));
+	if (!writer->blind)
+		add_outcome(writer, which, &sentence);
+	object_close(out);
+	sentence_release(&sentence);
+}
+
+static void add_document(struct writer *writer, struct audit_part view)
+{
+	const struct audit_report *report = view.reports[0];
+	struct pile pile = report->record;
+	struct record *record = spool_pop(&writer->audit->spool, &pile);
 	struct buf html = {0};
-	const char *refusal = document_render(
-		&html, report->markdown, part.sentences, part.sentence_count);
+	const char *refusal =
+		record ? document_render(&html,
+					 record_string(record, "markdown"),
+					 view.sentences, view.sentence_count)
+		       : NULL;
 
 	if (refusal)
 		diag_fail("%.*s: not shown whole: %s", STR_ARG(report->name),
 			  refusal);
-	json_quote(out, buf_str(&html));
+	object_text(&writer->json, "document", buf_str(&html));
 	buf_release(&html);
+	record_free(record);
 }
 
-void view_format(struct buf *out, const struct audit *audit,
-		 struct audit_part part, bool blind)
+/* What reader.js opens. */
+static void write_view(struct writer *writer, struct audit_part view)
 {
-	struct view view = {audit, blind};
-
-	buf_puts(out, "{\"document\":");
-	add_document(out, part);
-	buf_puts(out, ",\"sentences\":[");
-	for (size_t i = 0; i < part.sentence_count; i++) {
-		buf_puts(out, i ? "," : "");
-		json_dump(out, sentence_json(&view, &part.sentences[i]));
+	output_write(
+		STR("<script type=\"application/json\" class=\"view-data\">"));
+	add_document(writer, view);
+	object_open_list(&writer->json, "sentences");
+	for (size_t i = 0; i < view.sentence_count; i++) {
+		add_sentence(writer, &view.sentences[i]);
+		write_so_far(&writer->json);
 	}
-	buf_puts(out, "],\"excerpts\":[");
-	for (size_t i = 0; i < intern_count(&view.excerpts); i++) {
-		buf_puts(out, i ? "," : "");
-		json_quote(out, intern_key(&view.excerpts, i));
-	}
-	buf_puts(out, "]}");
-	intern_release(&view.excerpts);
+	object_close_list(&writer->json);
+	end_element(&writer->json);
+	intern_release(&writer->excerpts);
 }
 
-void view_set_census(jv *object, struct audit_part part)
+static void add_census(struct buf *out, struct audit_part part)
 {
 	struct census census = audit_census(part);
-	struct buf text = {0};
-	jv levels = jv_object();
 
+	object_open(out, "levels");
 	for (enum level level = 0; level < LEVEL_COUNT; level++)
-		json_set(&levels, level_name(level),
-			 jv_number((double)census.levels[level]));
-	census_describe(&census, &text);
-	json_set(object, "levels", levels);
-	json_set(object, "total", jv_number((double)census.total));
-	set_text(object, "checked", buf_str(&text));
-	buf_release(&text);
+		object_count(out, level_name(level), census.levels[level]);
+	object_close(out);
+	object_count(out, "total", census.total);
+	object_text(out, "checked", str_of(census.checked));
 }
 
-jv view_entry(struct audit_part part, bool blind)
+/* Its name and counts, for the page's heading and list of reports. */
+static void add_entry(struct buf *out, struct audit_part view, bool blind)
 {
-	const struct audit_report *report = part.reports[0];
-	jv value = jv_object();
+	const struct audit_report *report = view.reports[0];
 
-	set_text(&value, "name",
-		 report->has_record || part.report_count == 1
-			 ? report->name
+	object_open(out, NULL);
+	add_text(out, "name",
+		 view.report_count == 1
+			 ? buf_str(&report->name)
 			 : STR("Sentences from several reports"));
-	set_text(&value, "problem", report->problem);
-	if (blind)
-		return value;
-	if (part.report_count == 1)
-		set_text(&value, "about", report->about);
-	view_set_census(&value, part);
-	return value;
+	add_text(out, "problem", buf_str(&report->problem));
+	if (!blind && view.report_count == 1)
+		add_text(out, "about", buf_str(&report->about));
+	if (!blind)
+		add_census(out, view);
+	object_close(out);
 }
 
-struct audit_part view_cut(struct audit_part *rest)
+/* All of them, so that saving over their file loses none. */
+static void add_labels(struct buf *out, const struct labels *labels)
+{
+	object_open_list(out, "labels");
+	for (size_t i = 0; i < labels_count(labels); i++) {
+		struct str id;
+		struct label label = labels_at(labels, i, &id);
+
+		object_open_list(out, NULL);
+		object_text(out, NULL, id);
+		object_open(out, NULL);
+		for (enum dimension d = 0; d < DIMENSION_COUNT; d++)
+			if (label.score[d] != SCORE_NULL)
+				object_number(out, dimension_name(d),
+					      label.score[d]);
+		object_close(out);
+		object_close_list(out);
+	}
+	object_close_list(out);
+}
+
+/* Takes the first view off `rest`, which must have a report. */
+static struct audit_part cut_view(struct audit_part *rest)
 {
 	struct audit_part view = *rest;
 
@@ -227,4 +278,29 @@ struct audit_part view_cut(struct audit_part *rest)
 	rest->sentences += view.sentence_count;
 	rest->sentence_count -= view.sentence_count;
 	return view;
+}
+
+void views_write(const struct audit *audit, struct overview *overview)
+{
+	struct writer writer = {audit, !overview};
+	struct buf out = {0};
+
+	object_open_list(&out, "views");
+	for (struct audit_part rest = audit_whole(audit); rest.report_count;) {
+		struct audit_part view = cut_view(&rest);
+
+		if (audit->keep == KEEP_ALL)
+			write_view(&writer, view);
+		add_entry(&out, view, writer.blind);
+	}
+	object_close_list(&out);
+	add_labels(&out, audit->labels);
+	object_flag(&out, "blind", writer.blind);
+	if (overview) {
+		add_census(&out, audit_whole(audit));
+		overview_finish(overview, &out);
+	}
+	output_write(
+		STR("<script type=\"application/json\" id=\"audit-data\">"));
+	end_element(&out);
 }

@@ -1,9 +1,13 @@
 #include "stats/agreement.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Votes added to each stratum, so that a perfect one still has an interval. */
 #define PSEUDO_VOTES 2.0
+
+/* The last stratum is for a score that the judge never gave. */
+#define TABLE_STRATA (STRATUM_COUNT + 1)
 
 /* Shares of the pairs by cell. */
 struct shares {
@@ -18,7 +22,7 @@ struct stratum_votes {
 };
 
 struct table {
-	struct stratum_votes strata[STRATUM_COUNT];
+	struct stratum_votes strata[TABLE_STRATA];
 	double population;
 };
 
@@ -77,10 +81,7 @@ static double evaluate(enum measure measure, const struct shares *shares)
 	}
 }
 
-static const struct {
-	const char *name, *title;
-	double least;
-} measures[MEASURE_COUNT] = {
+const struct measure_spec measure_specs[MEASURE_COUNT] = {
 	[MEASURE_BALANCED_ACCURACY] = {"balanced_accuracy",
 				       "Balanced accuracy"},
 	[MEASURE_KAPPA] = {"kappa", "Kappa", -1},
@@ -97,14 +98,38 @@ static const struct {
 				     "Lead over the other judge", -1},
 };
 
-const char *measure_name(enum measure measure)
+static int by_p(const void *left, const void *right)
 {
-	return measures[measure].name;
+	const struct vote *a = left, *b = right;
+
+	return a->p != b->p ? COMPARE(a->p, b->p)
+			    : memcmp(a, b, offsetof(struct vote, p));
 }
 
-const char *measure_title(enum measure measure)
+/* Sorts the votes, and makes one of those that are alike. */
+static void gather(struct ballots *ballots)
 {
-	return measures[measure].title;
+	struct vote *votes = ballots->votes.at;
+	size_t kept = 0;
+
+	if (ballots->votes.len)
+		qsort(votes, ballots->votes.len, sizeof(*votes), by_p);
+	for (size_t i = 0; i < ballots->votes.len; i++) {
+		if (kept && !by_p(&votes[kept - 1], &votes[i]))
+			votes[kept - 1].count += votes[i].count;
+		else
+			votes[kept++] = votes[i];
+	}
+	ballots->votes.len = kept;
+}
+
+void ballots_add(struct ballots *ballots, struct vote vote)
+{
+	if (ballots->votes.len == ballots->votes.cap) {
+		gather(ballots);
+		vec_reserve(&ballots->votes, ballots->votes.len);
+	}
+	vec_push(&ballots->votes, vote);
 }
 
 static struct table tabulate(const struct ballots *ballots)
@@ -114,11 +139,11 @@ static struct table tabulate(const struct ballots *ballots)
 
 	for (size_t i = 0; i < ballots->votes.len; i++) {
 		const struct vote *vote = &ballots->votes.at[i];
+		double weight = vote->weight * (double)vote->count;
 
-		table.strata[vote->stratum].shares.of[vote->cell] +=
-			vote->weight;
-		table.strata[vote->stratum].weight += vote->weight;
-		squares[vote->stratum] += vote->weight * vote->weight;
+		table.strata[vote->stratum].shares.of[vote->cell] += weight;
+		table.strata[vote->stratum].weight += weight;
+		squares[vote->stratum] += weight * vote->weight;
 	}
 	for (size_t s = 0; s < STRATUM_COUNT; s++) {
 		struct stratum_votes *stratum = &table.strata[s];
@@ -140,7 +165,7 @@ static struct shares overall(const struct table *table)
 {
 	struct shares shares = {0};
 
-	for (size_t s = 0; s < STRATUM_COUNT; s++)
+	for (size_t s = 0; s < TABLE_STRATA; s++)
 		for (size_t cell = 0; cell < CELL_COUNT; cell++)
 			shares.of[cell] += table->strata[s].shares.of[cell] *
 					   table->strata[s].population /
@@ -179,7 +204,7 @@ static double variance_of(enum measure measure, const struct table *table)
 				step * ((other == cell) - shares.of[other]);
 		slope.of[cell] = (evaluate(measure, &moved) - value) / step;
 	}
-	for (size_t s = 0; s < STRATUM_COUNT; s++) {
+	for (size_t s = 0; s < TABLE_STRATA; s++) {
 		const struct stratum_votes *stratum = &table->strata[s];
 		double part = stratum->population / table->population, mean = 0,
 		       square = 0;
@@ -196,24 +221,24 @@ static double variance_of(enum measure measure, const struct table *table)
 	return fmax(variance, 0) + between / table->population;
 }
 
-bool agreement_is_estimable(const struct ballots *ballots)
+/* A judge that gave one score to all these pairs may yet give the other. */
+static void add_missing_score(struct table *table)
 {
-	double population = 0;
+	struct stratum_votes *stratum = &table->strata[STRATUM_COUNT];
+	struct shares shares = overall(table);
 
-	for (size_t s = 0; ballots->is_sample && s < STRATUM_COUNT; s++)
-		population += ballots->population[s];
-	return ballots->votes.len &&
-	       tabulate(ballots).population >=
-		       (1 - STRATUM_MAX_UNLABELLED) * population;
+	for (unsigned score = 0; score <= BY_JUDGE; score++) {
+		if (share(&shares, BY_JUDGE, score, false) > 0 ||
+		    share(&shares, BY_JUDGE, score, true) > 0)
+			continue;
+		stratum->shares.of[score] = 1;
+		stratum->population = PSEUDO_VOTES;
+		table->population += PSEUDO_VOTES;
+	}
 }
 
-struct estimate agreement_estimate(const struct ballots *ballots,
-				   enum measure measure)
+static struct estimate estimate(struct table table, enum measure measure)
 {
-	if (!agreement_is_estimable(ballots))
-		return ESTIMATE_NONE;
-
-	struct table table = tabulate(ballots);
 	struct shares shares = overall(&table);
 	double value = evaluate(measure, &shares);
 
@@ -222,7 +247,8 @@ struct estimate agreement_estimate(const struct ballots *ballots,
 	/* Every judged pair counts toward this one, with a vote or without. */
 	if (measure == MEASURE_JUDGE_RATE)
 		return interval_wilson(value, table.population);
-	for (size_t s = 0; s < STRATUM_COUNT; s++)
+	add_missing_score(&table);
+	for (size_t s = 0; s < TABLE_STRATA; s++)
 		add_pseudo_votes(&table.strata[s]);
 	shares = overall(&table);
 
@@ -231,56 +257,70 @@ struct estimate agreement_estimate(const struct ballots *ballots,
 
 	return (struct estimate){
 		value,
-		fmax(fmin(centre - reach, value), measures[measure].least),
+		fmax(fmin(centre - reach, value), measure_specs[measure].least),
 		fmin(fmax(centre + reach, value), 1),
 	};
 }
 
-static int by_p(const void *left, const void *right)
+/* At first every pair passes; each step through the sorted votes fails more. */
+static void fit_threshold(struct agreement *best, const struct table *table,
+			  const struct vote *votes, size_t count)
 {
-	const struct vote *a = left, *b = right;
-
-	return (a->p > b->p) - (a->p < b->p);
-}
-
-static double weight_in(const struct table *table, const struct vote *vote)
-{
-	const struct stratum_votes *stratum = &table->strata[vote->stratum];
-
-	return vote->weight / stratum->weight * stratum->population /
-	       table->population;
-}
-
-struct threshold agreement_best_threshold(struct ballots *ballots)
-{
-	struct threshold best = {NAN, NAN};
-	struct vote *votes = ballots->votes.at;
-
-	for (size_t i = 0; i < ballots->votes.len; i++)
-		if (isnan(votes[i].p))
-			return best;
-	if (isnan(agreement_estimate(ballots, MEASURE_BALANCED_ACCURACY).value))
-		return best;
-
-	struct table table = tabulate(ballots);
-	struct shares shares = overall(&table);
+	struct shares shares = overall(table);
 	double good = share(&shares, BY_REFERENCE, true, true), accuracy = 0.5;
 
-	qsort(votes, ballots->votes.len, sizeof(*votes), by_p);
-	/* At first every pair passes; each step fails one more. */
-	for (size_t i = 0; i + 1 < ballots->votes.len; i++) {
-		double weight = weight_in(&table, &votes[i]);
-		double p = (votes[i].p + votes[i + 1].p) / 2;
+	for (const struct vote *vote = votes; vote + 1 < votes + count;
+	     vote++) {
+		const struct stratum_votes *stratum =
+			&table->strata[vote->stratum];
+		double weight = vote->weight * (double)vote->count /
+				stratum->weight * stratum->population /
+				table->population;
+		double p = (vote[0].p + vote[1].p) / 2;
 
-		accuracy += votes[i].cell & BY_REFERENCE
-				    ? -weight / good / 2
-				    : weight / (1 - good) / 2;
-		if (votes[i].p == votes[i + 1].p)
-			continue;
-		if (isnan(best.p) || accuracy > best.balanced_accuracy + 1e-9 ||
-		    (accuracy > best.balanced_accuracy - 1e-9 &&
-		     fabs(p - 0.5) < fabs(best.p - 0.5)))
-			best = (struct threshold){p, accuracy};
+		accuracy += vote->cell & BY_REFERENCE ? -weight / good / 2
+						      : weight / (1 - good) / 2;
+
+		double gain = accuracy - best->accuracy_at_threshold;
+
+		if (vote[0].p != vote[1].p &&
+		    (isnan(gain) || gain > 1e-9 ||
+		     (gain > -1e-9 &&
+		      fabs(p - 0.5) < fabs(best->threshold - 0.5)))) {
+			best->threshold = p;
+			best->accuracy_at_threshold = accuracy;
+		}
 	}
-	return best;
+}
+
+struct agreement agreement_of(struct ballots *ballots)
+{
+	gather(ballots);
+
+	struct agreement found = {.weighted = ballots->is_sample,
+				  .threshold = NAN,
+				  .accuracy_at_threshold = NAN};
+	struct table table = tabulate(ballots);
+	const struct vote *votes = ballots->votes.at;
+	size_t count = ballots->votes.len;
+	double population = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		found.n += votes[i].count;
+		found.cells[votes[i].cell] += votes[i].count;
+		found.weighted |= votes[i].weight != 1;
+	}
+	for (size_t s = 0; ballots->is_sample && s < STRATUM_COUNT; s++)
+		population += ballots->population[s];
+	found.estimable =
+		count > 0 &&
+		table.population >= (1 - STRATUM_MAX_UNLABELLED) * population;
+	for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
+		found.measures[measure] = found.estimable
+						  ? estimate(table, measure)
+						  : ESTIMATE_NONE;
+	if (!isnan(found.measures[MEASURE_BALANCED_ACCURACY].value) &&
+	    isfinite(votes[count - 1].p))
+		fit_threshold(&found, &table, votes, count);
+	return found;
 }

@@ -5,8 +5,6 @@
 #ifndef CITE_STATS_AGREEMENT_H
 #define CITE_STATS_AGREEMENT_H
 
-#include <stdbool.h>
-
 #include "core/mem.h"
 #include "stats/interval.h"
 #include "stats/stratum.h"
@@ -24,7 +22,8 @@ struct vote {
 	unsigned cell;
 	enum stratum stratum;
 	double weight; /* how many pairs it was drawn to stand for */
-	double p;      /* the judge's; NAN where it gave none */
+	double p;      /* the judge's; INFINITY where it gave none */
+	size_t count;  /* of votes that are alike in all the above */
 };
 
 /* All zeroes is empty. */
@@ -35,6 +34,9 @@ struct ballots {
 	/* Whether the votes stand for those, or only for themselves. */
 	bool is_sample;
 };
+
+/* Memory grows only with the number of different votes. */
+void ballots_add(struct ballots *ballots, struct vote vote);
 
 enum measure {
 	MEASURE_BALANCED_ACCURACY,
@@ -50,23 +52,27 @@ enum measure {
 	MEASURE_COUNT,
 };
 
-const char *measure_name(enum measure measure);
-const char *measure_title(enum measure measure);
+extern const struct measure_spec {
+	const char *name, *title;
+	double least;
+} measure_specs[MEASURE_COUNT];
 
-/* False where too much of a sample's population lies in strata with no vote. */
-bool agreement_is_estimable(const struct ballots *ballots);
-
-/* ESTIMATE_NONE where that is so, or the measure is undefined. */
-struct estimate agreement_estimate(const struct ballots *ballots,
-				   enum measure measure);
-
-/* Both NAN unless every vote has a `p`, and the reference gives both scores. */
-struct threshold {
-	double p; /* pairs pass from here up */
-	double balanced_accuracy;
+struct agreement {
+	size_t n, cells[CELL_COUNT];
+	bool weighted;
+	/* False where too much of a sample's population has no vote. */
+	bool estimable;
+	/* ESTIMATE_NONE where that is so, or a measure is undefined. */
+	struct estimate measures[MEASURE_COUNT];
+	/*
+	 * The `p` from which pairs had best pass, of equally good ones the
+	 * nearest to a half, and the balanced accuracy then. Both NAN unless
+	 * every vote has a `p`, and the reference gives both scores.
+	 */
+	double threshold, accuracy_at_threshold;
 };
 
-/* Of equally good thresholds, the nearest to a half. Reorders the votes. */
-struct threshold agreement_best_threshold(struct ballots *ballots);
+/* Reorders the votes. */
+struct agreement agreement_of(struct ballots *ballots);
 
 #endif

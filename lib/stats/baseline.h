@@ -19,7 +19,9 @@ struct baseline *baseline_read(const char *path);
 void baseline_free(struct baseline *baseline);
 
 /* What the earlier audit made of this pair's sentence, found by `id`. */
-unsigned baseline_signs(const struct baseline *baseline,
-			const struct pair *pair);
+unsigned baseline_signs(struct baseline *baseline, const struct pair *pair);
+
+/* Says so if pairs were looked for, and the earlier audit has none of them. */
+void baseline_note_misfit(const struct baseline *baseline);
 
 #endif

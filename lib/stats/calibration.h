@@ -22,16 +22,12 @@ struct panel {
 	struct ballots three_way; /* labelled pairs that both judges scored */
 };
 
-struct calibration_group {
-	struct panel panels[DIMENSION_COUNT];
-};
-
 /* Begin with grouping_init(), the two sets of scores, and zeroes. */
 struct calibration {
 	struct grouping grouping;
 	struct labels *labels, *other_judge; /* borrowed; may be NULL */
 
-	VEC(struct calibration_group) groups;
+	VEC(struct panel) panels; /* for each group, one for each dimension */
 	size_t votes[REFERENCE_COUNT];
 	bool left_out; /* a judged pair has no label, and none stands for it */
 };
@@ -40,5 +36,10 @@ void calibration_release(struct calibration *calibration);
 
 void calibration_add(struct calibration *calibration, struct record *record,
 		     const struct pair *pair);
+
+/* After the last pair. Says so where it can give only counts. */
+struct agreement calibration_result(struct calibration *calibration,
+				    size_t group, enum dimension dimension,
+				    enum reference reference);
 
 #endif

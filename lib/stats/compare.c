@@ -1,116 +1,114 @@
 #include "stats/compare.h"
 
-enum side {
-	SIDE_GROUP,
-	SIDE_AGAINST,
-	SIDE_COUNT
+#include <math.h>
+
+struct side_rate {
+	/* With each report as a cluster, and with each question as one. */
+	struct estimate by_report, by_question;
+	double *pulls; /* of the questions */
 };
 
-struct entry {
-	const struct tally_report *report;
-	enum side side;
-	size_t cluster;
+/* A group, worked out once however many others are compared with it. */
+struct side {
+	struct intern questions;
+	struct side_rate rates[AVERAGE_COUNT][RATE_COUNT];
 };
 
-struct entries {
-	struct entry *at;
-	size_t len, cap;
-	size_t clusters;
-};
-
-static int by_question(const void *left, const void *right)
+static struct side_rate estimate_rate(struct side *side,
+				      const struct tally_group *group,
+				      enum averaging averaging,
+				      enum rate_kind kind)
 {
-	const struct tally_report *a = ((const struct entry *)left)->report;
-	const struct tally_report *b = ((const struct entry *)right)->report;
+	struct cluster *reports =
+		xcalloc(2 * group->count + 1, sizeof(*reports));
+	struct cluster *questions = reports + group->count;
 
-	if (a->question != b->question)
-		return a->question < b->question ? -1 : 1;
-	return (a > b) - (a < b);
-}
+	for (size_t i = 0; i < group->count; i++) {
+		const struct tally_report *report = &group->reports[i];
+		size_t question = intern_add(&side->questions,
+					     STR_OF_VALUE(report->question));
 
-/* Makes each question a cluster, and returns how many both sides answer. */
-static size_t pair_by_question(struct entries *entries)
-{
-	size_t questions[SIDE_COUNT] = {0}, shared = 0;
-
-	qsort(entries->at, entries->len, sizeof(*entries->at), by_question);
-	for (size_t i = 0; i < entries->len; entries->clusters++) {
-		uint64_t question = entries->at[i].report->question;
-		bool answered[SIDE_COUNT] = {false};
-
-		for (; i < entries->len &&
-		       entries->at[i].report->question == question;
-		     i++) {
-			entries->at[i].cluster = entries->clusters;
-			answered[entries->at[i].side] = true;
-		}
-		for (enum side side = 0; side < SIDE_COUNT; side++)
-			questions[side] += answered[side];
-		shared += question && answered[SIDE_GROUP] &&
-			  answered[SIDE_AGAINST];
+		reports[i] = cluster_weighed(
+			rate_count(report, SCOPE_ALL, kind), averaging);
+		cluster_merge(&questions[question], reports[i]);
 	}
-	/* Where a side's reports all have one name, only they show any spread.
-	 */
-	if (questions[SIDE_GROUP] < 2 || questions[SIDE_AGAINST] < 2)
-		for (entries->clusters = 0; entries->clusters < entries->len;
-		     entries->clusters++)
-			entries->at[entries->clusters].cluster =
-				entries->clusters;
-	return shared;
+
+	size_t count = intern_count(&side->questions);
+	struct side_rate rate = {interval_clustered(reports, group->count, 0),
+				 interval_clustered(questions, count, 0),
+				 interval_pulls(questions, count)};
+
+	free(reports);
+	return rate;
 }
 
-static struct difference difference_in(const struct entries *entries,
-				       enum averaging averaging,
+static struct side *side_new(const struct tally_group *group)
+{
+	struct side *side = xcalloc(1, sizeof(*side));
+
+	for (enum averaging how = 0; how < AVERAGE_COUNT; how++)
+		for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
+			side->rates[how][kind] =
+				estimate_rate(side, group, how, kind);
+	return side;
+}
+
+static void side_free(struct side *side)
+{
+	if (!side)
+		return;
+	for (enum averaging how = 0; how < AVERAGE_COUNT; how++)
+		for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
+			free(side->rates[how][kind].pulls);
+	intern_release(&side->questions);
+	free(side);
+}
+
+static struct difference difference_in(const struct side *a,
+				       const struct side *b, enum averaging how,
 				       enum rate_kind kind)
 {
-	size_t count = entries->clusters;
-	struct cluster *a = xcalloc(SIDE_COUNT * count + 1, sizeof(*a)),
-		       *b = a + count;
+	const struct side_rate *x = &a->rates[how][kind];
+	const struct side_rate *y = &b->rates[how][kind];
+	/* Where a side answers one question, only its reports show a spread. */
+	bool paired = intern_count(&a->questions) > 1 &&
+		      intern_count(&b->questions) > 1;
+	struct pairing pairing = {0};
 
-	for (size_t i = 0; i < entries->len; i++) {
-		const struct entry *entry = &entries->at[i];
-		struct fraction own =
-			rate_count(entry->report, SCOPE_ALL, kind);
+	for (size_t i = 0; paired && i < intern_count(&a->questions); i++) {
+		size_t j = intern_find(&b->questions,
+				       intern_key(&a->questions, i));
+		double product =
+			j == NOT_FOUND ? NAN : x->pulls[i] * y->pulls[j];
 
-		cluster_merge(
-			&(entry->side == SIDE_GROUP ? a : b)[entry->cluster],
-			cluster_of((double)own.k, (double)own.n, averaging));
+		if (!isnan(product)) {
+			pairing.products += product;
+			pairing.count++;
+		}
 	}
-
-	struct difference difference = {
-		interval_clustered(a, count, 0).value,
-		interval_clustered(b, count, 0).value,
-		interval_difference(a, b, count),
-	};
-
-	free(a);
-	return difference;
+	return (struct difference){
+		x->by_report.value, y->by_report.value,
+		interval_difference(paired ? x->by_question : x->by_report,
+				    paired ? y->by_question : y->by_report,
+				    pairing)};
 }
 
-static void compare_groups(const struct tally *tally, size_t group,
-			   size_t against, struct comparison *comparison)
+static void compare_sides(struct comparison *comparison, const struct side *a,
+			  const struct side *b)
 {
-	struct entries entries = {0};
+	const uint64_t unnamed = 0;
 
-	vec_reserve(&entries, 0);
-	for (enum side side = 0; side < SIDE_COUNT; side++) {
-		const struct tally_group *own =
-			&tally->groups.at[side == SIDE_GROUP ? group : against];
+	for (size_t i = 0; i < intern_count(&a->questions); i++) {
+		struct str question = intern_key(&a->questions, i);
 
-		for (size_t i = 0; i < own->count; i++)
-			vec_push(&entries,
-				 (struct entry){
-					 &tally->reports.at[own->first + i],
-					 side});
+		comparison->shared_questions +=
+			!str_equal(question, STR_OF_VALUE(unnamed)) &&
+			intern_find(&b->questions, question) != NOT_FOUND;
 	}
-	*comparison =
-		(struct comparison){group, against, pair_by_question(&entries)};
-	for (enum averaging averaging = 0; averaging < AVERAGE_COUNT;
-	     averaging++)
+	for (enum averaging how = 0; how < AVERAGE_COUNT; how++)
 		for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
-			comparison->rates[averaging][kind] =
-				difference_in(&entries, averaging, kind);
-	vec_release(&entries);
+			comparison->rates[how][kind] =
+				difference_in(a, b, how, kind);
 }
 
 /* The raw value that reads as `wanted`, or nothing. */
@@ -133,35 +131,46 @@ static struct str find_value(const struct tally *tally, size_t field,
 	return found;
 }
 
-struct comparison *compare_all(const struct tally *tally, size_t field,
-			       const char *value, size_t *count)
+void compare_each(const struct tally *tally, size_t field, const char *value,
+		  void (*take)(void *context, const struct comparison *),
+		  void *context)
 {
 	const struct grouping *grouping = &tally->grouping;
 	struct str reference = find_value(tally, field, value);
-	VEC(struct comparison) found = {0};
+	struct side *other = NULL;
+	size_t other_group = NOT_FOUND;
 
 	for (size_t i = 0; reference.len && i < tally->groups.len; i++) {
 		size_t group = tally->order[i];
 		size_t against = grouping_find_variant(grouping, group, field,
 						       reference);
+		struct comparison comparison = {group, against, field};
 
 		if (against == NOT_FOUND) {
-			char *name = grouping_name(grouping, group);
+			char *name = grouping_name(grouping, group, "");
 
 			diag_note("nothing to compare '%s' with", name);
 			free(name);
-		} else if (against != group) {
-			vec_reserve(&found, 1);
-			compare_groups(tally, group, against,
-				       &found.at[found.len++]);
 		}
+		if (against == NOT_FOUND || against == group)
+			continue;
+		if (against != other_group) {
+			side_free(other);
+			other = side_new(&tally->groups.at[against]);
+			other_group = against;
+		}
+
+		struct side *own = side_new(&tally->groups.at[group]);
+
+		compare_sides(&comparison, own, other);
+		take(context, &comparison);
+		side_free(own);
 	}
 	if (value && !reference.len)
 		diag_fail("cannot compare: no record has %s=%s",
 			  grouping->fields[field], value);
-	else if (!found.len)
+	else if (!other)
 		diag_fail("cannot compare: no two groups differ only in %s",
 			  grouping->fields[field]);
-	*count = found.len;
-	return found.at;
+	side_free(other);
 }

@@ -11,17 +11,18 @@ struct difference {
 
 struct comparison {
 	size_t group, against;
+	size_t field; /* the one in which they differ */
 	size_t shared_questions;
 	struct difference rates[AVERAGE_COUNT][RATE_COUNT];
 };
 
 /*
  * Compares each group of a finished tally with the one that has `value` for
- * this field and is otherwise alike. A NULL `value` is the first in order.
- * Reports on one question are paired. Returns an array of
- * `*count` for the caller to free, and names what has no counterpart.
+ * this field and is otherwise alike, and names what has no counterpart. A NULL
+ * `value` is the first in order. Reports on one question are paired.
  */
-struct comparison *compare_all(const struct tally *tally, size_t field,
-			       const char *value, size_t *count);
+void compare_each(const struct tally *tally, size_t field, const char *value,
+		  void (*take)(void *context, const struct comparison *),
+		  void *context);
 
 #endif

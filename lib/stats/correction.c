@@ -2,27 +2,47 @@
 
 #include <math.h>
 
-#include "core/mem.h"
+#include "stats/stratum.h"
 
-static struct reviewed_report sum_of(const struct reviewed_report *reports,
-				     size_t count)
+struct stratum_counts {
+	double judged, accepted;    /* pairs with a score; with a score of 1 */
+	double labelled, confirmed; /* of those judged; with a label of 1 */
+};
+
+/* Of one report, or of all. */
+struct review {
+	struct stratum_counts strata[STRATUM_COUNT];
+	double failed; /* pairs that fail with no need of a judge */
+};
+
+static void add_report(struct review *review, const struct tally_report *report,
+		       enum rate_kind kind)
 {
-	struct reviewed_report sum = {0};
+	for (size_t i = 0; i < report->profile_count; i++) {
+		struct profile pair = report->profiles[i].profile;
+		double count = report->profiles[i].count;
+		bool on_fact = kind != RATE_RELEVANT;
+		enum mark judge =
+			on_fact ? pair.judge_fact : pair.judge_relevance;
+		enum mark human =
+			on_fact ? pair.human_fact : pair.human_relevance;
+		struct stratum_counts *stratum = &review->strata[stratum_of(
+			pair.judge_fact == MARK_PASS,
+			pair.judge_relevance == MARK_FAIL)];
 
-	for (size_t i = 0; i < count; i++) {
-		sum.failed += reports[i].failed;
-		for (size_t s = 0; s < STRATUM_COUNT; s++) {
-			sum.strata[s].judged += reports[i].strata[s].judged;
-			sum.strata[s].accepted += reports[i].strata[s].accepted;
-			sum.strata[s].labelled += reports[i].strata[s].labelled;
-			sum.strata[s].confirmed +=
-				reports[i].strata[s].confirmed;
+		if (judge == MARK_NONE) {
+			review->failed +=
+				kind == RATE_VERIFIED && pair.dead ? count : 0;
+			continue;
 		}
+		stratum->judged += count;
+		stratum->accepted += judge == MARK_PASS ? count : 0;
+		stratum->labelled += human != MARK_NONE ? count : 0;
+		stratum->confirmed += human == MARK_PASS ? count : 0;
 	}
-	return sum;
 }
 
-static double size_of(const struct reviewed_report *report)
+static double size_of(const struct review *report)
 {
 	double size = report->failed;
 
@@ -35,8 +55,7 @@ static double size_of(const struct reviewed_report *report)
  * What the strata's rates predict for a report, and what its own labels add to
  * that. The judge stands where a stratum has no label.
  */
-static double passes_in(const struct reviewed_report *report,
-			const struct reviewed_report *all)
+static double passes_in(const struct review *report, const struct review *all)
 {
 	double passes = 0;
 
@@ -64,7 +83,7 @@ struct sampling_error {
 	double unlabelled; /* the share of pairs in strata without a label */
 };
 
-static struct sampling_error sampling_error(const struct reviewed_report *all)
+static struct sampling_error sampling_error(const struct review *all)
 {
 	struct sampling_error error = {0};
 
@@ -95,33 +114,46 @@ static struct sampling_error sampling_error(const struct reviewed_report *all)
 	return error;
 }
 
-struct estimate correction_estimate(const struct reviewed_report *reports,
-				    size_t count)
+/* The interval that labels for every pair would leave, widened by `error`. */
+static struct estimate estimate(const struct tally_group *group,
+				enum rate_kind kind, const struct review *all,
+				struct sampling_error error)
 {
-	struct reviewed_report all = sum_of(reports, count);
-	struct sampling_error error = sampling_error(&all);
+	struct cluster *clusters = xcalloc(group->count, sizeof(*clusters));
 
-	if (size_of(&all) == all.failed ||
-	    error.unlabelled * size_of(&all) >
-		    STRATUM_MAX_UNLABELLED * (size_of(&all) - all.failed))
-		return ESTIMATE_NONE;
+	for (size_t i = 0; i < group->count; i++) {
+		struct review own = {0};
 
-	struct cluster *clusters = xcalloc(count, sizeof(*clusters));
+		add_report(&own, &group->reports[i], kind);
+		clusters[i] = cluster_of(passes_in(&own, all), size_of(&own));
+	}
 
-	for (size_t i = 0; i < count; i++)
-		clusters[i] = cluster_of(passes_in(&reports[i], &all),
-					 size_of(&reports[i]), AVERAGE_POOLED);
-
-	/* The interval that labels for every pair would leave, then widened. */
 	struct estimate rate =
-		interval_clustered(clusters, count, error.variance);
+		interval_clustered(clusters, group->count, error.variance);
+	double below = hypot(rate.value - rate.low, sqrt(error.below));
+	double above = hypot(rate.high - rate.value, sqrt(error.above));
 
 	free(clusters);
-	rate.low = fmax(rate.value -
-				hypot(rate.value - rate.low, sqrt(error.below)),
-			0);
-	rate.high = fmin(
-		rate.value + hypot(rate.high - rate.value, sqrt(error.above)),
-		1);
+	return (struct estimate){rate.value, fmax(rate.value - below, 0),
+				 fmin(rate.value + above, 1)};
+}
+
+struct corrected_rate correction_estimate(const struct tally_group *group,
+					  enum rate_kind kind)
+{
+	struct corrected_rate rate = {ESTIMATE_NONE};
+	struct review all = {0};
+
+	for (size_t i = 0; i < group->count; i++)
+		add_report(&all, &group->reports[i], kind);
+	for (size_t s = 0; s < STRATUM_COUNT; s++)
+		rate.labels += (uint64_t)all.strata[s].labelled;
+
+	struct sampling_error error = sampling_error(&all);
+
+	if (rate.labels &&
+	    error.unlabelled * size_of(&all) <=
+		    STRATUM_MAX_UNLABELLED * (size_of(&all) - all.failed))
+		rate.estimate = estimate(group, kind, &all, error);
 	return rate;
 }

@@ -5,11 +5,7 @@
 /* A rate says little about a report of which less than this was checked. */
 #define DEFAULT_COVERAGE 0.5
 
-struct floor {
-	enum scope scope;
-	enum rate_kind kind;
-	double least;
-};
+#define OUTCOME_AT(outcome) offsetof(struct summary, parts[BY_OUTCOME][outcome])
 
 static const struct count {
 	const char *name, *meaning;
@@ -17,19 +13,24 @@ static const struct count {
 } counts[] = {
 	{"dead", "dead links", offsetof(struct summary, dead_urls)},
 	{"contradicted", "contradicted sentences",
-	 offsetof(struct summary, outcomes[OUTCOME_CONTRADICTED])},
+	 OUTCOME_AT(OUTCOME_CONTRADICTED)},
 	{"unsupported", "unsupported sentences",
-	 offsetof(struct summary, outcomes[OUTCOME_UNSUPPORTED])},
+	 OUTCOME_AT(OUTCOME_UNSUPPORTED)},
 	{"misattributed", "misattributed sentences",
-	 offsetof(struct summary, outcomes[OUTCOME_MISATTRIBUTED])},
-	{"doubtful", "doubtful sentences",
-	 offsetof(struct summary, outcomes[OUTCOME_DOUBTFUL])},
+	 OUTCOME_AT(OUTCOME_MISATTRIBUTED)},
+	{"doubtful", "doubtful sentences", OUTCOME_AT(OUTCOME_DOUBTFUL)},
 	{"findings", "findings", offsetof(struct summary, findings)},
 	{"new", "new findings", offsetof(struct summary, new_findings)},
 };
 
 /* The one count that needs no judge, and so no coverage. */
 #define DEAD_LINKS (&counts[0])
+
+struct floor {
+	enum scope scope;
+	enum rate_kind kind;
+	double least;
+};
 
 struct ceiling {
 	const struct count *count;
@@ -44,6 +45,7 @@ struct gates {
 /* Takes "link-works" and "Link Works" for "link_works". */
 static bool spells(struct str given, const char *name)
 {
+	given = str_trim(given);
 	for (size_t i = 0; i < given.len; i++) {
 		char c = ascii_lower(given.ptr[i]);
 
@@ -53,31 +55,40 @@ static bool spells(struct str given, const char *name)
 	return !name[given.len];
 }
 
+/* Exits unless `given` spells one of the names, which end with NULL. */
+static unsigned choose(struct str given, const char *const *names,
+		       const char *noun, const char *option,
+		       const char *argument)
+{
+	struct buf all = {0};
+
+	for (unsigned i = 0; names[i]; i++)
+		if (spells(given, names[i]))
+			return i;
+	while (*names)
+		buf_printf(&all, " %s", *names++);
+	diag_usage("invalid %s '%s': the %s are%s", option, argument, noun,
+		   buf_cstr(&all));
+}
+
 static struct floor parse_floor(const char *argument)
 {
-	struct str value = str_of(argument),
-		   name = str_trim(str_cut(&value, '='));
+	struct str value = str_of(argument), name = str_cut(&value, '=');
+	const char *names[RATE_COUNT + 1] = {0};
 	struct floor floor = {SCOPE_ALL};
 	char *end;
 
 	for (enum scope scope = SCOPE_DIRECT; scope < SCOPE_COUNT; scope++) {
 		struct str rest = name;
 
-		if (spells(str_cut(&rest, '.'), scope_name(scope))) {
+		if (spells(str_cut(&rest, '.'), scope_names[scope])) {
 			floor.scope = scope;
 			name = rest;
 		}
 	}
-	while (floor.kind < RATE_COUNT && !spells(name, rate_name(floor.kind)))
-		floor.kind++;
-	if (floor.kind == RATE_COUNT) {
-		struct buf names = {0};
-
-		for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
-			buf_printf(&names, " %s", rate_name(kind));
-		diag_usage("invalid --fail-under '%s': the rates are%s",
-			   argument, buf_cstr(&names));
-	}
+	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
+		names[kind] = rate_specs[kind].name;
+	floor.kind = choose(name, names, "rates", "--fail-under", argument);
 	floor.least = strtod(value.ptr, &end);
 	if (strcmp(end, "%") == 0)
 		floor.least /= 100;
@@ -86,32 +97,27 @@ static struct floor parse_floor(const char *argument)
 	if (end == value.ptr || !(floor.least >= 0 && floor.least <= 1))
 		diag_usage("invalid --fail-under '%s': expected a value from 0 "
 			   "to 1, as in %s=0.6 or %s=60%%",
-			   argument, rate_name(floor.kind),
-			   rate_name(floor.kind));
+			   argument, names[floor.kind], names[floor.kind]);
 	return floor;
 }
 
 static struct ceiling parse_ceiling(const char *argument)
 {
-	struct str value = str_of(argument),
-		   name = str_trim(str_cut(&value, '='));
-	struct buf names = {0};
+	struct str value = str_of(argument), name = str_cut(&value, '=');
+	const char *names[COUNT(counts) + 1] = {0};
 
-	for (size_t i = 0; i < COUNT(counts); i++) {
-		if (!spells(name, counts[i].name))
-			continue;
-		value = str_trim(value);
-		if (!value.len || strspn(value.ptr, "0123456789") != value.len)
-			diag_usage("invalid --fail-over '%s': expected a whole "
-				   "number, as in %s=0",
-				   argument, counts[i].name);
-		return (struct ceiling){&counts[i],
-					strtoull(value.ptr, NULL, 10)};
-	}
 	for (size_t i = 0; i < COUNT(counts); i++)
-		buf_printf(&names, " %s", counts[i].name);
-	diag_usage("invalid --fail-over '%s': the counts are%s", argument,
-		   buf_cstr(&names));
+		names[i] = counts[i].name;
+
+	const struct count *count =
+		&counts[choose(name, names, "counts", "--fail-over", argument)];
+
+	value = str_trim(value);
+	if (!value.len || strspn(value.ptr, "0123456789") != value.len)
+		diag_usage("invalid --fail-over '%s': expected a whole number, "
+			   "as in %s=0",
+			   argument, count->name);
+	return (struct ceiling){count, strtoull(value.ptr, NULL, 10)};
 }
 
 struct gates *gates_parse(const struct option_list *floors,
@@ -146,65 +152,54 @@ void gates_free(struct gates *gates)
 	free(gates);
 }
 
-/* Why the floor is missed, for the caller to free, or NULL. */
-static char *check_floor(const struct floor *floor,
-			 const struct summary *summary)
+/* `group` is its name and a colon, or "". Frees `cause`. */
+static void miss(const char *group, char *cause)
 {
-	const struct rate *rate = &summary->rates[floor->scope][floor->kind];
-	const char *scope = scope_name(floor->scope), *dot = *scope ? "." : "";
-
-	/* The slack is for a floor such as 70%, which is not exactly 7/10. */
-	if (floor->least == 0 || rate->pooled.value >= floor->least - 1e-12)
-		return NULL;
-	if (!rate->n)
-		return xasprintf("%s%s%s has nothing to count", scope, dot,
-				 rate_name(floor->kind));
-	return xasprintf("%s%s%s is %.4g (%" PRIu64 " of %" PRIu64
-			 "), under %g",
-			 scope, dot, rate_name(floor->kind), rate->pooled.value,
-			 rate->k, rate->n, floor->least);
-}
-
-static char *check_ceiling(const struct ceiling *ceiling,
-			   const struct summary *summary)
-{
-	uint64_t found;
-
-	memcpy(&found, (const char *)summary + ceiling->count->offset,
-	       sizeof(found));
-	if (found > ceiling->most)
-		return xasprintf("%s: %" PRIu64 ", with %" PRIu64 " allowed",
-				 ceiling->count->meaning, found, ceiling->most);
-	/* What was never looked at does not pass as sound. */
-	if (ceiling->count == DEAD_LINKS && summary->urls &&
-	    !summary->states[STATE_SUPPLIED] &&
-	    summary->classes[LINK_UNCHECKED] == summary->pairs)
-		return xasprintf("no link has been checked");
-	return NULL;
-}
-
-/* Takes over `cause`, which is NULL for a gate that was passed. */
-static void report_miss(const char *group, char *cause)
-{
-	if (!cause)
-		return;
-	diag_note("gate missed%s%s: %s", *group ? " by " : "", group, cause);
+	diag_note("gate missed%s%s%s", *group ? " by " : ": ", group, cause);
 	diag_raise(STATUS_GATE_MISSED);
 	free(cause);
 }
 
-static void check_group(const struct gates *gates,
-			const struct grouping *grouping,
-			const struct summary *summary)
+static void check_floor(struct floor floor, const struct summary *summary,
+			const char *group)
 {
-	char *name = grouping_name(grouping, summary->group);
+	const struct rate *rate = &summary->rates[floor.scope][floor.kind];
+	const char *scope = scope_names[floor.scope], *dot = *scope ? "." : "";
+	const char *name = rate_specs[floor.kind].name;
 
-	for (size_t i = 0; i < gates->floors.len; i++)
-		report_miss(name, check_floor(&gates->floors.at[i], summary));
-	for (size_t i = 0; i < gates->ceilings.len; i++)
-		report_miss(name,
-			    check_ceiling(&gates->ceilings.at[i], summary));
-	free(name);
+	/* The slack is for a floor such as 70%, which is not exactly 7/10. */
+	if (floor.least == 0 || rate->pooled.value >= floor.least - 1e-12)
+		return;
+	if (rate->n)
+		miss(group, xasprintf("%s%s%s is %.4g (%" PRIu64 " of %" PRIu64
+				      "), under %g",
+				      scope, dot, name, rate->pooled.value,
+				      rate->k, rate->n, floor.least));
+	else
+		miss(group, xasprintf("%s%s%s has nothing to count", scope, dot,
+				      name));
+}
+
+static void check_ceiling(struct ceiling ceiling, const struct summary *summary,
+			  const char *group)
+{
+	/* One group among others may well cite nothing. */
+	bool needs_links =
+		ceiling.count == DEAD_LINKS && (summary->urls || !*group);
+	uint64_t found;
+
+	memcpy(&found, (const char *)summary + ceiling.count->offset,
+	       sizeof(found));
+	if (found > ceiling.most)
+		miss(group,
+		     xasprintf("%s: %" PRIu64 ", with %" PRIu64 " allowed",
+			       ceiling.count->meaning, found, ceiling.most));
+	/* What was never looked at does not pass as sound. */
+	else if (needs_links &&
+		 !summary->parts[BY_LINK_STATE][STATE_SUPPLIED] &&
+		 summary->parts[BY_LINK_CLASS][LINK_UNCHECKED] ==
+			 summary->pairs)
+		miss(group, xasprintf("no link has been checked"));
 }
 
 void gates_check(const struct gates *gates, const struct tally *tally)
@@ -212,14 +207,18 @@ void gates_check(const struct gates *gates, const struct tally *tally)
 	if (!gates->floors.len && !gates->ceilings.len)
 		return;
 	if (!tally->reports.len) {
-		diag_note("gate missed: the input has no pair and no report");
-		diag_raise(STATUS_GATE_MISSED);
+		miss("", xasprintf("the input has no pair and no report"));
 		return;
 	}
 	for (size_t i = 0; i < tally->groups.len; i++) {
-		struct summary summary;
+		struct summary summary = summary_of(tally, tally->order[i]);
+		char *name =
+			grouping_name(&tally->grouping, summary.group, ": ");
 
-		summary_of(tally, tally->order[i], &summary);
-		check_group(gates, &tally->grouping, &summary);
+		for (size_t j = 0; j < gates->floors.len; j++)
+			check_floor(gates->floors.at[j], &summary, name);
+		for (size_t j = 0; j < gates->ceilings.len; j++)
+			check_ceiling(gates->ceilings.at[j], &summary, name);
+		free(name);
 	}
 }

@@ -138,7 +138,7 @@ size_t grouping_add(struct grouping *grouping, const struct record *record)
 		add_field(grouping, record, grouping->fields[i]);
 		buf_putc(&grouping->key, '\0');
 	}
-	return grouping->field_count ? group_of_key(grouping) : 0;
+	return group_of_key(grouping);
 }
 
 size_t grouping_add_values(struct grouping *grouping, const struct str *values)
@@ -147,7 +147,7 @@ size_t grouping_add_values(struct grouping *grouping, const struct str *values)
 		buf_add(&grouping->key, values[i]);
 		buf_putc(&grouping->key, '\0');
 	}
-	return grouping->field_count ? group_of_key(grouping) : 0;
+	return group_of_key(grouping);
 }
 
 bool grouping_fits_report(const struct grouping *grouping,
@@ -199,7 +199,7 @@ static int order_values(struct str a, struct str b)
 
 	if (rank_a != rank_b)
 		return rank_a - rank_b;
-	return x < y ? -1 : x > y ? 1 : strverscmp(a.ptr, b.ptr);
+	return x != y ? COMPARE(x, y) : strverscmp(a.ptr, b.ptr);
 }
 
 static int order_groups(const void *a, const void *b, void *context)
@@ -271,7 +271,8 @@ void grouping_add_text(struct buf *out, struct str value)
 	buf_release(&scratch);
 }
 
-char *grouping_name(const struct grouping *grouping, size_t group)
+char *grouping_name(const struct grouping *grouping, size_t group,
+		    const char *ending)
 {
 	struct buf name = {0};
 
@@ -286,5 +287,6 @@ char *grouping_name(const struct grouping *grouping, size_t group)
 			buf_printf(&name, "%s ", grouping_title(grouping, i));
 		grouping_add_text(&name, value);
 	}
+	buf_puts(&name, name.len ? ending : "");
 	return buf_detach(&name);
 }

@@ -48,8 +48,7 @@ bool grouping_fits_report(const struct grouping *grouping,
 struct str grouping_value(const struct grouping *grouping, size_t group,
 			  size_t field);
 
-/* The group that has `value` for one field and is otherwise alike, or
- * NOT_FOUND. */
+/* The group with `value` for a field and otherwise alike, or NOT_FOUND. */
 size_t grouping_find_variant(const struct grouping *grouping, size_t group,
 			     size_t field, struct str value);
 
@@ -69,7 +68,11 @@ const char *grouping_title(const struct grouping *grouping, size_t field);
 /* Appends one value for a person: a string's text, or else the JSON. */
 void grouping_add_text(struct buf *out, struct str value);
 
-/* A group for a person, such as "m1, depth 10", for the caller to free. */
-char *grouping_name(const struct grouping *grouping, size_t group);
+/*
+ * A group for a person, such as "m1, depth 10", followed by `ending`; "" where
+ * there are no fields. For the caller to free.
+ */
+char *grouping_name(const struct grouping *grouping, size_t group,
+		    const char *ending);
 
 #endif

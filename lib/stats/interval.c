@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/mem.h"
+
 /*
  * A few failures, or a few passes, cannot show how they cluster. So the data
  * share the say with an assumed correlation, which counts as this many events.
@@ -9,18 +11,12 @@
 #define ASSUMED_CORRELATION 0.2
 #define ASSUMED_EVENTS 5
 
-struct cluster cluster_of(double k, double n, enum averaging averaging)
+struct cluster cluster_weighed(struct cluster trials, enum averaging averaging)
 {
-	if (averaging == AVERAGE_POOLED || n == 0)
-		return (struct cluster){k, n, n};
-	return (struct cluster){k / n, 1, 1 / n};
-}
-
-void cluster_merge(struct cluster *into, struct cluster other)
-{
-	into->passed += other.passed;
-	into->weight += other.weight;
-	into->squares += other.squares;
+	if (averaging == AVERAGE_POOLED || trials.weight == 0)
+		return trials;
+	return (struct cluster){trials.passed / trials.weight, 1,
+				1 / trials.weight};
 }
 
 static struct cluster sum_of(const struct cluster *clusters, size_t count)
@@ -106,24 +102,18 @@ struct estimate interval_clustered(const struct cluster *clusters, size_t count,
 			       1 / fmin(fmax(per_trial, 1 / most), 1 / least));
 }
 
-/* Of the two rates, shrunk toward 0 where few pairs of clusters show it. */
-static double correlation(const struct cluster *a, const struct cluster *b,
-			  size_t count)
+double *interval_pulls(const struct cluster *clusters, size_t count)
 {
-	struct cluster all_a = sum_of(a, count), all_b = sum_of(b, count);
-	double aa = 0, bb = 0, ab = 0, paired = 0;
+	struct cluster all = sum_of(clusters, count);
+	double *pulls = xcalloc(count + 1, sizeof(*pulls)), squares = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		double pull_a = pull(a[i], all_a), pull_b = pull(b[i], all_b);
-
-		aa += pull_a * pull_a;
-		bb += pull_b * pull_b;
-		ab += pull_a * pull_b;
-		paired += a[i].weight > 0 && b[i].weight > 0;
-	}
-	if (paired < 3 || !(aa * bb > 0))
-		return 0;
-	return ab / sqrt(aa * bb) * (paired - 2) / (paired - 1);
+	for (size_t i = 0; i < count; i++)
+		squares += pow(pull(clusters[i], all), 2);
+	for (size_t i = 0; i < count; i++)
+		pulls[i] = clusters[i].weight > 0 && squares > 0
+				   ? pull(clusters[i], all) / sqrt(squares)
+				   : NAN;
+	return pulls;
 }
 
 static double combined_reach(double a, double b, double correlated)
@@ -132,21 +122,18 @@ static double combined_reach(double a, double b, double correlated)
 }
 
 /* Newcombe's method, which recovers each side's reach from its own interval. */
-struct estimate interval_difference(const struct cluster *a,
-				    const struct cluster *b, size_t count)
+struct estimate interval_difference(struct estimate a, struct estimate b,
+				    struct pairing pairing)
 {
-	struct estimate x = interval_clustered(a, count, 0);
-	struct estimate y = interval_clustered(b, count, 0);
-	double gap = x.value - y.value;
-
-	if (isnan(gap))
-		return ESTIMATE_NONE;
-
-	double r = correlation(a, b, count);
+	double gap = a.value - b.value;
+	/* The correlation, shrunk toward 0 where few clusters show it. */
+	double r = pairing.count < 3 ? 0
+				     : pairing.products * (pairing.count - 2) /
+					       (pairing.count - 1);
 
 	return (struct estimate){
 		gap,
-		gap - combined_reach(x.value - x.low, y.high - y.value, r),
-		gap + combined_reach(x.high - x.value, y.value - y.low, r),
+		gap - combined_reach(a.value - a.low, b.high - b.value, r),
+		gap + combined_reach(a.high - a.value, b.value - b.low, r),
 	};
 }

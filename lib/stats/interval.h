@@ -35,8 +35,20 @@ enum averaging {
 	AVERAGE_COUNT,
 };
 
-struct cluster cluster_of(double k, double n, enum averaging averaging);
-void cluster_merge(struct cluster *into, struct cluster other);
+static inline struct cluster cluster_of(double passed, double trials)
+{
+	return (struct cluster){passed, trials, trials};
+}
+
+static inline void cluster_merge(struct cluster *into, struct cluster other)
+{
+	into->passed += other.passed;
+	into->weight += other.weight;
+	into->squares += other.squares;
+}
+
+/* A cluster from cluster_of(), with the weight that this averaging gives it. */
+struct cluster cluster_weighed(struct cluster trials, enum averaging averaging);
 
 /* Wilson's, for a rate seen in `size` independent trials. */
 struct estimate interval_wilson(double rate, double size);
@@ -48,8 +60,20 @@ struct estimate interval_wilson(double rate, double size);
 struct estimate interval_clustered(const struct cluster *clusters, size_t count,
 				   double explained);
 
-/* Of `a` less `b`. Clusters at the same index are paired. */
-struct estimate interval_difference(const struct cluster *a,
-				    const struct cluster *b, size_t count);
+/*
+ * How far each cluster pulls the overall rate, on a scale where the squares sum
+ * to 1; NAN for one of no weight. For the caller to free.
+ */
+double *interval_pulls(const struct cluster *clusters, size_t count);
+
+/* Sums over the clusters that two rates have in common. Zeroes for none. */
+struct pairing {
+	double products; /* of their pulls */
+	double count;
+};
+
+/* Of `a` less `b`. */
+struct estimate interval_difference(struct estimate a, struct estimate b,
+				    struct pairing pairing);
 
 #endif

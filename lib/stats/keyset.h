@@ -1,33 +1,54 @@
 /*
- * Distinct hashes, each with 16 bits of flags, in 8 bytes apiece. An entry is
- * the top 48 bits of a hash above its flags. All zeroes is empty.
+ * Distinct numbers, each with 16 bits of flags. An ordinal takes about 3 bytes
+ * and a hash about 7. All zeroes is empty.
+ *
+ *	for (struct keyset_walk walk = keyset_walk(&set); keyset_next(&walk);)
+ *		use(walk.flags);
  */
 #ifndef CITE_STATS_KEYSET_H
 #define CITE_STATS_KEYSET_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
-#define KEYSET_FLAGS UINT64_C(0xffff)
-
 struct keyset {
-	uint64_t *slots; /* entries, and 0 where free */
-	uint32_t len, cap;
+	uint8_t *packed;  /* in order: the gap to each key, and its flags */
+	uint64_t *recent; /* keys above their flags, until they are packed */
+	uint32_t packed_len, recent_len;
 };
 
-/* The entry for any number. Files hold entries, so this must never change. */
-static inline uint64_t keyset_entry(uint64_t number, unsigned flags)
-{
-	uint64_t mixed = (number + 1) * UINT64_C(0x9e3779b97f4a7c15);
+/*
+ * The entry for any number: a hash of 47 bits, a bit that is always set, and
+ * the flags. Files hold entries, so this must never change.
+ */
+uint64_t keyset_entry(uint64_t number, unsigned flags);
 
-	return (mixed & ~KEYSET_FLAGS) | (KEYSET_FLAGS + 1) | flags;
-}
+#define KEYSET_FLAGS UINT64_C(0xffff)
+#define KEYSET_ALWAYS_SET (KEYSET_FLAGS + 1)
 
 /* Adds the entry, or its flags to those that its hash already has. */
 void keyset_add(struct keyset *set, uint64_t entry);
 
-/* The flags that the entry's hash has, and 0 where it is not in the set. */
-unsigned keyset_flags(const struct keyset *set, uint64_t entry);
+/* Makes the set as small as it can be. A walk sees only what is packed. */
+void keyset_pack(struct keyset *set);
 
 void keyset_release(struct keyset *set);
+
+struct keyset_walk {
+	const uint8_t *packed;
+	uint32_t at, end;
+	uint64_t key;
+	unsigned flags;
+};
+
+static inline struct keyset_walk keyset_walk(const struct keyset *set)
+{
+	return (struct keyset_walk){set->packed, 0, set->packed_len};
+}
+
+bool keyset_next(struct keyset_walk *walk);
+
+/* The entry that the walk has come to. */
+uint64_t keyset_walk_entry(const struct keyset_walk *walk);
 
 #endif

@@ -1,16 +1,20 @@
 #include "stats/labels.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "core/intern.h"
 #include "core/table.h"
 #include "core/utf8.h"
+#include "stats/object.h"
 
 #define MAX_SHEET_MIB 256
+#define ID_DIGITS 16
 
 struct entry {
-	struct label label;
-	bool used;
+	int8_t score[DIMENSION_COUNT];
+	bool used, shared;
+	uint32_t report; /* part of the hash of the one that used it */
 };
 
 struct labels {
@@ -19,31 +23,66 @@ struct labels {
 	size_t changed; /* scores that a later label reversed */
 };
 
+/* An id of ours is a hash, and the same in upper case. */
+static struct str folded(struct str id, char copy[static ID_DIGITS])
+{
+	for (size_t i = 0; i < ID_DIGITS; i++) {
+		if (id.len != ID_DIGITS || !isxdigit((unsigned char)id.ptr[i]))
+			return id;
+		copy[i] = ascii_lower(id.ptr[i]);
+	}
+	return (struct str){copy, ID_DIGITS};
+}
+
 static void add(struct labels *labels, struct str id, struct label label)
 {
-	size_t number = intern_add(&labels->ids, id);
+	size_t number =
+		intern_add(&labels->ids, folded(id, (char[ID_DIGITS]){0}));
 
 	if (number == labels->entries.len)
-		vec_push(&labels->entries, (struct entry){LABEL_NONE});
+		vec_push(&labels->entries,
+			 (struct entry){{SCORE_NULL, SCORE_NULL}});
 	for (enum dimension d = 0; d < DIMENSION_COUNT; d++) {
-		int *score = &labels->entries.at[number].label.score[d];
+		int8_t *score = &labels->entries.at[number].score[d];
 
 		if (label.score[d] == SCORE_NULL)
 			continue;
 		labels->changed += *score == !label.score[d];
-		*score = label.score[d];
+		*score = (int8_t)label.score[d];
 	}
+}
+
+/* A sheet that was turned into JSON has its scores beside the id. */
+static void nest_scores(struct record *record)
+{
+	struct buf human = {0};
+
+	for (enum dimension d = 0; d < DIMENSION_COUNT; d++) {
+		const char *name = dimension_name(d);
+
+		if (record_has(record, name) &&
+		    record_kind(record, name) != JV_KIND_OBJECT) {
+			object_raw(&human, name, record_raw(record, name));
+			record_delete(record, name);
+		}
+	}
+	if (human.len)
+		object_set(record, "human", &human);
 }
 
 static void read_records(struct labels *labels, struct input *input)
 {
-	struct pair pair;
 	bool has_field = false;
+	struct pair pair;
 
-	for (struct record *record; (record = pair_next(input, &pair));
+	for (struct record *record; (record = record_read(input));
 	     record_free(record)) {
-		has_field |= record_raw(record, "human").len > 0;
-		if (!label_is_given(pair.human))
+		if (!record_has(record, "human"))
+			nest_scores(record);
+		if (!record_raw(record, "human").len)
+			continue;
+		has_field = true;
+		if (!pair_read(record, &pair) || !label_is_given(pair.human))
 			continue;
 		if (pair.id.len)
 			add(labels, pair.id, pair.human);
@@ -195,26 +234,40 @@ size_t labels_count(const struct labels *labels)
 	return labels ? labels->entries.len : 0;
 }
 
+static struct label label_of(const struct entry *entry)
+{
+	return (struct label){{entry->score[DIMENSION_FACT],
+			       entry->score[DIMENSION_RELEVANCE]}};
+}
+
 struct label labels_at(const struct labels *labels, size_t index,
 		       struct str *id)
 {
 	*id = intern_key(&labels->ids, index);
-	return labels->entries.at[index].label;
+	return label_of(&labels->entries.at[index]);
 }
 
-struct label labels_find(struct labels *labels, struct str id)
+struct label labels_find(struct labels *labels, const struct pair *pair)
 {
-	size_t number = labels ? intern_find(&labels->ids, id) : NOT_FOUND;
+	size_t number =
+		labels ? intern_find(&labels->ids,
+				     folded(pair->id, (char[ID_DIGITS]){0}))
+		       : NOT_FOUND;
 
 	if (number == NOT_FOUND)
 		return LABEL_NONE;
-	labels->entries.at[number].used = true;
-	return labels->entries.at[number].label;
+
+	struct entry *entry = &labels->entries.at[number];
+
+	entry->shared |= entry->used && entry->report != (uint32_t)pair->report;
+	entry->report = (uint32_t)pair->report;
+	entry->used = true;
+	return label_of(entry);
 }
 
 struct label labels_or_own(struct labels *labels, const struct pair *pair)
 {
-	struct label label = labels_find(labels, pair->id);
+	struct label label = labels_find(labels, pair);
 
 	for (enum dimension d = 0; d < DIMENSION_COUNT; d++)
 		if (label.score[d] == SCORE_NULL)
@@ -222,21 +275,26 @@ struct label labels_or_own(struct labels *labels, const struct pair *pair)
 	return label;
 }
 
-void labels_note_unused(const struct labels *labels)
+void labels_note_misfits(const struct labels *labels)
 {
-	size_t unused = 0, first = 0;
+	size_t unused = 0, first_unused = 0, shared = 0;
 
 	for (size_t i = labels_count(labels); i--;) {
+		shared += labels->entries.at[i].shared;
 		if (!labels->entries.at[i].used) {
 			unused++;
-			first = i;
+			first_unused = i;
 		}
 	}
 	if (unused)
 		diag_note("no pair has the id of %zu of the %zu labels, such "
 			  "as '%.*s'",
 			  unused, labels->entries.len,
-			  STR_ARG(intern_key(&labels->ids, first)));
+			  STR_ARG(intern_key(&labels->ids, first_unused)));
+	if (shared)
+		diag_note("labels whose id is in several reports: %zu; tell "
+			  "those apart with cite-extract --meta model=NAME",
+			  shared);
 }
 
 static void overrule(struct answer *answer, int score)

@@ -27,14 +27,14 @@ size_t labels_count(const struct labels *labels);
 struct label labels_at(const struct labels *labels, size_t index,
 		       struct str *id);
 
-/* LABEL_NONE for an id that has none. */
-struct label labels_find(struct labels *labels, struct str id);
+/* LABEL_NONE for a pair that has none. */
+struct label labels_find(struct labels *labels, const struct pair *pair);
 
 /* The same, with the pair's own `human` where that leaves a gap. */
 struct label labels_or_own(struct labels *labels, const struct pair *pair);
 
-/* Says how many labels no call of labels_find() has asked for, if any. */
-void labels_note_unused(const struct labels *labels);
+/* Names labels that were found for no pair, or for those of several reports. */
+void labels_note_misfits(const struct labels *labels);
 
 /*
  * Puts a label in the judge's place. The answer becomes `reviewed`, and `sure`

@@ -1,15 +1,18 @@
 #include "stats/object.h"
 
-#include <inttypes.h>
 #include <math.h>
 
-#include "core/json.h"
 #include "core/output.h"
+#include "core/scan.h"
 
 static void add_key(struct buf *out, const char *key)
 {
-	if (!str_ends(buf_str(out), "{"))
-		buf_putc(out, out->len ? ',' : '{');
+	char last = str_at(buf_str(out), out->len - 1);
+
+	if (last != '{' && last != '[')
+		buf_putc(out, last ? ',' : '{');
+	if (!key)
+		return;
 	json_quote(out, str_of(key));
 	buf_putc(out, ':');
 }
@@ -34,7 +37,7 @@ void object_flag(struct buf *out, const char *key, bool flag)
 void object_count(struct buf *out, const char *key, uint64_t count)
 {
 	add_key(out, key);
-	buf_printf(out, "%" PRIu64, count);
+	buf_add_number(out, count);
 }
 
 void object_number(struct buf *out, const char *key, double number)
@@ -68,6 +71,23 @@ void object_open(struct buf *out, const char *key)
 void object_close(struct buf *out)
 {
 	buf_putc(out, '}');
+}
+
+void object_open_list(struct buf *out, const char *key)
+{
+	object_raw(out, key, STR("["));
+}
+
+void object_close_list(struct buf *out)
+{
+	buf_putc(out, ']');
+}
+
+void object_set(struct record *record, const char *key, struct buf *out)
+{
+	object_close(out);
+	record_set_raw(record, key, buf_str(out));
+	buf_release(out);
 }
 
 void object_write(struct buf *out)

@@ -1,14 +1,15 @@
 /*
  * A JSON object written straight into a buffer, which begins empty. A summary
- * holds hundreds of numbers, and jv would take most of a run by host.
+ * holds hundreds of numbers, a page thousands of texts, and jv would take most
+ * of the run.
  */
 #ifndef CITE_STATS_OBJECT_H
 #define CITE_STATS_OBJECT_H
 
-#include "core/buf.h"
+#include "core/record.h"
 #include "stats/interval.h"
 
-/* Each of these adds a member to the object that was opened last. */
+/* Each of these adds to what was opened last. In a list, `key` is NULL. */
 void object_raw(struct buf *out, const char *key, struct str raw);
 void object_text(struct buf *out, const char *key, struct str text);
 void object_flag(struct buf *out, const char *key, bool flag);
@@ -23,8 +24,11 @@ void object_interval(struct buf *out, const char *key,
 
 void object_open(struct buf *out, const char *key);
 void object_close(struct buf *out);
+void object_open_list(struct buf *out, const char *key);
+void object_close_list(struct buf *out);
 
-/* Closes the whole, writes it to standard output, and empties the buffer. */
+/* These close the whole, write it or make it a member, and empty the buffer. */
 void object_write(struct buf *out);
+void object_set(struct record *record, const char *key, struct buf *out);
 
 #endif

@@ -7,70 +7,37 @@
 
 #include "core/scan.h"
 
-enum field {
-	FIELD_ATTRIBUTION,
-	FIELD_CLAIM,
-	FIELD_FACT,
-	FIELD_HUMAN,
-	FIELD_ID,
-	FIELD_JOINT,
-	FIELD_LINK,
-	FIELD_META,
-	FIELD_MISMATCH,
-	FIELD_RELEVANCE,
-	FIELD_REPORT,
-	FIELD_REPORT_KEY,
-	FIELD_SEEN,
-	FIELD_SENTENCE,
-	FIELD_SIBLINGS,
-	FIELD_SOURCE,
-	FIELD_URL,
-	FIELD_USAGE,
-	FIELD_COUNT,
+/* The raw values of a record's members. */
+struct fields {
+	struct str attribution, claim, fact, human, id, joint, link, meta;
+	struct str mismatch, relevance, report, report_key, seen, sentence;
+	struct str siblings, source, type, url, usage;
 };
 
-#define NAME(literal)                                                          \
+#define FIELD(name)                                                            \
 	{                                                                      \
-		literal, sizeof(literal) - 1                                   \
+		{#name, sizeof(#name) - 1}, offsetof(struct fields, name)      \
 	}
 
-static const struct str field_names[FIELD_COUNT] = {
-	[FIELD_ATTRIBUTION] = NAME("attribution"),
-	[FIELD_CLAIM] = NAME("claim"),
-	[FIELD_FACT] = NAME("fact"),
-	[FIELD_HUMAN] = NAME("human"),
-	[FIELD_ID] = NAME("id"),
-	[FIELD_JOINT] = NAME("joint"),
-	[FIELD_LINK] = NAME("link"),
-	[FIELD_META] = NAME("meta"),
-	[FIELD_MISMATCH] = NAME("mismatch"),
-	[FIELD_RELEVANCE] = NAME("relevance"),
-	[FIELD_REPORT] = NAME("report"),
-	[FIELD_REPORT_KEY] = NAME("report_key"),
-	[FIELD_SEEN] = NAME("seen"),
-	[FIELD_SENTENCE] = NAME("sentence"),
-	[FIELD_SIBLINGS] = NAME("siblings"),
-	[FIELD_SOURCE] = NAME("source"),
-	[FIELD_URL] = NAME("url"),
-	[FIELD_USAGE] = NAME("usage"),
+static const struct {
+	struct str name;
+	size_t offset;
+} known_fields[] = {
+	FIELD(attribution), FIELD(claim),    FIELD(fact),
+	FIELD(human),	    FIELD(id),	     FIELD(joint),
+	FIELD(link),	    FIELD(meta),     FIELD(mismatch),
+	FIELD(relevance),   FIELD(report),   FIELD(report_key),
+	FIELD(seen),	    FIELD(sentence), FIELD(siblings),
+	FIELD(source),	    FIELD(type),     FIELD(url),
+	FIELD(usage),
 };
 
 struct reader {
 	struct record *record;
-	struct str raw[FIELD_COUNT];
+	struct pair *pair;
+	struct fields raw;
 	struct buf scratch;
-	bool failed;
 };
-
-const char *dimension_name(enum dimension dimension)
-{
-	return dimension == DIMENSION_FACT ? "fact" : "relevance";
-}
-
-const char *tokens_name(enum tokens kind)
-{
-	return kind == TOKENS_INPUT ? "input_tokens" : "output_tokens";
-}
 
 uint64_t stable_hash(struct str text)
 {
@@ -138,21 +105,25 @@ static struct str text_of(struct reader *reader, struct str raw)
 	return scan_string(raw, &reader->scratch);
 }
 
-/* A walk over a field, which finds nothing unless that is an object. */
-static struct scan members_of(struct reader *reader, enum field field)
+/* A string's text, or else the JSON. */
+static struct str scalar_of(struct reader *reader, struct str raw)
 {
-	struct str raw = reader->raw[field];
+	return *raw.ptr == '"' ? text_of(reader, raw) : raw;
+}
 
+/* A walk over a field, which finds nothing unless that is an object. */
+static struct scan members_of(struct reader *reader, struct str raw,
+			      const char *field)
+{
 	if (str_at(raw, 0) == '{')
 		return scan_begin(raw);
 	if (is_given(raw) &&
-	    !record_expect(reader->record, field_names[field].ptr,
-			   JV_KIND_OBJECT))
-		reader->failed = true;
+	    !record_expect(reader->record, field, JV_KIND_OBJECT))
+		reader->pair->reading = READ_FAULT;
 	return (struct scan){.error = "no object"};
 }
 
-static int read_score(struct reader *reader, struct str raw, enum field field,
+static int read_score(struct reader *reader, struct str raw, const char *field,
 		      const char *member)
 {
 	int score = SCORE_NULL;
@@ -161,25 +132,24 @@ static int read_score(struct reader *reader, struct str raw, enum field field,
 		return 1;
 	if (str_is(raw, "0") || str_is(raw, "false"))
 		return 0;
-	if (is_given(raw) &&
-	    !score_parse(*raw.ptr == '"' ? text_of(reader, raw) : raw,
-			 &score)) {
+	if (is_given(raw) && !score_parse(scalar_of(reader, raw), &score)) {
 		record_fail(reader->record,
 			    "wrong value for '%s.%s': expected 1, 0 or null, "
 			    "found %.*s",
-			    field_names[field].ptr, member,
-			    STR_ARG(str_slice(raw, 0, 40)));
-		reader->failed = true;
+			    field, member, STR_ARG(str_slice(raw, 0, 40)));
+		reader->pair->reading = READ_FAULT;
 	}
 	return score;
 }
 
-static struct answer read_answer(struct reader *reader, enum field field)
+static struct answer read_answer(struct reader *reader, struct str raw,
+				 const char *field)
 {
 	struct answer answer = {.p = NAN};
 	struct str score = {0};
 
-	for (struct scan scan = members_of(reader, field); scan_next(&scan);) {
+	for (struct scan scan = members_of(reader, raw, field);
+	     scan_next(&scan);) {
 		struct str key = text_of(reader, scan.key);
 
 		if (str_is(key, "score"))
@@ -203,12 +173,13 @@ static struct answer read_answer(struct reader *reader, enum field field)
 
 static void read_link(struct reader *reader, struct pair *pair)
 {
-	bool checked = is_given(reader->raw[FIELD_LINK]);
+	struct scan scan =
+		is_given(reader->raw.link)
+			? members_of(reader, reader->raw.link, "link")
+			: members_of(reader, reader->raw.source, "source");
 	struct str works = {0};
 
-	for (struct scan scan =
-		     members_of(reader, checked ? FIELD_LINK : FIELD_SOURCE);
-	     scan_next(&scan);) {
+	while (scan_next(&scan)) {
 		struct str key = text_of(reader, scan.key);
 
 		if (str_is(key, "state"))
@@ -217,53 +188,44 @@ static void read_link(struct reader *reader, struct pair *pair)
 		else if (str_is(key, "works"))
 			works = scan.value;
 	}
-	pair->works = read_score(reader, works, FIELD_LINK, "works");
+	pair->works = read_score(reader, works, "link", "works");
 }
 
 static struct label read_label(struct reader *reader)
 {
 	struct label label = LABEL_NONE;
 
-	for (struct scan scan = members_of(reader, FIELD_HUMAN);
+	for (struct scan scan = members_of(reader, reader->raw.human, "human");
 	     scan_next(&scan);)
 		for (enum dimension d = 0; d < DIMENSION_COUNT; d++)
 			if (scan_key_is(scan.key, str_of(dimension_name(d))))
-				label.score[d] = read_score(reader, scan.value,
-							    FIELD_HUMAN,
-							    dimension_name(d));
+				label.score[d] =
+					read_score(reader, scan.value, "human",
+						   dimension_name(d));
 	return label;
-}
-
-static void read_tokens(struct str usage, struct pair *pair)
-{
-	for (enum tokens kind = 0; kind < TOKENS_COUNT; kind++)
-		number_parse(scan_path(usage, str_of(tokens_name(kind))),
-			     &pair->tokens[kind]);
 }
 
 /* The same for "1" and 1, and however a string is escaped. */
 static uint64_t hash_value(struct reader *reader, struct str raw)
 {
-	if (!is_given(raw))
-		return 0;
-	return stable_hash(*raw.ptr == '"' ? text_of(reader, raw) : raw);
+	return is_given(raw) ? stable_hash(scalar_of(reader, raw)) : 0;
 }
 
 static void identify(struct reader *reader, struct pair *pair)
 {
+	const struct fields *raw = &reader->raw;
 	double ordinal;
 
-	pair->question = hash_value(reader, reader->raw[FIELD_REPORT]);
-	pair->report = hash_value(reader, reader->raw[FIELD_REPORT_KEY]);
+	pair->question = hash_value(reader, raw->report);
+	pair->report = hash_value(reader, raw->report_key);
 	if (!pair->report && pair->question)
-		pair->report = pair->question * 31 +
-			       hash_value(reader, reader->raw[FIELD_META]);
+		pair->report =
+			pair->question * 31 + hash_value(reader, raw->meta);
 
-	if (number_parse(reader->raw[FIELD_SENTENCE], &ordinal) &&
-	    fabs(ordinal) < 1e15)
+	if (number_parse(raw->sentence, &ordinal) && fabs(ordinal) < 1e15)
 		pair->sentence = (uint64_t)(int64_t)ordinal;
-	else if (is_given(reader->raw[FIELD_CLAIM]))
-		pair->sentence = hash_value(reader, reader->raw[FIELD_CLAIM]);
+	else if (is_given(raw->claim))
+		pair->sentence = hash_value(reader, raw->claim);
 	else if (pair->id.len)
 		pair->sentence = stable_hash(pair->id);
 	else
@@ -272,67 +234,84 @@ static void identify(struct reader *reader, struct pair *pair)
 }
 
 /* A string that lasts as long as the record. A number is its digits. */
-static struct str lasting_text(struct reader *reader, enum field field)
+static struct str lasting_text(struct reader *reader, struct str raw,
+			       const char *field)
 {
-	struct str raw = reader->raw[field], text = text_of(reader, raw);
+	struct str text = text_of(reader, raw);
 
 	if (text.ptr && text.ptr == reader->scratch.ptr)
-		return record_string(reader->record, field_names[field].ptr);
+		return record_string(reader->record, field);
 	return scan_kind(raw) == JV_KIND_NUMBER ? raw : text;
 }
 
-static void find_fields(struct reader *reader)
+static void read_values(struct reader *reader, struct pair *pair)
 {
-	const struct record *record = reader->record;
+	const struct fields *raw = &reader->raw;
+	double siblings = 1;
 
-	for (size_t i = 0; i < record->members.len; i++) {
-		struct str key = text_of(reader, record->members.at[i].key);
+	number_parse(raw->siblings, &siblings);
+	pair->siblings = (size_t)MIN(MAX(siblings, 1), UINT32_MAX);
+	pair->id = lasting_text(reader, raw->id, "id");
+	pair->url = lasting_text(reader, raw->url, "url");
+	pair->inferred = is_given(raw->attribution) &&
+			 !str_is(text_of(reader, raw->attribution), "direct");
+	pair->unseen = str_is(raw->seen, "false");
+	pair->mismatch = str_starts(raw->mismatch, "[") &&
+			 !str_is(str_trim(str_from(raw->mismatch, 1)), "]");
+	identify(reader, pair);
+	read_link(reader, pair);
+	pair->fact = read_answer(reader, raw->fact, "fact");
+	pair->relevance = read_answer(reader, raw->relevance, "relevance");
+	pair->joint = read_answer(reader, raw->joint, "joint");
+	pair->human = read_label(reader);
+	for (enum tokens kind = 0; kind < TOKENS_COUNT; kind++)
+		number_parse(scan_path(raw->usage, str_of(tokens_name(kind))),
+			     &pair->tokens[kind]);
+}
 
-		for (enum field field = 0; field < FIELD_COUNT; field++) {
-			if (str_at(key, 0) == *field_names[field].ptr &&
-			    str_equal(key, field_names[field])) {
-				reader->raw[field] =
-					record->members.at[i].value;
-				break;
-			}
+static void take_member(struct reader *reader, struct member member)
+{
+	struct str key = text_of(reader, member.key);
+
+	for (size_t i = 0; i < COUNT(known_fields); i++) {
+		if (str_at(key, 0) == *known_fields[i].name.ptr &&
+		    str_equal(key, known_fields[i].name)) {
+			memcpy((char *)&reader->raw + known_fields[i].offset,
+			       &member.value, sizeof(member.value));
+			return;
 		}
 	}
 }
 
-static void read_citation(struct reader *reader, struct pair *pair)
+static enum reading read_type(struct reader *reader)
 {
-	struct str attribution = reader->raw[FIELD_ATTRIBUTION];
-	struct str mismatch = reader->raw[FIELD_MISMATCH];
-	double siblings = 1;
+	const struct fields *raw = &reader->raw;
+	struct str type = text_of(reader, raw->type);
 
-	number_parse(reader->raw[FIELD_SIBLINGS], &siblings);
-	pair->siblings = (size_t)MIN(MAX(siblings, 1), UINT32_MAX);
-	pair->id = lasting_text(reader, FIELD_ID);
-	pair->url = lasting_text(reader, FIELD_URL);
-	pair->resolved = pair->url.len > 0;
-	pair->inferred = is_given(attribution) &&
-			 !str_is(text_of(reader, attribution), "direct");
-	pair->unseen = str_is(reader->raw[FIELD_SEEN], "false");
-	pair->mismatch = str_starts(mismatch, "[") &&
-			 !str_is(str_trim(str_from(mismatch, 1)), "]");
+	if (is_given(raw->type))
+		return str_is(type, "pair")	? READ_PAIR
+		       : str_is(type, "report") ? READ_REPORT
+						: READ_OTHER;
+	if (raw->claim.len || raw->url.len || raw->source.len ||
+	    raw->link.len || raw->fact.len || raw->relevance.len ||
+	    raw->human.len)
+		return READ_PAIR;
+	record_fail(reader->record, "no claim, url or verdict; put reports "
+				    "through cite-extract first");
+	return READ_FAULT;
 }
 
 bool pair_read(struct record *record, struct pair *pair)
 {
-	struct reader reader = {record};
+	struct reader reader = {record, pair};
 
-	*pair = (struct pair){0};
-	find_fields(&reader);
-	read_citation(&reader, pair);
-	identify(&reader, pair);
-	read_link(&reader, pair);
-	pair->fact = read_answer(&reader, FIELD_FACT);
-	pair->relevance = read_answer(&reader, FIELD_RELEVANCE);
-	pair->joint = read_answer(&reader, FIELD_JOINT);
-	pair->human = read_label(&reader);
-	read_tokens(reader.raw[FIELD_USAGE], pair);
+	for (size_t i = 0; i < record->members.len; i++)
+		take_member(&reader, record->members.at[i]);
+	*pair = (struct pair){read_type(&reader)};
+	if (pair->reading <= READ_REPORT)
+		read_values(&reader, pair);
 	buf_release(&reader.scratch);
-	return !reader.failed;
+	return pair->reading <= READ_REPORT;
 }
 
 struct record *pair_next(struct input *input, struct pair *pair)
@@ -340,7 +319,7 @@ struct record *pair_next(struct input *input, struct pair *pair)
 	struct record *record;
 
 	while ((record = record_read(input)) &&
-	       !(record_is(record, "pair") && pair_read(record, pair)))
+	       !(pair_read(record, pair) && pair->reading == READ_PAIR))
 		record_free(record);
 	return record;
 }

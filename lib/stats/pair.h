@@ -12,8 +12,10 @@ enum dimension {
 	DIMENSION_COUNT
 };
 
-/* "fact" or "relevance". */
-const char *dimension_name(enum dimension dimension);
+static inline const char *dimension_name(enum dimension dimension)
+{
+	return dimension == DIMENSION_FACT ? "fact" : "relevance";
+}
 
 /* A reviewer's scores for one pair: each 1, 0 or SCORE_NULL. */
 struct label {
@@ -44,10 +46,21 @@ enum tokens {
 	TOKENS_COUNT
 };
 
-const char *tokens_name(enum tokens kind);
+static inline const char *tokens_name(enum tokens kind)
+{
+	return kind == TOKENS_INPUT ? "input_tokens" : "output_tokens";
+}
+
+enum reading {
+	READ_PAIR,
+	READ_REPORT, /* of which only the hashes tell anything */
+	READ_OTHER,
+	READ_FAULT, /* which has been named */
+};
 
 /* Strings are borrowed from the record, and empty where it has none. */
 struct pair {
+	enum reading reading;
 	struct str id, url;
 
 	/* Hashes that are the same on every run; 0 for an unnamed report. */
@@ -57,7 +70,6 @@ struct pair {
 
 	size_t siblings;
 	bool inferred; /* `attribution` is there, and is not "direct" */
-	bool resolved; /* `url` is not null */
 	bool mismatch; /* the report names another work than the page */
 	bool unseen;   /* the report's writer never saw the URL */
 
@@ -68,14 +80,10 @@ struct pair {
 	double tokens[TOKENS_COUNT]; /* 0 where not given */
 };
 
-/*
- * False once it has named a field of the wrong type or value. A `report`
- * record may be read too, for its hashes and tokens.
- */
+/* Whether the record is a sound pair or report. `reading` is always set. */
 bool pair_read(struct record *record, struct pair *pair);
 
-/* Reads the next sound pair, and returns its record to free; NULL at the end.
- */
+/* The next sound pair and its record, to be freed; NULL at the end. */
 struct record *pair_next(struct input *input, struct pair *pair);
 
 static inline const struct answer *pair_answer(const struct pair *pair,
@@ -89,6 +97,13 @@ bool score_parse(struct str word, int *score);
 
 /* As scan_number(), and also for a number in a string, as CSV leaves it. */
 bool number_parse(struct str raw, double *number);
+
+/* Whether nothing in the link's state kept a judge from the page. */
+static inline bool pair_was_readable(const struct pair *pair)
+{
+	return pair->state == STATE_OK || pair->state == STATE_SUPPLIED ||
+	       pair->state == STATE_UNKNOWN;
+}
 
 /* Whether the link is dead. A reviewer who found support there overrules. */
 bool pair_is_dead(const struct pair *pair);

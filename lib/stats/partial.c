@@ -9,24 +9,7 @@
 
 #define VERSION 1
 #define HEX_DIGITS 16
-#define SLOTS_A_RECORD 4096
-
-/* The members of a profile that follow its state and verdict, as stored. */
-static const struct {
-	size_t offset;
-	uint8_t max;
-} marks[] = {
-	{offsetof(struct profile, works), MARK_PASS},
-	{offsetof(struct profile, relevant), MARK_PASS},
-	{offsetof(struct profile, dead), true},
-	{offsetof(struct profile, inferred), true},
-	{offsetof(struct profile, unseen), true},
-	{offsetof(struct profile, mismatch), true},
-	{offsetof(struct profile, judge[DIMENSION_FACT]), MARK_PASS},
-	{offsetof(struct profile, judge[DIMENSION_RELEVANCE]), MARK_PASS},
-	{offsetof(struct profile, human[DIMENSION_FACT]), MARK_PASS},
-	{offsetof(struct profile, human[DIMENSION_RELEVANCE]), MARK_PASS},
-};
+#define ENTRIES_A_RECORD 4096
 
 static void add_hash(struct buf *out, const char *key, uint64_t hash)
 {
@@ -54,39 +37,32 @@ static struct buf begin(const struct tally *tally, size_t group,
 static void write_with_set(struct buf out, const struct tally *tally,
 			   size_t group, const struct tally_report *report)
 {
-	const struct keyset *set =
-		report ? &report->sentences : &tally->groups.at[group].urls;
+	struct keyset_walk walk = keyset_walk(
+		report ? &report->sentences : &tally->groups.at[group].urls);
 
-	for (size_t at = 0;; out = begin(tally, group, report)) {
-		size_t end = MIN(at + SLOTS_A_RECORD, set->cap);
-
+	for (;; out = begin(tally, group, report)) {
 		object_raw(&out, report ? "sentences" : "urls", STR("\""));
-		for (; at < end; at++)
-			if (set->slots[at])
-				buf_printf(&out, "%016" PRIx64, set->slots[at]);
+		for (int i = 0; i < ENTRIES_A_RECORD && keyset_next(&walk); i++)
+			buf_printf(&out, "%016" PRIx64,
+				   keyset_walk_entry(&walk));
 		buf_putc(&out, '"');
 		object_write(&out);
-		if (at == set->cap)
+		if (walk.at == walk.end)
 			return;
 	}
 }
 
-static void add_profiles(struct buf *out, const struct tally_report *report)
+static void add_profile(struct buf *out, struct profile_count pairs)
 {
-	object_raw(out, "pairs", STR("["));
-	for (size_t i = 0; i < report->profile_count; i++) {
-		const struct profile *profile = &report->profiles[i].profile;
-		const uint8_t *bytes = (const uint8_t *)profile;
+	struct profile is = pairs.profile;
 
-		buf_printf(out, "%s[%" PRIu32 ",\"%s\",\"%s\",\"", i ? "," : "",
-			   report->profiles[i].count,
-			   state_name(profile->state),
-			   verdict_name(profile->verdict));
-		for (size_t j = 0; j < COUNT(marks); j++)
-			buf_putc(out, (char)('0' + bytes[marks[j].offset]));
-		buf_puts(out, "\"]");
-	}
-	buf_putc(out, ']');
+	object_open_list(out, NULL);
+	buf_printf(out, "%" PRIu32 ",\"%s\",\"%s\",\"%d%d%d%d%d%d%d%d%d%d\"",
+		   pairs.count, state_name(is.state), verdict_name(is.verdict),
+		   is.works, is.relevant, is.dead, is.inferred, is.unseen,
+		   is.mismatch, is.judge_fact, is.judge_relevance,
+		   is.human_fact, is.human_relevance);
+	object_close_list(out);
 }
 
 static void write_report(const struct tally *tally,
@@ -95,14 +71,17 @@ static void write_report(const struct tally *tally,
 	struct buf out = begin(tally, report->group, report);
 
 	add_hash(&out, "question", report->question);
-	object_flag(&out, "recorded", report->recorded);
+	object_flag(&out, "recorded", report->records);
 	object_flag(&out, "failed", report->failed);
 	object_flag(&out, "resolved", report->resolved);
 	for (enum cost cost = 0; cost < COST_COUNT; cost++)
 		if (!isnan(report->costs[cost]))
 			object_number(&out, cost_name(cost),
 				      report->costs[cost]);
-	add_profiles(&out, report);
+	object_open_list(&out, "pairs");
+	for (size_t i = 0; i < report->profile_count; i++)
+		add_profile(&out, report->profiles[i]);
+	object_close_list(&out);
 	write_with_set(out, tally, report->group, report);
 }
 
@@ -147,41 +126,38 @@ static bool merge_set(struct keyset *set, struct str raw)
 
 	for (struct str rest = unquoted(raw); rest.len;
 	     rest = str_from(rest, HEX_DIGITS)) {
-		if (!read_hash(rest, &entry) || entry <= KEYSET_FLAGS)
+		if (!read_hash(rest, &entry) || !(entry & KEYSET_ALWAYS_SET))
 			return false;
 		keyset_add(set, entry);
 	}
 	return scan_kind(raw) == JV_KIND_STRING;
 }
 
-static bool merge_profile(struct tally_report *report, struct str row)
+static struct str next_item(struct scan *list)
 {
-	struct scan scan = scan_begin(row);
-	struct str count, state, verdict, digits;
-	struct str *items[] = {&count, &state, &verdict, &digits};
-	double number = 0;
+	return scan_next(list) ? list->value : STR("");
+}
 
-	for (size_t i = 0; i < COUNT(items); i++) {
-		if (!scan_next(&scan))
-			return false;
-		*items[i] = scan.value;
-	}
-
-	struct profile profile = {
-		.state = (uint8_t)state_from_name(unquoted(state)),
-		.verdict = (uint8_t)verdict_from_name(unquoted(verdict)),
-	};
+static bool merge_profile(struct tally_report *report, struct scan row)
+{
+	double count = 0;
+	bool sound = scan_number(next_item(&row), &count);
+	enum link_state state = state_from_name(unquoted(next_item(&row)));
+	enum verdict verdict = verdict_from_name(unquoted(next_item(&row)));
+	struct str digits = unquoted(next_item(&row));
+	enum mark marks[10];
 
 	for (size_t i = 0; i < COUNT(marks); i++) {
-		uint8_t mark = (uint8_t)(str_at(unquoted(digits), i) - '0');
-
-		if (mark > marks[i].max)
-			return false;
-		((uint8_t *)&profile)[marks[i].offset] = mark;
+		marks[i] = (enum mark)(str_at(digits, i) - '0');
+		sound &= marks[i] <= MARK_PASS;
 	}
-	if (!scan_number(count, &number) || number < 1 || number > UINT32_MAX)
+	if (!sound || count < 1 || count > UINT32_MAX)
 		return false;
-	tally_count(report, profile, (uint32_t)number);
+	tally_count(report,
+		    (struct profile){state, verdict, marks[0], marks[1],
+				     marks[2], marks[3], marks[4], marks[5],
+				     marks[6], marks[7], marks[8], marks[9]},
+		    (uint32_t)count);
 	return true;
 }
 
@@ -197,7 +173,7 @@ static bool merge_report(struct tally *tally, size_t group,
 
 	if (read_hash(unquoted(record_raw(record, "question")), &hash))
 		report->question = hash;
-	report->recorded |= record_kind(record, "recorded") == JV_KIND_TRUE;
+	report->records += record_kind(record, "recorded") == JV_KIND_TRUE;
 	report->failed |= record_kind(record, "failed") == JV_KIND_TRUE;
 	report->resolved |= record_kind(record, "resolved") == JV_KIND_TRUE;
 	for (enum cost cost = 0; cost < COST_COUNT; cost++)
@@ -206,7 +182,7 @@ static bool merge_report(struct tally *tally, size_t group,
 			     record_number(record, cost_name(cost), NAN));
 	for (struct scan scan = scan_begin(record_raw(record, "pairs"));
 	     scan_next(&scan);)
-		if (!merge_profile(report, scan.value))
+		if (!merge_profile(report, scan_begin(scan.value)))
 			return false;
 	return merge_set(&report->sentences, record_raw(record, "sentences"));
 }

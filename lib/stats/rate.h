@@ -16,9 +16,10 @@ enum rate_kind {
 	RATE_COUNT,
 };
 
-/* As in a record, "link_works", and for a person, "Link works". */
-const char *rate_name(enum rate_kind kind);
-const char *rate_title(enum rate_kind kind);
+extern const struct rate_spec {
+	const char *name, *title; /* "link_works", and "Link works" */
+	bool corrected;		  /* by labels; see correction.h */
+} rate_specs[RATE_COUNT];
 
 /* Which citations a rate is over. */
 enum scope {
@@ -29,16 +30,13 @@ enum scope {
 };
 
 /* "direct" or "inferred", and "" for all. */
-const char *scope_name(enum scope scope);
-
-struct fraction {
-	uint64_t k, n;
-};
+extern const char *const scope_names[SCOPE_COUNT];
 
 /* How a pair counts toward a rate of pairs. */
-enum mark rate_mark(enum rate_kind kind, const struct profile *profile);
+enum mark rate_mark(enum rate_kind kind, struct profile profile);
 
-struct fraction rate_count(const struct tally_report *report, enum scope scope,
-			   enum rate_kind kind);
+/* What one report counts toward a rate, with each trial weighing 1. */
+struct cluster rate_count(const struct tally_report *report, enum scope scope,
+			  enum rate_kind kind);
 
 #endif

@@ -3,25 +3,6 @@
 #include <math.h>
 
 #include "core/json.h"
-#include "core/output.h"
-#include "core/utf8.h"
-
-struct candidate {
-	uint64_t lot; /* the lowest are drawn */
-	struct record *record;
-};
-
-struct candidates {
-	struct candidate *at;
-	size_t len, cap;
-};
-
-struct sample {
-	size_t size;
-	long seed;
-	struct candidates strata[STRATUM_COUNT];
-	double population[STRATUM_COUNT];
-};
 
 struct place sample_place(struct record *record, const struct pair *pair)
 {
@@ -33,26 +14,17 @@ struct place sample_place(struct record *record, const struct pair *pair)
 		if (str_is(name, stratum_name(stratum)))
 			return (struct place){stratum, weight, true};
 	return (struct place){
-		stratum_of(pair->fact.score, pair->relevance.score), 1};
-}
-
-struct sample *sample_new(size_t size, long seed)
-{
-	struct sample *sample = xcalloc(1, sizeof(*sample));
-
-	*sample = (struct sample){size, seed};
-	return sample;
+		stratum_of(pair->fact.score == 1, pair->relevance.score == 0),
+		1};
 }
 
 static uint64_t lot_for(const char *purpose, uint64_t seed, struct str id)
 {
-	struct buf text = {0};
+	char *text =
+		xasprintf("%s %ju %.*s", purpose, (uintmax_t)seed, STR_ARG(id));
+	uint64_t lot = stable_hash(str_of(text));
 
-	buf_printf(&text, "%s %ju %.*s", purpose, (uintmax_t)seed, STR_ARG(id));
-
-	uint64_t lot = stable_hash(buf_str(&text));
-
-	buf_release(&text);
+	free(text);
 	return lot;
 }
 
@@ -60,7 +32,7 @@ static int by_lot(const void *left, const void *right)
 {
 	const struct candidate *a = left, *b = right;
 
-	return (a->lot > b->lot) - (a->lot < b->lot);
+	return COMPARE(a->lot, b->lot);
 }
 
 static void keep_lowest(struct candidates *candidates, size_t count)
@@ -125,23 +97,7 @@ static void allocate(const struct sample *sample, size_t *quotas)
 	}
 }
 
-static void export_blank_row(struct exporter *exporter, struct record *record)
-{
-	struct buf row = {0};
-
-	object_raw(&row, "id", record_raw(record, "id"));
-	for (enum dimension d = 0; d < DIMENSION_COUNT; d++)
-		object_text(&row, dimension_name(d), STR(""));
-	object_text(&row, "claim", record_string(record, "claim"));
-	object_text(&row, "context", record_string(record, "context"));
-	object_text(&row, "url", record_string(record, "url"));
-	object_text(&row, "title", record_string(record, "source.title"));
-	object_text(&row, "source", record_string(record, "source.text"));
-	export_object(exporter, &row);
-}
-
-/* Under new lots: those that drew them run higher in the smaller strata. */
-static struct candidates draw(struct sample *sample)
+struct candidates sample_draw(struct sample *sample)
 {
 	struct candidates drawn = {0};
 	size_t quotas[STRATUM_COUNT] = {0};
@@ -158,33 +114,15 @@ static struct candidates draw(struct sample *sample)
 				 jv_number(sample->population[s] /
 					   (double)quotas[s]));
 			record_set(one.record, "sample", place);
+			/* The first lots run higher in the smaller strata. */
 			one.lot = lot_for("order", one.lot, STR(""));
 			vec_push(&drawn, one);
 		}
 		vec_release(&sample->strata[s]);
 	}
 	keep_lowest(&drawn, drawn.len);
-	return drawn;
-}
-
-void sample_write(struct sample *sample, enum format format)
-{
-	struct candidates drawn = draw(sample);
-	struct exporter exporter = {format};
-
 	if (drawn.len < sample->size)
 		diag_note("only %zu pairs have been judged, and all are drawn",
 			  drawn.len);
-	/* Without it, Excel reads the sheet in the system's own encoding. */
-	if (format == FORMAT_CSV && drawn.len)
-		output_write(STR(UTF8_BOM));
-	for (size_t i = 0; i < drawn.len; i++) {
-		if (format == FORMAT_CSV)
-			export_blank_row(&exporter, drawn.at[i].record);
-		else
-			record_write(drawn.at[i].record);
-		record_free(drawn.at[i].record);
-	}
-	vec_release(&drawn);
-	free(sample);
+	return drawn;
 }

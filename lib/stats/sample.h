@@ -2,7 +2,6 @@
 #ifndef CITE_STATS_SAMPLE_H
 #define CITE_STATS_SAMPLE_H
 
-#include "stats/export.h"
 #include "stats/pair.h"
 #include "stats/stratum.h"
 
@@ -15,22 +14,34 @@ struct place {
 
 struct place sample_place(struct record *record, const struct pair *pair);
 
-struct sample;
+struct candidates {
+	struct candidate {
+		uint64_t lot; /* the lowest are drawn */
+		struct record *record;
+	} * at;
+	size_t len, cap;
+};
 
 /*
  * What is drawn depends on the seed and the pairs' ids, not on their order, and
- * a larger sample holds every smaller one.
+ * a larger sample holds every smaller one. Begin with those two, and zeroes.
  */
-struct sample *sample_new(size_t size, long seed);
+struct sample {
+	size_t size;
+	long seed;
+
+	struct candidates strata[STRATUM_COUNT];
+	double population[STRATUM_COUNT];
+};
 
 /* Takes over the record. Only some times `size` of them are kept. */
 void sample_offer(struct sample *sample, struct record *record,
 		  const struct pair *pair);
 
 /*
- * Writes the pairs shuffled, and frees the sample. JSON gives their records,
- * with `sample` added; CSV a sheet to fill in, which shows no verdict.
+ * Empties the sample. Gives its records shuffled, with `sample` added, and the
+ * caller frees them and the list.
  */
-void sample_write(struct sample *sample, enum format format);
+struct candidates sample_draw(struct sample *sample);
 
 #endif

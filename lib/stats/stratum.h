@@ -5,6 +5,8 @@
 #ifndef CITE_STATS_STRATUM_H
 #define CITE_STATS_STRATUM_H
 
+#include <stdbool.h>
+
 enum stratum {
 	STRATUM_SUPPORTED,
 	STRATUM_UNSUPPORTED,
@@ -15,11 +17,11 @@ enum stratum {
 /* Strata without a label may hold this share of the pairs, and no more. */
 #define STRATUM_MAX_UNLABELLED 0.1
 
-static inline enum stratum stratum_of(int fact, int relevance)
+static inline enum stratum stratum_of(bool supported, bool off_topic)
 {
-	if (relevance == 0)
+	if (off_topic)
 		return STRATUM_OFF_TOPIC;
-	return fact == 1 ? STRATUM_SUPPORTED : STRATUM_UNSUPPORTED;
+	return supported ? STRATUM_SUPPORTED : STRATUM_UNSUPPORTED;
 }
 
 static inline const char *stratum_name(enum stratum stratum)

@@ -2,24 +2,20 @@
  * One group's rates with their intervals, and its counts broken down.
  *
  *	tally_init(&tally, ...), then tally_add() for each record;
- *	for (size_t i = 0, count = tally_finish(&tally); i < count; i++)
- *		summary_of(&tally, tally.order[i], &summary);
+ *	tally_finish(&tally);
+ *	for (size_t i = 0; i < tally.groups.len; i++)
+ *		summary = summary_of(&tally, tally.order[i]);
  */
 #ifndef CITE_STATS_SUMMARY_H
 #define CITE_STATS_SUMMARY_H
 
-#include "stats/rate.h"
+#include "stats/correction.h"
 
 struct rate {
 	uint64_t k, n;
 	struct estimate pooled; /* k / n */
 	struct estimate mean;	/* of each report's own rate */
 	size_t reports;		/* those with an `n` above 0 */
-};
-
-struct corrected_rate {
-	struct estimate estimate;
-	uint64_t labels;
 };
 
 /* Why a pair could not be checked. */
@@ -34,54 +30,39 @@ enum gap {
 	GAP_COUNT,
 };
 
-struct summary {
-	size_t group; /* its number in the tally's grouping */
-	uint64_t reports, failed_reports, pairs, urls, dead_urls, sentences;
-	struct rate rates[SCOPE_COUNT][RATE_COUNT];
-	struct corrected_rate corrected[RATE_COUNT];
-
-	/* Of pairs. */
-	uint64_t states[STATE_COUNT], classes[LINK_CLASS_COUNT];
-	uint64_t verdicts[VERDICT_COUNT], gaps[GAP_COUNT];
-	uint64_t inferred, unseen, mismatched, labelled;
-
-	/* Of sentences. */
-	uint64_t outcomes[OUTCOME_COUNT], findings, new_findings;
-
-	/* Totals, and the reports that they are over. */
-	double costs[COST_COUNT];
-	uint64_t costed_reports[COST_COUNT];
-	double judge_tokens[TOKENS_COUNT];
-};
-
-/* Counts that add up to a whole, as every format lists them. */
+/* Counts that add up to a whole: the first of sentences, the rest of pairs. */
 enum breakdown {
-	BREAKDOWN_OUTCOMES,
-	BREAKDOWN_CLASSES,
-	BREAKDOWN_STATES,
-	BREAKDOWN_VERDICTS,
-	BREAKDOWN_GAPS,
+	BY_OUTCOME,
+	BY_LINK_CLASS,
+	BY_LINK_STATE,
+	BY_VERDICT,
+	BY_GAP,
 	BREAKDOWN_COUNT,
 };
 
-/* No breakdown has more parts than that of link states. */
-struct parts {
-	size_t len;
-	const char *names[STATE_COUNT];
-	const uint64_t *counts; /* borrowed from the summary */
+#define BREAKDOWN_MAX_PARTS STATE_COUNT
+
+/* NULL past the last part. */
+const char *breakdown_part_name(enum breakdown breakdown, unsigned part);
+
+struct cost_total {
+	uint64_t reports;   /* that give this cost */
+	double total, mean; /* NAN where none does */
 };
 
-struct parts summary_parts(const struct summary *summary,
-			   enum breakdown breakdown);
+struct summary {
+	size_t group; /* its number in the tally's grouping */
+	uint64_t reports, failed_reports, urls, dead_urls;
+	uint64_t pairs, inferred, unseen, mismatched, labelled;
+	uint64_t sentences, findings, new_findings;
+	uint64_t parts[BREAKDOWN_COUNT][BREAKDOWN_MAX_PARTS];
 
-/* For each report that gives this cost; NAN where none does. */
-double summary_mean_cost(const struct summary *summary, enum cost cost);
+	struct rate rates[SCOPE_COUNT][RATE_COUNT];
+	struct corrected_rate corrected[RATE_COUNT];
+	struct cost_total costs[COST_COUNT];
+	const double *judge_tokens; /* by enum tokens */
+};
 
-/* Whether labels can correct this rate. */
-bool summary_corrects(enum rate_kind kind);
-
-/* `tally` is finished. */
-void summary_of(const struct tally *tally, size_t group,
-		struct summary *summary);
+struct summary summary_of(const struct tally *tally, size_t group);
 
 #endif

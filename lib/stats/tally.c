@@ -24,7 +24,7 @@ const char *cost_name(enum cost cost)
 }
 
 void tally_init(struct tally *tally, const char *const *by, size_t by_count,
-		struct labels *labels, const struct baseline *baseline)
+		struct labels *labels, struct baseline *baseline)
 {
 	*tally = (struct tally){.labels = labels, .baseline = baseline};
 	grouping_init(&tally->grouping, by, by_count);
@@ -56,8 +56,7 @@ struct tally_report *tally_report(struct tally *tally, size_t group,
 				  uint64_t key)
 {
 	uint64_t both[] = {key, group};
-	size_t place = intern_add(&tally->places,
-				  (struct str){(char *)both, sizeof(both)});
+	size_t place = intern_add(&tally->places, STR_OF_VALUE(both));
 
 	if (place == tally->reports.len)
 		vec_push(&tally->reports,
@@ -115,22 +114,23 @@ static uint64_t question_of(const struct record *record,
 static struct profile profile_of(struct labels *labels, struct pair *pair)
 {
 	struct label label = labels_or_own(labels, pair);
-	struct profile profile = {0};
+	int fact = pair->fact.score, relevance = pair->relevance.score;
 
-	for (enum dimension d = 0; d < DIMENSION_COUNT; d++) {
-		profile.judge[d] = mark_of(pair_answer(pair, d)->score);
-		profile.human[d] = mark_of(label.score[d]);
-	}
-	label_overrule(labels_find(labels, pair->id), pair);
-	profile.state = (uint8_t)pair->state;
-	profile.verdict = (uint8_t)pair->fact.verdict;
-	profile.works = mark_of(pair->works);
-	profile.relevant = mark_of(pair->relevance.score);
-	profile.dead = pair_is_dead(pair);
-	profile.inferred = pair->inferred;
-	profile.unseen = pair->unseen;
-	profile.mismatch = pair->mismatch;
-	return profile;
+	label_overrule(labels_find(labels, pair), pair);
+	return (struct profile){
+		.state = pair->state,
+		.verdict = pair->fact.verdict,
+		.works = mark_of(pair->works),
+		.relevant = mark_of(pair->relevance.score),
+		.dead = pair_is_dead(pair),
+		.inferred = pair->inferred,
+		.unseen = pair->unseen,
+		.mismatch = pair->mismatch,
+		.judge_fact = mark_of(fact),
+		.judge_relevance = mark_of(relevance),
+		.human_fact = mark_of(label.score[DIMENSION_FACT]),
+		.human_relevance = mark_of(label.score[DIMENSION_RELEVANCE]),
+	};
 }
 
 static void add_pair(struct tally *tally, const struct record *record,
@@ -140,14 +140,14 @@ static void add_pair(struct tally *tally, const struct record *record,
 	struct tally_group *group = tally_group(tally, number);
 	struct tally_report *report = tally_report(tally, number, pair->report);
 	struct profile profile = profile_of(tally->labels, pair);
-	unsigned url_flags = (pair->resolved ? URL_CITED : 0U) |
+	unsigned url_flags = (pair->url.len ? URL_CITED : 0U) |
 			     (profile.dead ? URL_DEAD : 0U);
 
 	if (!report->profile_count) {
 		read_costs(report, record, false);
 		report->question = question_of(record, pair);
 	}
-	report->resolved |= pair->resolved;
+	report->resolved |= pair->url.len > 0;
 	tally_count(report, profile, 1);
 	keyset_add(&report->sentences,
 		   keyset_entry(pair->sentence,
@@ -169,54 +169,61 @@ static void add_report(struct tally *tally, const struct record *record,
 
 	read_costs(report, record, true);
 	report->question = question_of(record, fields);
-	report->recorded = true;
+	report->records++;
 	report->failed |= record_has(record, "error");
 	report->resolved |= record_number(record, "pairs", 0) >
 			    record_number(record, "unresolved", 0);
+	/* It follows its pairs, unless they were shuffled. */
+	keyset_pack(&report->sentences);
 }
 
-bool tally_add(struct tally *tally, struct record *record)
+void tally_add(struct tally *tally, const struct record *record,
+	       struct pair pair)
 {
-	bool is_pair = record_is(record, "pair");
-	struct pair pair;
-
-	if (!is_pair && !record_is(record, "report"))
-		return false;
-	if (!pair_read(record, &pair))
-		return true;
-	if (is_pair)
+	if (pair.reading == READ_PAIR)
 		add_pair(tally, record, &pair);
 	else if (grouping_fits_report(&tally->grouping, record))
 		add_report(tally, record, &pair);
-	return true;
 }
 
 static int by_group_and_key(const void *left, const void *right)
 {
 	const struct tally_report *a = left, *b = right;
 
-	if (a->group != b->group)
-		return a->group < b->group ? -1 : 1;
-	return (a->key > b->key) - (a->key < b->key);
+	return a->group != b->group ? COMPARE(a->group, b->group)
+				    : COMPARE(a->key, b->key);
 }
 
-size_t tally_finish(struct tally *tally)
+void tally_finish(struct tally *tally)
 {
-	size_t count = grouping_count(&tally->grouping);
-
 	intern_release(&tally->places);
-	if (count)
-		tally_group(tally, count - 1);
+	for (size_t i = 0; i < grouping_count(&tally->grouping); i++)
+		keyset_pack(&tally_group(tally, i)->urls);
 	vec_reserve(&tally->reports, 0);
 	qsort(tally->reports.at, tally->reports.len, sizeof(*tally->reports.at),
 	      by_group_and_key);
 	for (size_t i = tally->reports.len; i--;) {
-		struct tally_group *group =
-			tally_group(tally, tally->reports.at[i].group);
+		struct tally_report *report = &tally->reports.at[i];
+		struct tally_group *group = tally_group(tally, report->group);
 
-		group->first = i;
+		keyset_pack(&report->sentences);
+		group->reports = report;
 		group->count++;
 	}
 	tally->order = grouping_order(&tally->grouping);
-	return count;
+}
+
+void tally_note_repeats(const struct tally *tally)
+{
+	size_t repeated = 0;
+
+	for (size_t i = 0; i < tally->reports.len; i++)
+		repeated += tally->reports.at[i].records > 1 &&
+			    tally->reports.at[i].key;
+	if (repeated)
+		diag_fail(
+			"reports that are in the input more than once, which "
+			"makes the rates wrong: %zu; give each file once, and "
+			"each model its own cite-extract --meta model=NAME",
+			repeated);
 }

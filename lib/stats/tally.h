@@ -17,19 +17,26 @@ enum mark {
 	MARK_PASS
 };
 
-static inline uint8_t mark_of(int score)
+static inline enum mark mark_of(int score)
 {
-	return (uint8_t)(score + 1);
+	return (enum mark)(score + 1);
 }
 
-/* All that a summary asks of a pair. Labels have overruled the judge. */
+/*
+ * All that a summary asks of a pair, in the order that partial summaries hold.
+ * Labels have overruled the judge.
+ */
 struct profile {
-	uint8_t state, verdict; /* see terms.h */
-	uint8_t works, relevant;
-	uint8_t dead, inferred, unseen, mismatch; /* true or false */
-	/* Marks from before any overruling. */
-	uint8_t judge[DIMENSION_COUNT], human[DIMENSION_COUNT];
+	enum link_state state : 8;
+	enum verdict verdict : 8;
+	enum mark works : 2, relevant : 2;
+	bool dead : 1, inferred : 1, unseen : 1, mismatch : 1;
+	/* From before any overruling. */
+	enum mark judge_fact : 2, judge_relevance : 2;
+	enum mark human_fact : 2, human_relevance : 2;
 };
+
+_Static_assert(sizeof(struct profile) == 4, "memcmp() must meet no padding");
 
 struct profile_count {
 	struct profile profile;
@@ -54,7 +61,7 @@ struct tally_report {
 	struct profile_count *profiles;
 	struct keyset sentences;  /* flags are signs; see outcome.h */
 	double costs[COST_COUNT]; /* NAN where unknown */
-	bool recorded;		  /* its `report` record was read */
+	uint32_t records;	  /* how often its `report` record was read */
 	bool failed;		  /* that has an `error` */
 	bool resolved;		  /* it cites a URL */
 };
@@ -67,13 +74,14 @@ enum url_flag {
 struct tally_group {
 	struct keyset urls;
 	double judge_tokens[TOKENS_COUNT];
-	size_t first, count; /* its reports, once finished */
+	const struct tally_report *reports; /* once finished */
+	size_t count;
 };
 
 struct tally {
 	struct grouping grouping;
 	struct labels *labels;
-	const struct baseline *baseline;
+	struct baseline *baseline;
 
 	VEC(struct tally_group) groups;
 	VEC(struct tally_report) reports;
@@ -83,17 +91,21 @@ struct tally {
 
 /* `labels` and `baseline` may be NULL. All is borrowed until the release. */
 void tally_init(struct tally *tally, const char *const *by, size_t by_count,
-		struct labels *labels, const struct baseline *baseline);
+		struct labels *labels, struct baseline *baseline);
 void tally_release(struct tally *tally);
 
-/* Counts a pair or a report, and is false for a record of any other type. */
-bool tally_add(struct tally *tally, struct record *record);
+/* Counts a pair or a report, as pair_read() gave it. */
+void tally_add(struct tally *tally, const struct record *record,
+	       struct pair pair);
 
 /*
  * Once, after the last record. Sorts groups and reports, so that no result
- * depends on the order of input. Returns how many groups there are.
+ * depends on the order of input.
  */
-size_t tally_finish(struct tally *tally);
+void tally_finish(struct tally *tally);
+
+/* Fails if a report came more than once, which makes the rates wrong. */
+void tally_note_repeats(const struct tally *tally);
 
 /* These make what they do not find. It is borrowed until the next is made. */
 struct tally_group *tally_group(struct tally *tally, size_t group);

@@ -29,7 +29,7 @@ static void check(const struct summary *summary)
 static void summarize(struct str text, bool grouped)
 {
 	static const char *const fields[] = {"host", "meta"};
-	struct summary summary;
+	struct pair pair;
 	struct tally tally;
 
 	tally_init(&tally, fields, grouped ? COUNT(fields) : 0, NULL, NULL);
@@ -37,12 +37,16 @@ static void summarize(struct str text, bool grouped)
 		struct record *record =
 			record_parse(str_cut(&text, '\n'), "-", 1);
 
-		if (record && !tally_add(&tally, record) && !grouped)
+		if (record && pair_read(record, &pair))
+			tally_add(&tally, record, pair);
+		else if (record && !grouped)
 			partial_merge(&tally, record);
 		record_free(record);
 	}
-	for (size_t group = tally_finish(&tally); group--;) {
-		summary_of(&tally, group, &summary);
+	tally_finish(&tally);
+	for (size_t group = 0; group < tally.groups.len; group++) {
+		struct summary summary = summary_of(&tally, group);
+
 		check(&summary);
 	}
 	tally_release(&tally);

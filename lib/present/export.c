@@ -1,4 +1,4 @@
-#include "stats/export.h"
+#include "present/export.h"
 
 #include <unistd.h>
 
@@ -81,8 +81,7 @@ static void add_column(struct rows *rows, const char *suffix, struct str raw)
 	buf_putc(&rows->values, ',');
 }
 
-/* A group's values are the user's own, so each is one column whatever it holds.
- */
+/* A group's values are the user's own, so each is one column. */
 static void add_member(struct rows *rows, const struct scan *member,
 		       bool users_own)
 {

@@ -1,4 +1,4 @@
-#include "stats/disagreement.h"
+#include "present/disagreement.h"
 
 #include <math.h>
 
@@ -47,43 +47,35 @@ static void export_row(struct disagreements *list, struct record *record,
 	export_object(&list->exporter, &row);
 }
 
-/* Such as "fact: judge 1 (p 0.91), human 0", for the caller to free. */
-static char *describe(const struct disagreements *list, const struct pair *pair,
-		      enum dimension d)
+static void show(struct disagreements *list, struct record *record,
+		 const struct pair *pair, enum dimension d)
 {
 	const struct answer *answer = pair_answer(pair, d);
+	struct str claim = record_string(record, "claim");
+	struct grid *grid = &list->grid;
 	struct buf text = {0};
 
+	if (list->exporter.format == FORMAT_TABLE)
+		buf_printf(&text, "%.*s ", STR_ARG(pair->id));
 	buf_printf(&text, "%s: judge %d", dimension_name(d), answer->score);
 	if (!isnan(answer->p))
 		buf_printf(&text, " (p %.2f)", answer->p);
 	buf_printf(&text, ", %s %d", list->field, !answer->score);
-	return buf_detach(&text);
-}
-
-static void show(struct disagreements *list, struct record *record,
-		 const struct pair *pair, enum dimension d)
-{
-	struct grid *grid = &list->grid;
-	char *scores = describe(list, pair, d);
-	char *heading = xasprintf("%.*s %s", STR_ARG(pair->id), scores);
-
 	if (list->exporter.format == FORMAT_TABLE) {
 		grid_gap();
-		grid_paragraph(str_of(heading));
-		grid_paragraph(record_string(record, "claim"));
+		grid_paragraph(buf_str(&text));
+		grid_paragraph(claim);
 	} else {
-		if (!grid->cells.len) {
+		if (!grid->text.len) {
 			*grid = (struct grid){.markdown = true, .labels = 2};
-			grid_words(grid, "id|claim|scores");
+			grid_printf(grid, "id\tclaim\tscores");
 		}
 		grid_row(grid);
-		grid_str(grid, pair->id);
-		grid_str(grid, record_string(record, "claim"));
-		grid_text(grid, scores);
+		grid_text(grid, pair->id);
+		grid_text(grid, claim);
+		grid_text(grid, buf_str(&text));
 	}
-	free(heading);
-	free(scores);
+	buf_release(&text);
 }
 
 void disagreements_add(struct disagreements *list, struct record *record,
@@ -105,5 +97,5 @@ void disagreements_add(struct disagreements *list, struct record *record,
 
 void disagreements_finish(struct disagreements *list)
 {
-	grid_write(&list->grid, NULL);
+	grid_write(&list->grid, STR(""));
 }

@@ -1,13 +1,9 @@
-#include <math.h>
-
-#include "stats/present.h"
+#include "present/present.h"
 
 static const char *const breakdown_names[BREAKDOWN_COUNT] = {
-	[BREAKDOWN_OUTCOMES] = "outcomes",
-	[BREAKDOWN_CLASSES] = "link_classes",
-	[BREAKDOWN_STATES] = "link_states",
-	[BREAKDOWN_VERDICTS] = "verdicts",
-	[BREAKDOWN_GAPS] = "unchecked",
+	[BY_OUTCOME] = "outcomes",	 [BY_LINK_CLASS] = "link_classes",
+	[BY_LINK_STATE] = "link_states", [BY_VERDICT] = "verdicts",
+	[BY_GAP] = "unchecked",
 };
 
 static void close_with_estimate(struct buf *out, struct estimate estimate)
@@ -25,7 +21,7 @@ static void add_pooled(struct buf *out, const struct summary *summary,
 	for (enum rate_kind kind = first; kind < RATE_COUNT; kind++) {
 		const struct rate *rate = &summary->rates[scope][kind];
 
-		object_open(out, rate_name(kind));
+		object_open(out, rate_specs[kind].name);
 		object_count(out, "k", rate->k);
 		object_count(out, "n", rate->n);
 		close_with_estimate(out, rate->pooled);
@@ -38,7 +34,7 @@ static void add_means(struct buf *out, const struct summary *summary)
 	for (enum rate_kind kind = RATE_LINK_WORKS; kind < RATE_COUNT; kind++) {
 		const struct rate *rate = &summary->rates[SCOPE_ALL][kind];
 
-		object_open(out, rate_name(kind));
+		object_open(out, rate_specs[kind].name);
 		object_count(out, "reports", rate->reports);
 		close_with_estimate(out, rate->mean);
 	}
@@ -48,7 +44,7 @@ static void add_means(struct buf *out, const struct summary *summary)
 static void add_scope(struct buf *out, const struct summary *summary,
 		      enum scope scope, uint64_t pairs)
 {
-	object_open(out, scope_name(scope));
+	object_open(out, scope_names[scope]);
 	object_count(out, "pairs", pairs);
 	add_pooled(out, summary, scope);
 	object_close(out);
@@ -58,9 +54,9 @@ static void add_corrected(struct buf *out, const struct summary *summary)
 {
 	object_open(out, "corrected");
 	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++) {
-		if (!summary_corrects(kind))
+		if (!rate_specs[kind].corrected)
 			continue;
-		object_open(out, rate_name(kind));
+		object_open(out, rate_specs[kind].name);
 		object_count(out, "labels", summary->corrected[kind].labels);
 		close_with_estimate(out, summary->corrected[kind].estimate);
 	}
@@ -78,11 +74,11 @@ static void add_counts(struct buf *out, const struct summary *summary)
 	object_count(out, "mismatched", summary->mismatched);
 	object_count(out, "labelled", summary->labelled);
 	for (enum breakdown kind = 0; kind < BREAKDOWN_COUNT; kind++) {
-		struct parts parts = summary_parts(summary, kind);
+		const char *name;
 
 		object_open(out, breakdown_names[kind]);
-		for (size_t i = 0; i < parts.len; i++)
-			object_count(out, parts.names[i], parts.counts[i]);
+		for (unsigned i = 0; (name = breakdown_part_name(kind, i)); i++)
+			object_count(out, name, summary->parts[kind][i]);
 		object_close(out);
 	}
 }
@@ -91,13 +87,10 @@ static void add_usage(struct buf *out, const struct summary *summary)
 {
 	object_open(out, "usage");
 	for (enum cost cost = 0; cost < COST_COUNT; cost++) {
-		uint64_t reports = summary->costed_reports[cost];
-		double total = reports ? summary->costs[cost] : NAN;
-
 		object_open(out, cost_name(cost));
-		object_count(out, "reports", reports);
-		object_number(out, "total", total);
-		object_number(out, "mean", summary_mean_cost(summary, cost));
+		object_count(out, "reports", summary->costs[cost].reports);
+		object_number(out, "total", summary->costs[cost].total);
+		object_number(out, "mean", summary->costs[cost].mean);
 		object_close(out);
 	}
 	object_close(out);
@@ -108,14 +101,14 @@ static void add_usage(struct buf *out, const struct summary *summary)
 	object_close(out);
 }
 
-void present_records(const struct tally *tally, enum format format)
+void present_summary_records(const struct tally *tally, enum format format)
 {
 	struct exporter exporter = {format};
-	struct summary summary;
 	struct buf out = {0};
 
 	for (size_t i = 0; i < tally->groups.len; i++) {
-		summary_of(tally, tally->order[i], &summary);
+		struct summary summary = summary_of(tally, tally->order[i]);
+
 		object_text(&out, "type", STR("summary"));
 		grouping_add_member(&out, "group", &tally->grouping,
 				    summary.group);

@@ -1,9 +1,9 @@
 /* The pairs on which the judge and a reference differ. */
-#ifndef CITE_STATS_DISAGREEMENT_H
-#define CITE_STATS_DISAGREEMENT_H
+#ifndef CITE_PRESENT_DISAGREEMENT_H
+#define CITE_PRESENT_DISAGREEMENT_H
 
-#include "stats/export.h"
-#include "stats/grid.h"
+#include "present/export.h"
+#include "present/grid.h"
 #include "stats/pair.h"
 
 /* Begin with the exporter's format, the field, and zeroes. */

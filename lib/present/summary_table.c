@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "core/output.h"
-#include "stats/grid.h"
-#include "stats/present.h"
+#include "present/grid.h"
+#include "present/present.h"
 
 #define TITLE_WIDTH 10
 
@@ -12,22 +12,15 @@ struct needs {
 	bool means, scopes, corrected;
 };
 
-static void add_words(struct buf *line, const char *name)
-{
-	for (; *name; name++)
-		buf_putc(line, (char)(*name == '_' ? ' ' : *name));
-}
-
 /* Appends ", 3 dead links", or nothing for 0. `many` may be NULL. */
 static void add_count(struct buf *line, uint64_t count, const char *one,
 		      const char *many)
 {
-	if (!count)
-		return;
-	buf_printf(line, "%s%" PRIu64 " ",
-		   line->len && !str_ends(buf_str(line), "(") ? ", " : "",
-		   count);
-	add_words(line, count == 1 || !many ? one : many);
+	if (count)
+		buf_printf(line, "%s%" PRIu64 " %s",
+			   line->len && !str_ends(buf_str(line), "(") ? ", "
+								      : "",
+			   count, count == 1 || !many ? one : many);
 }
 
 /* Writes and empties a list of our own words, which breaks only at commas. */
@@ -36,6 +29,9 @@ static void write_list(const char *title, struct buf *list)
 	struct buf out = {0};
 	size_t line = 0;
 
+	for (size_t i = 0; i < list->len; i++)
+		if (list->ptr[i] == '_')
+			list->ptr[i] = ' ';
 	for (struct str rest = buf_str(list); rest.len;) {
 		struct str item = str_trim(str_cut(&rest, ','));
 
@@ -64,7 +60,7 @@ static void write_paragraph(struct buf *text)
 static void write_sizes(const struct tally *tally,
 			const struct summary *summary)
 {
-	char *name = grouping_name(&tally->grouping, summary->group);
+	char *name = grouping_name(&tally->grouping, summary->group, ": ");
 	struct buf sizes = {0}, line = {0};
 
 	add_count(&sizes, summary->reports, "report", "reports");
@@ -80,7 +76,7 @@ static void write_sizes(const struct tally *tally,
 	add_count(&sizes, summary->urls, "URL", "URLs");
 	if (!summary->pairs)
 		buf_puts(&sizes, sizes.len ? ", no citations" : "No citations");
-	buf_printf(&line, "%s%s%s", name, *name ? ": " : "", buf_cstr(&sizes));
+	buf_printf(&line, "%s%s", name, buf_cstr(&sizes));
 	write_paragraph(&line);
 	buf_release(&sizes);
 	free(name);
@@ -90,15 +86,16 @@ static void write_breakdown(const char *title, const struct summary *summary,
 			    enum breakdown breakdown)
 {
 	struct buf line = {0};
-	struct parts parts = summary_parts(summary, breakdown);
+	const char *name;
 
-	if (breakdown == BREAKDOWN_OUTCOMES)
-		parts.names[OUTCOME_DEAD] = "with a dead link";
-	if (breakdown == BREAKDOWN_GAPS)
-		parts.names[GAP_NO_URL] = "with no URL";
-	for (size_t i = 0; i < parts.len; i++)
-		if (breakdown != BREAKDOWN_VERDICTS || i != VERDICT_UNKNOWN)
-			add_count(&line, parts.counts[i], parts.names[i], NULL);
+	for (unsigned i = breakdown == BY_VERDICT ? VERDICT_SUPPORTED : 0;
+	     (name = breakdown_part_name(breakdown, i)); i++) {
+		if (breakdown == BY_OUTCOME && i == OUTCOME_DEAD)
+			name = "with a dead link";
+		if (breakdown == BY_GAP && i == GAP_NO_URL)
+			name = "with no URL";
+		add_count(&line, summary->parts[breakdown][i], name, NULL);
+	}
 	write_list(title, &line);
 }
 
@@ -111,11 +108,12 @@ static void add_states(struct buf *line, const struct summary *summary,
 	buf_puts(line, " (");
 	for (enum link_state state = STATE_NO_TEXT; state < STATE_COUNT;
 	     state++) {
-		uint64_t count =
-			state_class(state) == kind ? summary->states[state] : 0;
+		uint64_t count = state_class(state) == kind
+					 ? summary->parts[BY_LINK_STATE][state]
+					 : 0;
 
-		if (count && count == summary->classes[kind])
-			add_words(line, state_name(state));
+		if (count && count == summary->parts[BY_LINK_CLASS][kind])
+			buf_puts(line, state_name(state));
 		else
 			add_count(line, count, state_name(state), NULL);
 	}
@@ -133,14 +131,14 @@ static void write_links(const struct summary *summary)
 		enum link_class kind =
 			i % LINK_CLASS_COUNT; /* unchecked last */
 
-		add_count(&line, summary->classes[kind], link_class_name(kind),
-			  NULL);
+		add_count(&line, summary->parts[BY_LINK_CLASS][kind],
+			  link_class_name(kind), NULL);
 		add_states(&line, summary, kind);
 	}
 	write_list("Links", &line);
 }
 
-/* A record may claim any number. */
+/* A record may claim any number. NAN gives 0. */
 static uint64_t as_count(double amount)
 {
 	return (uint64_t)fmin(fmax(amount, 0), 1e18);
@@ -151,16 +149,12 @@ static void write_usage(const struct summary *summary)
 	struct buf line = {0};
 
 	for (enum cost cost = 0; cost < COST_COUNT; cost++) {
-		uint64_t reports = summary->costed_reports[cost];
+		struct cost_total spent = summary->costs[cost];
 
-		if (!reports)
-			continue;
-		add_count(&line, as_count(summary->costs[cost]),
-			  cost_name(cost), NULL);
-		if (reports > 1 && summary->costs[cost] >= 1)
+		add_count(&line, as_count(spent.total), cost_name(cost), NULL);
+		if (spent.reports > 1 && spent.total >= 1)
 			buf_printf(&line, " (%.*f a report)",
-				   cost == COST_TOOL_CALLS,
-				   summary_mean_cost(summary, cost));
+				   cost == COST_TOOL_CALLS, spent.mean);
 	}
 	write_list("Writing", &line);
 	for (enum tokens kind = 0; kind < TOKENS_COUNT; kind++)
@@ -174,15 +168,15 @@ static void write_details(const struct tally *tally,
 {
 	struct buf line = {0};
 
-	write_breakdown("Sentences", summary, BREAKDOWN_OUTCOMES);
+	write_breakdown("Sentences", summary, BY_OUTCOME);
 	if (tally->baseline) {
 		buf_printf(&line, "%" PRIu64 " of %" PRIu64 " findings",
 			   summary->new_findings, summary->findings);
 		write_list("New", &line);
 	}
 	write_links(summary);
-	write_breakdown("Verdicts", summary, BREAKDOWN_VERDICTS);
-	write_breakdown("Unchecked", summary, BREAKDOWN_GAPS);
+	write_breakdown("Verdicts", summary, BY_VERDICT);
+	write_breakdown("Unchecked", summary, BY_GAP);
 	add_count(&line, summary->mismatched,
 		  "names another work than its page",
 		  "name another work than their page");
@@ -194,12 +188,32 @@ static void write_details(const struct tally *tally,
 	write_usage(summary);
 }
 
-static void add_header(struct grid *grid, const char *title,
-		       const struct needs *needs)
+static struct grid begin(const char *title, const struct needs *needs)
 {
-	grid_text(grid, title);
-	grid_text(grid, needs->means ? "pooled" : "rate");
-	grid_words(grid, "95% CI|count|mean|direct|inferred");
+	struct grid grid = {.labels = 1};
+
+	/* So that the tables of all the rates line up. */
+	grid_printf(&grid, "%-*s\t%s\t95%% CI\tcount\tmean\tdirect\tinferred",
+		    *title ? (int)strlen(rate_specs[RATE_COUNT - 1].title) : 0,
+		    title, needs->means ? "pooled" : "rate");
+	return grid;
+}
+
+static void add_estimate(struct grid *grid, const char *name,
+			 struct estimate rate)
+{
+	grid_row(grid);
+	grid_text(grid, str_of(name));
+	if (isnan(rate.value))
+		grid_printf(grid, "-\t");
+	else if (rate.high >= 0.9995)
+		grid_printf(grid, "%.1f%%\t%.1f-100",
+			    grid_as_percent(rate.value),
+			    grid_as_percent(rate.low));
+	else
+		grid_printf(grid, "%.1f%%\t%.1f-%.1f",
+			    grid_as_percent(rate.value), 100 * rate.low,
+			    100 * rate.high);
 }
 
 static void add_rate(struct grid *grid, const char *name,
@@ -210,13 +224,7 @@ static void add_rate(struct grid *grid, const char *name,
 
 	if (!rate->n && kind == RATE_SUCCESS)
 		return;
-	grid_row(grid);
-	grid_text(grid, name);
-	if (rate->n)
-		grid_percent(grid, rate->pooled.value);
-	else
-		grid_text(grid, "-");
-	grid_percent_range(grid, rate->pooled);
+	add_estimate(grid, name, rate->pooled);
 	grid_printf(grid, "%" PRIu64 "/%" PRIu64, rate->k, rate->n);
 	grid_percent(grid, needs->means && kind != RATE_SUCCESS
 				   ? rate->mean.value
@@ -224,12 +232,9 @@ static void add_rate(struct grid *grid, const char *name,
 	for (enum scope scope = SCOPE_DIRECT;
 	     needs->scopes && scope < SCOPE_COUNT; scope++)
 		grid_percent(grid, summary->rates[scope][kind].pooled.value);
-	if (isnan(summary->corrected[kind].estimate.value))
-		return;
-	grid_row(grid);
-	grid_text(grid, "  corrected");
-	grid_percent(grid, summary->corrected[kind].estimate.value);
-	grid_percent_range(grid, summary->corrected[kind].estimate);
+	if (!isnan(summary->corrected[kind].estimate.value))
+		add_estimate(grid, "  corrected",
+			     summary->corrected[kind].estimate);
 }
 
 static void find_needs(struct needs *needs, const struct summary *summary)
@@ -263,18 +268,18 @@ static void write_legend(const struct needs *needs)
 /* A row for each rate. */
 static void write_one(const struct tally *tally, struct needs *needs)
 {
-	struct grid grid = {.labels = 1};
-	struct summary summary;
+	struct summary summary = summary_of(tally, 0);
 
-	summary_of(tally, tally->order[0], &summary);
 	find_needs(needs, &summary);
 	write_sizes(tally, &summary);
 	if (!summary.pairs && !summary.reports)
 		return;
-	add_header(&grid, "", needs);
+
+	struct grid grid = begin("", needs);
+
 	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
-		add_rate(&grid, rate_title(kind), &summary, kind, needs);
-	grid_write(&grid, NULL);
+		add_rate(&grid, rate_specs[kind].title, &summary, kind, needs);
+	grid_write(&grid, STR(""));
 	if (summary.pairs)
 		grid_gap();
 	write_details(tally, &summary);
@@ -284,37 +289,29 @@ static void write_one(const struct tally *tally, struct needs *needs)
 static void write_many(const struct tally *tally, struct needs *needs)
 {
 	struct grid grids[RATE_COUNT];
-	struct summary summary;
 
 	for (size_t i = 0; i < tally->groups.len; i++) {
-		summary_of(tally, tally->order[i], &summary);
+		struct summary summary = summary_of(tally, tally->order[i]);
+
 		find_needs(needs, &summary);
 		write_sizes(tally, &summary);
 		write_details(tally, &summary);
 	}
-	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++) {
-		char *title = xasprintf(
-			"%-*s",
-			(int)strlen(rate_title(RATE_SENTENCES_SUPPORTED)),
-			rate_title(kind));
-
-		grids[kind] = (struct grid){.labels = 1};
-		add_header(&grids[kind], title, needs);
-		free(title);
-	}
+	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
+		grids[kind] = begin(rate_specs[kind].title, needs);
 	for (size_t i = 0; i < tally->groups.len; i++) {
-		char *name = grouping_name(&tally->grouping, tally->order[i]);
+		struct summary summary = summary_of(tally, tally->order[i]);
+		char *name = grouping_name(&tally->grouping, summary.group, "");
 
-		summary_of(tally, tally->order[i], &summary);
 		for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
 			add_rate(&grids[kind], name, &summary, kind, needs);
 		free(name);
 	}
 	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
-		grid_write(&grids[kind], NULL);
+		grid_write(&grids[kind], STR(""));
 }
 
-void present_table(const struct tally *tally)
+void present_summary_table(const struct tally *tally)
 {
 	struct needs needs = {0};
 

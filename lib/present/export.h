@@ -1,7 +1,6 @@
-/* Results for programs and spreadsheets: records, or the same as rows of CSV.
- */
-#ifndef CITE_STATS_EXPORT_H
-#define CITE_STATS_EXPORT_H
+/* Results for programs and spreadsheets: records, or the same as CSV. */
+#ifndef CITE_PRESENT_EXPORT_H
+#define CITE_PRESENT_EXPORT_H
 
 #include "stats/object.h"
 
@@ -17,6 +16,11 @@ enum format {
 
 /* For FORMAT_UNSET: a table on a terminal, and otherwise JSON. */
 enum format format_or_default(int chosen);
+
+static inline bool format_is_exported(enum format format)
+{
+	return format == FORMAT_JSON || format == FORMAT_CSV;
+}
 
 struct exporter {
 	enum format format; /* JSON or CSV */

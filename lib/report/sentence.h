@@ -1,0 +1,24 @@
+/* One sentence of a finished audit, with its texts read back from the spool. */
+#ifndef CITE_REPORT_SENTENCE_H
+#define CITE_REPORT_SENTENCE_H
+
+#include "report/audit.h"
+#include "report/citation.h"
+
+struct sentence {
+	struct buf claim, context;
+	VEC(struct citation) citations; /* each once, however often it came */
+	struct opinion joint;
+};
+
+enum citation_order {
+	WORST_FIRST,
+	BY_MARKER
+};
+
+struct sentence sentence_read(const struct audit *audit,
+			      const struct audit_sentence *which,
+			      enum citation_order order);
+void sentence_release(struct sentence *sentence);
+
+#endif
