@@ -72,6 +72,7 @@ size_t utf8_count(struct str s)
 {
 	size_t count = 0;
 
+#pragma omp simd reduction(+ : count)
 	for (size_t i = 0; i < s.len; i++)
 		count += !utf8_is_continuation(s.ptr[i]);
 	return count;

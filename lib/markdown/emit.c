@@ -5,6 +5,7 @@
 #include "core/scan.h"
 #include "core/utf8.h"
 #include "markdown/figures.h"
+#include "markdown/phrase.h"
 #include "markdown/urls.h"
 #include "text/pattern.h"
 
@@ -62,15 +63,14 @@ static struct position locate(struct emitter *emitter, size_t byte)
 {
 	struct str source = emitter->extraction->document.source;
 	struct position *at = &emitter->position;
-	size_t lines = 0, characters = 0, end = MAX(byte, at->byte);
+	struct str between =
+		str_slice(source, MIN(byte, at->byte), MAX(byte, at->byte));
+	size_t lines = 0, characters = utf8_count(between);
 
-	for (size_t i = MIN(byte, at->byte); i < end; i++) {
-		char c = source.ptr[i];
-
-		characters += !utf8_is_continuation(c);
-		if (c == '\n' || c == '\r')
-			lines += c == '\n' || str_at(source, i + 1) != '\n';
-	}
+	for (size_t i = 0; (i = phrase_find(between, i, "\n\r")) < between.len;
+	     i++)
+		lines += between.ptr[i] == '\n' ||
+			 str_at(between, i + 1) != '\n';
 	at->line += byte < at->byte ? -lines : lines;
 	at->character += byte < at->byte ? -characters : characters;
 	at->byte = byte;

@@ -39,22 +39,33 @@ static const char *plain_form(int32_t c)
 	return NULL;
 }
 
-/* Whether a character of the table can start with this byte. */
-static bool may_fold(unsigned char c)
+/* How many bytes come before one that may start a character of the table. */
+static size_t plain_length(struct str text)
 {
-	return c < ' ' || (c >= 0xc2 && (c <= 0xe3 || c == 0xef));
+	const uint64_t ones = UINT64_C(0x0101010101010101);
+	size_t at = 0;
+
+	/* A byte borrows if it is a control. */
+	for (uint64_t word; at + sizeof(word) <= text.len; at += sizeof(word)) {
+		memcpy(&word, text.ptr + at, sizeof(word));
+		if ((word | (word - ones * ' ')) & ones * 0x80)
+			break;
+	}
+	for (unsigned char c; at < text.len; at++) {
+		c = (unsigned char)text.ptr[at];
+		if (c < ' ' || (c >= 0xc2 && c <= 0xe3) || c == 0xef)
+			break;
+	}
+	return at;
 }
 
 void fold_text(struct str source, struct traced *out)
 {
 	size_t copied = 0;
 
-	for (size_t at = 0; at < source.len;) {
-		if (!may_fold((unsigned char)source.ptr[at])) {
-			at++;
-			continue;
-		}
-
+	traced_reserve(out, source.len);
+	for (size_t at = 0;
+	     (at += plain_length(str_from(source, at))) < source.len;) {
 		size_t start = at;
 		const char *plain = plain_form(utf8_next(source, &at));
 

@@ -70,7 +70,12 @@ struct str phrase_trim(struct str text, const char *leading,
 
 size_t phrase_find(struct str text, size_t at, const char *set)
 {
-	while (at < text.len && !phrase_any_at(text, at, set))
+	bool has_byte[256] = {0};
+
+	for (const char *byte = set; *byte; byte++)
+		has_byte[(unsigned char)*byte] = !utf8_is_continuation(*byte);
+	while (at < text.len && !(has_byte[(unsigned char)text.ptr[at]] &&
+				  phrase_any_at(text, at, set)))
 		at++;
 	return at;
 }

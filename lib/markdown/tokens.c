@@ -302,6 +302,7 @@ void tokens_take(struct document *document, const struct traced *folded,
 	struct scanner scanner = {document, folded, text, markdown};
 
 	pthread_once(&once, index_rules);
+	traced_reserve(markdown, text.len + text.len / 8);
 	brackets_find_definitions(&scanner);
 	for (size_t at = 0; at < text.len;) {
 		uint32_t fitting =

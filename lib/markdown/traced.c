@@ -1,13 +1,17 @@
 #include "markdown/traced.h"
 
+void traced_reserve(struct traced *out, size_t extra)
+{
+	if (out->ptr && out->len + extra <= out->cap)
+		return;
+	out->ptr = mem_grow(out->ptr, &out->cap, out->len + extra, 1);
+	out->origin = xrealloc(out->origin, out->cap, sizeof(uint32_t));
+}
+
 /* Returns where the origins of the new bytes go. */
 static uint32_t *append(struct traced *out, struct str bytes)
 {
-	if (!out->ptr || out->len + bytes.len > out->cap) {
-		out->ptr =
-			mem_grow(out->ptr, &out->cap, out->len + bytes.len, 1);
-		out->origin = xrealloc(out->origin, out->cap, sizeof(uint32_t));
-	}
+	traced_reserve(out, bytes.len);
 	if (bytes.len)
 		memcpy(out->ptr + out->len, bytes.ptr, bytes.len);
 	out->len += bytes.len;
@@ -18,8 +22,9 @@ void traced_quote(struct traced *out, struct str bytes, size_t offset)
 {
 	uint32_t *origin = append(out, bytes);
 
-	for (size_t i = 0; i < bytes.len; i++)
-		origin[i] = (uint32_t)(offset + i);
+#pragma omp simd
+	for (uint32_t i = 0; i < (uint32_t)bytes.len; i++)
+		origin[i] = (uint32_t)offset + i;
 }
 
 void traced_add(struct traced *out, struct str bytes, size_t origin)

@@ -30,6 +30,8 @@ static inline size_t traced_offset(const struct traced *text, size_t at)
 	return text->origin[at] & ORIGIN_OFFSET;
 }
 
+void traced_reserve(struct traced *out, size_t extra);
+
 /* Appends bytes that stand in the report as they are, from `offset` on. */
 void traced_quote(struct traced *out, struct str bytes, size_t offset);
 

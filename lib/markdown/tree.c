@@ -368,5 +368,6 @@ void tree_read(struct document *document, const struct traced *markdown)
 	if (document->refusal || !walk.text.len)
 		return;
 	cmark_gfm_core_extensions_ensure_registered();
+	traced_reserve(&document->text, walk.text.len);
 	parse(&walk, walk.text);
 }

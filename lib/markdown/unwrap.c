@@ -44,7 +44,9 @@ static size_t width_of(struct str rest)
 		if (row.len < MIN_WIDTH || stands_alone(row))
 			continue;
 
-		size_t length = utf8_count(row);
+		size_t length = row.len > 3 * (size_t)MAX_WIDTH
+					? row.len
+					: utf8_count(row);
 		/* A URL cannot be broken, so it may overhang. */
 		bool has_url = str_find(row, STR("://")) != NOT_FOUND;
 
