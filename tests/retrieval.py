@@ -1,5 +1,6 @@
 """What the tests of cite-fetch and cite-linkcheck share."""
 
+import re
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +38,12 @@ def wait_until(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def peak_megabytes(child):
+    """Of a program that is still running."""
+    status = Path(f"/proc/{child.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) / 1024
 
 
 @dataclass

@@ -1,13 +1,15 @@
 """Records, excerpts and supplied pages."""
 
 import json
+import quopri
 import random
+import time
 
 import pytest
 from pages import pdf
-from retrieval import PROSE, article, redirect
+from retrieval import PROSE, article, peak_megabytes, redirect
 from servers import Reply
-from support import ndjson
+from support import SANITIZED, ndjson
 
 FACT = "The Weddell Sea lost 412 square kilometres of shelf in March."
 FILLER = [f"Plot {n} held spruce, café-brown moss and lichen that year." for n in range(600)]
@@ -117,6 +119,38 @@ def test_evidence_is_found_at_both_ends_of_a_text_too_long_for_one_index(filters
     assert source["text"] == "\n".join(text[s["start"] : s["end"]] for s in source["spans"])
 
 
+def test_a_row_far_down_a_long_table_comes_with_its_header(filters, supply):
+    rows = [f"Plot {n} | {n % 89} | spruce, lichen and moss" for n in range(40_000)]
+    rows[30_000] = "Weddell | 412 | none"
+    text = "\n".join([*FILLER, "Place | Depth | Cover", *rows])
+    options = supply({"url": "http://ice.test/", "text": text})
+    source = filters.source({"url": "http://ice.test/", "claim": "Weddell has 412."}, *options)
+    assert {"Place | Depth | Cover", rows[30_000]} <= set(source["text"].split("\n"))
+
+
+def test_supplied_texts_and_the_pages_read_do_not_pile_up_in_memory(filters, supply):
+    text = "Ice floats on water. " * 10_000
+    rows = [{"url": f"http://ice.test/{n}", "text": f"{n:03} {text}"} for n in range(300)]
+    with filters.start(*supply(*rows)) as child:
+        child.stdin.write(ndjson({"url": row["url"]} for row in rows))
+        child.stdin.flush()
+        for row in rows:
+            assert json.loads(child.stdout.readline())["source"]["text"] == row["text"][:5000]
+        assert SANITIZED or peak_megabytes(child) < 70
+
+
+def test_whole_texts_do_not_pile_up_before_a_slow_reader(filters, supply):
+    options = supply({"url": "http://ice.test/", "text": "Ice floats on water. " * 50_000})
+    with filters.start(*options, "--max-chars", 0) as child:
+        child.stdin.write(ndjson([{"url": "http://ice.test/"}] * 1000))
+        child.stdin.flush()
+        child.stdout.readline()
+        time.sleep(1)
+        peak = peak_megabytes(child)
+        child.kill()
+    assert SANITIZED or peak < 150
+
+
 def test_a_text_directive_and_context_steer_the_excerpt(filters, server):
     url = server.on("/a", long_page(FACT))
     pairs = [
@@ -195,6 +229,26 @@ def test_supplied_text_files_and_statuses(filters, supply, tmp_path):
     assert [link["state"] for link in links] == ["supplied", "ok", "not_found", "supplied"]
     assert [link["works"] for link in links] == [None, True, False, None]
     assert not filters.cache.exists()
+
+
+def test_a_page_that_a_browser_saved_as_a_single_file(filters, supply, tmp_path):
+    page = quopri.encodestring(article(f"Café: {PROSE}", "<meta charset=utf-8>").encode()).decode()
+    saved = (
+        "From: <Saved by Blink>\nMIME-Version: 1.0\nContent-Type: multipart/related;\n"
+        '\ttype="text/html";\n\tboundary="----B--"\n\n\n------B--\nContent-Type: text/html\n'
+        f"Content-Transfer-Encoding: quoted-printable\n\n{page}\n"
+        "------B--\nContent-Type: text/css\n\np { color: blue }\n------B----\n"
+    )
+    (tmp_path / "ice.mhtml").write_text(saved, newline="\r\n")
+    options = supply({"url": "http://ice.test/", "file": "ice.mhtml"})
+    assert filters.source("http://ice.test/", *options)["text"] == f"Café: {PROSE}"
+
+
+def test_a_supplied_file_over_the_limit_is_named(filters, supply, tmp_path):
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate((256 << 20) + 1)
+    options = supply({"url": "http://ice.test/", "file": "huge"})
+    assert "too large" in filters.run(["http://ice.test/"], *options, status=3).stderr
 
 
 def test_a_supplied_page_matches_any_spelling_of_its_url(filters, supply):

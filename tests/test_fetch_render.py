@@ -1,8 +1,11 @@
 """Pages that need scripts, in the real Chromium."""
 
+import contextlib
 import json
+import os
 import select
 import shutil
+import signal
 import socket
 from pathlib import Path
 
@@ -97,14 +100,18 @@ def test_a_request_that_is_held_open_does_not_stop_the_pages_timers(filters, ser
     assert filters.source(url, "--render", "auto", "--timeout", 10, timeout=120)["text"] == PROSE
 
 
-def test_the_browser_goes_when_we_are_killed(filters, server, scratch):
+def test_the_browser_goes_when_we_are_killed_even_if_it_hangs(filters, server, scratch):
     server.on("/held", Reply(delay=600))
     with filters.start("--render", "always", "--timeout", 600, env={"TMPDIR": scratch}) as child:
         url = server.on("/a", article() + "<script>fetch('/held')</script>")
         child.stdin.write(ndjson([{"url": url}]))
         child.stdin.flush()
         wait_until(lambda: server.count("/held"))
-        assert processes_naming(scratch)
+        [profile] = Path(scratch).glob("*/profile")
+        assert (browser := processes_naming(str(profile)))
+        for process in browser:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(int(process.parent.name), signal.SIGSTOP)
         child.kill()
     wait_until(lambda: not processes_naming(scratch) and not list(Path(scratch).iterdir()))
 

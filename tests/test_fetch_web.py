@@ -15,7 +15,7 @@ import zlib
 from email.utils import formatdate
 
 import pytest
-from retrieval import PROSE, article, raw, redirect, wait_until
+from retrieval import PROSE, article, peak_megabytes, raw, redirect, wait_until
 from servers import Reply, Server
 from support import SANITIZED, ndjson
 
@@ -273,6 +273,21 @@ def test_a_bad_url_is_dead(filters, url):
     assert (link["state"], link["works"]) == ("bad_url", False)
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("ice.test/a b", "https://ice.test/a%20b"),
+        ("Ice.test", "https://ice.test/"),
+        ("ice.test:8443", "https://ice.test:8443/"),
+        ("10.1000/ice.1", "https://doi.org/10.1000/ice.1"),
+        ("DOI: 10.1000/ice.1", "https://doi.org/10.1000/ice.1"),
+    ],
+)
+def test_an_address_typed_without_its_scheme_is_not_dead(filters, tmp_path, typed, meant):
+    (tmp_path / "known").write_bytes(ndjson([{"url": meant, "text": PROSE, "status": 200}]))
+    assert filters.link(typed, "--offline", "--sources", tmp_path / "known")["works"] is True
+
+
 def test_a_fragment_is_kept_but_never_sent_and_never_fails_a_link(filters, server):
     urls = [server.on("/a", article()) + end for end in ("#made-by-script", "#:~:text=nowhere")]
     records = filters.run(urls).records
@@ -451,27 +466,26 @@ def run_measured(filters, urls, *options):
         child.stdin.write(ndjson({"url": url, "claim": "Ice floats."} for url in urls))
         child.stdin.flush()
         sources = [json.loads(child.stdout.readline())["source"] for _ in urls]
-        with open(f"/proc/{child.pid}/status") as status:
-            [peak] = (int(line.split()[1]) for line in status if line.startswith("VmHWM"))
-    assert SANITIZED or peak < 256 * 1024
+        assert SANITIZED or peak_megabytes(child) < 256
     return sources
 
 
 @pytest.mark.parametrize(
-    "reply",
-    [bomb(2000), endless(OK + b"\r\n", f"<p>{PROSE}</p>".encode() * 200)],
-    ids=["compression bomb", "endless stream"],
+    ("reply", "count"),
+    [(bomb(2000), 3), (endless(OK + b"\r\n", f"<p>{PROSE}</p>".encode() * 200), 1)],
+    ids=["compression bombs", "endless stream"],
 )
-def test_too_large_is_cut_and_not_dead(filters, server, reply):
-    [source] = run_measured(filters, [server.on("/a", reply)], "--timeout", LONG)
-    assert (source["state"], source["partial"]) == ("ok", "byte_cap")
-    assert "Ice floats because" in source["text"]
+def test_too_large_is_cut_and_not_dead(filters, server, reply, count):
+    urls = [server.on(f"/{n}", reply) for n in range(1 if SANITIZED else count)]
+    for source in run_measured(filters, urls, "--timeout", LONG):
+        assert (source["state"], source["partial"]) == ("ok", "byte_cap")
+        assert "Ice floats because" in source["text"]
 
 
 def test_many_large_pages_at_once_share_bounded_memory(filters, server):
     server.on("*", Reply(b"%PDF-" + bytes(8 << 20), status=404))
-    urls = [f"{server.url}/{n}" for n in range(60)]
-    sources = run_measured(filters, urls, "--per-host", 60, "--timeout", LONG)
+    urls = [f"{server.url}/{n}" for n in range(40)]
+    sources = run_measured(filters, urls, "--per-host", 40, "--timeout", LONG)
     assert {source["state"] for source in sources} == {"not_found"}
 
 

@@ -1,12 +1,14 @@
 """PDF, the other formats, and pages that give only the abstract of a work."""
 
 import os
+import select
 import shutil
 
 import pytest
 from pages import ARTICLE, PARAGRAPHS, TEXT, fetch, pdf, read, site
+from retrieval import wait_until
 from servers import Reply
-from support import BUILD, run
+from support import BUILD, ndjson, run
 
 SENTENCE = "Ice is less dense than the water on which it floats."
 PAPER = pdf([(72, 700, SENTENCE)])
@@ -80,15 +82,31 @@ def test_a_missing_pdftotext_is_named(server):
     assert "poppler-utils" in source["detail"]
 
 
-def test_pdftotext_is_ended_at_the_deadline(server, tmp_path):
-    stalling = tmp_path / "pdftotext"
-    stalling.write_text(f"#!/bin/sh\necho $$ >{tmp_path}/pid\nexec {shutil.which('sleep')} 600\n")
-    stalling.chmod(0o755)
+@pytest.fixture
+def stalling(tmp_path):
+    """Puts a pdftotext that never ends into the folder, and gives the file for its number."""
+    script = tmp_path / "pdftotext"
+    script.write_text(f"#!/bin/sh\necho $$ >{tmp_path}/pid\nexec {shutil.which('sleep')} 600\n")
+    script.chmod(0o755)
+    return tmp_path / "pid"
+
+
+def test_pdftotext_goes_when_we_are_killed(filters, server, tmp_path, stalling):
+    with filters.start(env={"PATH": tmp_path}) as child:
+        child.stdin.write(ndjson([{"url": server.on("/paper", PAPER)}]))
+        child.stdin.flush()
+        wait_until(lambda: stalling.exists() and stalling.read_text())
+        watched = os.pidfd_open(int(stalling.read_text()))
+        child.kill()
+    assert select.select([watched], [], [], 20)[0]
+
+
+def test_pdftotext_is_ended_at_the_deadline(server, tmp_path, stalling):
     url = server.on("/paper", PAPER)
-    [source] = fetch([url], "--timeout", 2, env={"PATH": tmp_path}, status=3, timeout=60)
+    [source] = fetch([url], "--timeout", 1, env={"PATH": tmp_path}, status=3, timeout=60)
     assert "time allowed" in source["detail"]
     with pytest.raises(ProcessLookupError):
-        os.kill(int((tmp_path / "pid").read_text()), 0)
+        os.kill(int(stalling.read_text()), 0)
 
 
 @pytest.mark.parametrize(

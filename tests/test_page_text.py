@@ -2,11 +2,10 @@
 
 import json
 import random
-import re
-from pathlib import Path
 
 import pytest
 from pages import ARTICLE, PARAGRAPHS, TEXT, bare, fetch, read, site
+from retrieval import peak_megabytes
 from servers import Reply
 from support import SANITIZED, ndjson, start
 
@@ -114,9 +113,8 @@ def test_dense_markup_ends_in_bounded_memory(server, tmp_path, opening, unit):
         child.stdin.write(ndjson([{"url": url}]))
         child.stdin.flush()
         source = json.loads(child.stdout.readline())["source"]
-        peak = re.search(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{child.pid}/status").read_text())
+        assert SANITIZED or peak_megabytes(child) < 256
     assert (child.returncode, source["state"]) == (0, "ok")
-    assert SANITIZED or int(peak[1]) < 256 << 10
 
 
 def test_nesting_past_the_limit_is_marked_as_cut(server):

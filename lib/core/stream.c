@@ -49,7 +49,7 @@ static struct record *take_head(struct stream *stream)
 		*head = NULL;
 		stream->written++;
 		stream->bytes -= record->size;
-		pthread_cond_signal(&stream->has_room);
+		pthread_cond_broadcast(&stream->has_room);
 	}
 
 	size_t done = stream->written;
@@ -103,10 +103,25 @@ struct record *stream_next(struct stream *stream)
 
 void stream_finish(struct stream *stream, struct record *record)
 {
+	size_t size = 0;
+
+	for (size_t i = 0; i < record->members.len; i++)
+		size += record->members.at[i].value.len;
 	pthread_mutex_lock(&stream->lock);
+	stream->bytes += size - record->size;
+	record->size = size;
 	*slot(stream, record->ticket) = record;
 	if (record->ticket == stream->written)
 		pthread_cond_signal(&stream->head_ready);
+	pthread_mutex_unlock(&stream->lock);
+}
+
+void stream_await_writer(struct stream *stream)
+{
+	pthread_mutex_lock(&stream->lock);
+	while (stream->bytes >= STREAM_WINDOW_BYTES &&
+	       *slot(stream, stream->written))
+		pthread_cond_wait(&stream->has_room, &stream->lock);
 	pthread_mutex_unlock(&stream->lock);
 }
 

@@ -34,6 +34,12 @@ void stream_admit(struct stream *stream, struct record *record);
 /* Gives the record up to be written and freed. Any thread; never blocks. */
 void stream_finish(struct stream *stream, struct record *record);
 
+/*
+ * For a worker that makes records much larger: waits while finished ones fill
+ * the window for no other reason than that our output is read slowly.
+ */
+void stream_await_writer(struct stream *stream);
+
 /* Waits until every record has been written. */
 void stream_close(struct stream *stream);
 

@@ -67,7 +67,6 @@ static struct http_reply *ask(struct search *search, const char *url,
 		.not_before = not_before,
 		.timeout = fmax(search->seconds_left, 0.001),
 		.max_bytes = (size_t)fetch_options.max_bytes,
-
 	};
 	struct http_reply *reply = http_perform(archive->http, &request);
 

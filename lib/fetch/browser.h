@@ -6,39 +6,34 @@
 #define CITE_FETCH_BROWSER_H
 
 #include <jv.h>
+#include <stdatomic.h>
 #include <sys/queue.h>
 
 #include "core/buf.h"
 
-struct browser;
-
-/* An event of a tab's session, or a parcel. */
+/* A message for a tab, or a parcel. */
 struct letter {
 	jv message; /* invalid with a parcel */
 	void *parcel;
 	STAILQ_ENTRY(letter) link;
 };
 
-/* One thread's line to the browser. All but `browser` is under its lock. */
+/* One thread's line to the browser. */
 struct tab {
-	struct browser *browser;
+	atomic_long awaited; /* the command whose result is wanted */
 	char *session; /* NULL at first, when commands go to the browser */
-	long awaited;  /* the command whose result is wanted */
-	jv result;
 	STAILQ_HEAD(, letter) letters;
 	LIST_ENTRY(tab) link;
 };
 
-struct browser *browser_new(void);
+/* False if Chromium is missing or will not start, which is said once. */
+bool browser_is_usable(void);
 
 /* Ends the process, if there is one, and waits for it. */
-void browser_free(struct browser *browser);
-
-/* False if Chromium is missing or will not start, which is said once. */
-bool browser_is_usable(struct browser *browser);
+void browser_stop(void);
 
 /* Starts the process, or a new one if it has died. False if that fails. */
-bool tab_open(struct tab *tab, struct browser *browser);
+bool tab_open(struct tab *tab);
 void tab_close(struct tab *tab);
 
 /* From now on commands go to this session, and its events come here. */
@@ -47,7 +42,10 @@ void tab_attach(struct tab *tab, struct str session);
 /* Sends a command and consumes `params`. Target.* goes to the browser. */
 void tab_send(struct tab *tab, const char *method, jv params);
 
-/* The same, and gives the result; invalid on failure or at `deadline`. */
+/*
+ * The same, and gives the result; invalid on failure or at `deadline`. Letters
+ * that come before it are dropped.
+ */
 jv tab_call(struct tab *tab, const char *method, jv params, double deadline);
 
 /* Lets any thread put a parcel among the tab's letters. */

@@ -1,7 +1,6 @@
 #include "fetch/chromium.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -12,21 +11,25 @@
 #define COMMANDS_FD 3
 #define EVENTS_FD 4
 #define SEND_SECONDS 10
-#define GRACE_MILLISECONDS 3000
 
 /*
- * Chromium quits when the socket closes, even if we were killed, and the shell
- * then removes everything that it wrote. On TERM the shell kills it first.
+ * The shell outlives us to tidy up. Its input is the lifeline, and the FIFO
+ * ends with the last process of Chromium, after which nothing writes files.
  * TMPDIR is relative because a socket's path has to be short.
  */
 static const char launcher[] =
 	"home=$(mktemp -d) && cd \"$home\" && home=$PWD || exit\n"
+	"mkfifo alive\n"
 	"unset XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME\n"
-	"HOME=$home TMPDIR=. \"$@\" --user-data-dir=\"$home/profile\" &\n"
-	"exec 3>&- 4>&-\n"
-	"trap 'kill -KILL $!' TERM\n"
-	"wait; wait\n"
-	"rm -rf \"$home\" || { sleep 1; rm -rf \"$home\"; }\n";
+	"HOME=$home TMPDIR=. \"$@\" --user-data-dir=\"$home/profile\" >alive "
+	"&\n"
+	"exec 3>&- 4>&- 5<alive\n"
+	"read -r _\n"
+	"kill -KILL $!\n"
+	"wait\n"
+	"timeout 2 cat <&5\n"
+	"rm -rf \"$home\"\n"
+	"kill -KILL 0\n";
 
 static const char *const flags[] = {
 	"--headless",
@@ -68,7 +71,7 @@ char *chromium_find(void)
 	return NULL;
 }
 
-static bool spawn(pid_t *pid, const char *path, int socket)
+static bool spawn(pid_t *pid, const char *path, int socket, int lifeline)
 {
 	const char *argv[COUNT(flags) + 7] = {"sh", "-c", launcher, "sh", path};
 	posix_spawn_file_actions_t files;
@@ -78,9 +81,10 @@ static bool spawn(pid_t *pid, const char *path, int socket)
 	/* It will not start as root with its sandbox on. */
 	argv[COUNT(flags) + 5] = geteuid() == 0 ? "--no-sandbox" : NULL;
 	posix_spawn_file_actions_init(&files);
+	posix_spawn_file_actions_adddup2(&files, lifeline, STDIN_FILENO);
 	posix_spawn_file_actions_adddup2(&files, socket, COMMANDS_FD);
 	posix_spawn_file_actions_adddup2(&files, socket, EVENTS_FD);
-	for (int fd = 0; fd < COMMANDS_FD; fd++)
+	for (int fd = STDOUT_FILENO; fd < COMMANDS_FD; fd++)
 		posix_spawn_file_actions_addopen(&files, fd, "/dev/null",
 						 O_RDWR, 0);
 	posix_spawn_file_actions_addclosefrom_np(&files, EVENTS_FD + 1);
@@ -98,44 +102,26 @@ static bool spawn(pid_t *pid, const char *path, int socket)
 bool chromium_start(struct chromium *chromium, const char *path)
 {
 	struct timeval patience = {.tv_sec = SEND_SECONDS};
-	int ends[2];
+	int sockets[2] = {-1, -1}, lifeline[2] = {-1, -1};
+	bool started =
+		!socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) &&
+		!pipe2(lifeline, O_CLOEXEC) &&
+		spawn(&chromium->pid, path, sockets[0], lifeline[0]);
 
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-		return false;
-	setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &patience,
-		   sizeof(patience));
-	bool started = spawn(&chromium->pid, path, ends[1]);
-
-	close(ends[1]);
-	if (!started)
-		close(ends[0]);
-	chromium->socket = ends[0];
+	for (int end = 0; end < (started ? 1 : 2); end++) {
+		close(sockets[end]);
+		close(lifeline[end]);
+	}
+	chromium->socket = sockets[1];
+	chromium->lifeline = lifeline[1];
+	if (started)
+		setsockopt(sockets[1], SOL_SOCKET, SO_SNDTIMEO, &patience,
+			   sizeof(patience));
 	return started;
 }
 
-/* Leaves it unreaped, so that its number still names its group. */
-static bool ends_soon(pid_t pid)
+void chromium_stop(const struct chromium *chromium)
 {
-	for (int waited = 0; waited < GRACE_MILLISECONDS; waited += 5) {
-		siginfo_t info = {0};
-
-		if (waitid(P_PID, (id_t)pid, &info,
-			   WEXITED | WNOHANG | WNOWAIT) ||
-		    info.si_pid)
-			return true;
-		usleep(5000);
-	}
-	return false;
-}
-
-void chromium_stop(struct chromium *chromium)
-{
-	shutdown(chromium->socket, SHUT_RDWR);
-	if (!ends_soon(chromium->pid)) {
-		kill(chromium->pid, SIGTERM);
-		ends_soon(chromium->pid);
-	}
-	kill(-chromium->pid, SIGKILL);
+	close(chromium->lifeline);
 	waitpid(chromium->pid, NULL, 0);
-	chromium->pid = 0;
 }

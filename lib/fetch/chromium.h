@@ -6,8 +6,9 @@
 #include <sys/types.h>
 
 struct chromium {
-	pid_t pid;  /* 0 when it is not running */
-	int socket; /* carries messages both ways, each ended by a NUL */
+	pid_t pid;
+	int socket;   /* carries messages both ways, each ended by a NUL */
+	int lifeline; /* it is killed when this closes, even if we were */
 };
 
 /* The program's path from PATH, for the caller to free, or NULL. */
@@ -15,7 +16,7 @@ char *chromium_find(void);
 
 bool chromium_start(struct chromium *chromium, const char *path);
 
-/* Ends it and all its children, and waits. The caller closes the socket. */
-void chromium_stop(struct chromium *chromium);
+/* Waits until it and its files are gone. The caller closes the socket. */
+void chromium_stop(const struct chromium *chromium);
 
 #endif

@@ -1,24 +1,37 @@
 #include "fetch/excerpt.h"
 
 #include "core/utf8.h"
-#include "fetch/volumes.h"
+#include "fetch/outline.h"
 #include "net/url.h"
 
 #define BLOCK_BYTES 1024
-/* An index can take forty times the size of its text. */
-#define MAX_INDEXED_BYTES ((size_t)4 << 20)
+/* An index takes about eight times the size of its text, and at worst forty. */
+#define INDEX_WEIGHT 8
+#define MAX_INDEXED_BYTES ((size_t)1 << 20)
+#define SOURCE_OVERHEAD 1024
 
+/* Each part is made when first needed. */
 struct excerpt_index {
-	VEC(size_t) chars_before;	/* each block of the text */
-	struct passage_index *passages; /* NULL until a claim needs them */
+	VEC(size_t) chars_before; /* each block of the text */
+	struct passage_index *passages;
+	struct outline outline; /* in their place, for a long text */
 };
+
+size_t excerpt_weight(const struct source *source)
+{
+	bool indexed = source->index && source->index->passages;
+
+	return SOURCE_OVERHEAD +
+	       source->page.text.len * (indexed ? 1 + INDEX_WEIGHT : 1) +
+	       (source->archived ? excerpt_weight(source->archived) : 0);
+}
 
 void excerpt_index_free(struct excerpt_index *index)
 {
 	if (!index)
 		return;
-	if (index->passages)
-		passage_index_free(index->passages);
+	passage_index_free(index->passages);
+	outline_release(&index->outline);
 	vec_release(&index->chars_before);
 	free(index);
 }
@@ -50,14 +63,23 @@ static void count_chars(struct source *source)
 	pthread_mutex_unlock(&source->indexing);
 }
 
-static const struct passage_index *passages_of(struct source *source)
+static void choose_best(struct source *source,
+			const struct passage_query *query, size_t max_chars,
+			struct spans *chosen)
 {
+	struct str text = buf_str(&source->page.text);
+	struct excerpt_index *index = source->index;
+
 	pthread_mutex_lock(&source->indexing);
-	if (!source->index->passages)
-		source->index->passages =
-			passage_index_new(buf_str(&source->page.text));
+	if (text.len <= MAX_INDEXED_BYTES && !index->passages)
+		index->passages = passage_index_new(text);
+	if (text.len > MAX_INDEXED_BYTES && !index->outline.text.len)
+		index->outline = outline_of(text);
 	pthread_mutex_unlock(&source->indexing);
-	return source->index->passages;
+	if (index->passages)
+		passages_choose(index->passages, query, max_chars, chosen);
+	else
+		outline_choose(&index->outline, query, max_chars, chosen);
 }
 
 /* Where the line ends that closes the page of `span.start`, if in the span. */
@@ -110,10 +132,8 @@ void excerpt_choose(struct excerpt *excerpt, struct source *source,
 	else if (!query || !(query->claim.len || query->hint.len))
 		vec_push(&chosen,
 			 (struct span){0, utf8_head(text, max_chars).len});
-	else if (text.len <= MAX_INDEXED_BYTES)
-		passages_choose(passages_of(source), query, max_chars, &chosen);
 	else
-		volumes_choose(text, query, max_chars, &chosen);
+		choose_best(source, query, max_chars, &chosen);
 	for (size_t i = 0; i < chosen.len; i++)
 		add_span(excerpt, source, chosen.at[i]);
 	vec_release(&chosen);

@@ -20,7 +20,7 @@ struct excerpt {
 /*
  * Fills `excerpt` with at most `max_chars` characters, or all for 0: those that
  * bear most on `query`, or the first where that is NULL or empty. Threads may
- * share a source, which is indexed once unless it is huge.
+ * share a source, which is indexed once.
  */
 void excerpt_choose(struct excerpt *excerpt, struct source *source,
 		    const struct passage_query *query, size_t max_chars);
@@ -28,6 +28,9 @@ void excerpt_release(struct excerpt *excerpt);
 
 /* Appends the words that a URL's "#:~:text=" directives point at. */
 void excerpt_hint(struct buf *out, struct str url);
+
+/* About how much memory a source takes, with its index so far. */
+size_t excerpt_weight(const struct source *source);
 
 void excerpt_index_free(struct excerpt_index *index);
 

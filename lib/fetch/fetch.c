@@ -1,41 +1,44 @@
 #include "fetch/fetch.h"
 
+#include <malloc.h>
+#include <search.h>
 #include <sys/queue.h>
 
 #include "core/clock.h"
-#include "core/intern.h"
 #include "fetch/archive.h"
+#include "fetch/excerpt.h"
 #include "fetch/supplied.h"
 #include "fetch/visit.h"
 #include "net/url.h"
 
-/* Text held for later claims. Its index takes a few times as much again. */
-#define IDLE_BYTES ((size_t)16 << 20)
-#define SOURCE_OVERHEAD 1024
-/* Past this many, a page's claims are shared among the workers. */
+/* For sources that later claims may want, in each of the two stores. */
+#define STORE_BYTES ((size_t)16 << 20)
+/* After this many, another worker joins in on a page's claims. */
 #define WAITERS_PER_WORKER 32
 #define MAX_NAMED 20
 
 struct waiter {
-	struct entry *entry;
 	fetch_done *done;
 	void *context;
 	STAILQ_ENTRY(waiter) link;
 };
 
-STAILQ_HEAD(waiters, waiter);
-
-/* A distinct URL. It is pending, in use, idle, or else forgotten. */
-struct entry {
-	struct fetcher *fetcher;
-	size_t number;
+/* A distinct URL, for as long as it has waiters or a source. */
+struct target {
 	char *key;
-	double began;
+	struct fetcher *fetcher;
 	struct source *source;
-	bool is_ready;
-	size_t users;
-	struct waiters waiters;
-	TAILQ_ENTRY(entry) link;
+	STAILQ_HEAD(, waiter) waiters;
+	bool is_queued; /* for a worker to attend to */
+	size_t attendants;
+	double began;
+	TAILQ_ENTRY(target) link; /* among those pending, or in a store */
+};
+
+/* Targets whose source is not in use, the longest unused first. */
+struct store {
+	TAILQ_HEAD(, target) targets;
+	size_t bytes;
 };
 
 struct fetcher {
@@ -45,197 +48,213 @@ struct fetcher {
 	struct visitor visitor;
 	struct archive *archive;
 
-	pthread_mutex_t lock;
+	pthread_mutex_t lock; /* of this group, and of the targets */
 	pthread_cond_t all_done;
 	size_t unfinished;
-	struct intern keys;
-	VEC(struct entry *) entries;	   /* NULL where forgotten */
-	TAILQ_HEAD(, entry) pending, idle; /* oldest first */
-	size_t idle_bytes;
+	void *by_key; /* for tsearch(3) */
+	TAILQ_HEAD(, target) pending;
+	/* The cache has no passing failure, so no page may crowd those out. */
+	struct store lasting, passing;
 };
 
-static void entry_free(struct entry *entry)
+static int by_key(const void *left, const void *right)
 {
-	if (entry) {
-		source_free(entry->source);
-		free(entry->key);
+	const struct target *a = left, *b = right;
+
+	return strcmp(a->key, b->key);
+}
+
+static void target_free(void *argument)
+{
+	struct target *target = argument;
+
+	source_free(target->source);
+	free(target->key);
+	free(target);
+}
+
+static void forget(struct target *target)
+{
+	source_free(target->source);
+	target->source = NULL;
+	if (!target->is_queued) {
+		tdelete(target, &target->fetcher->by_key, by_key);
+		target_free(target);
 	}
-	free(entry);
 }
 
-/* A passing failure is not in the cache, so it is never forgotten. */
-static bool may_be_forgotten(const struct entry *entry)
+static struct store *store_of(const struct target *target)
 {
-	return entry->is_ready && !entry->users &&
-	       source_is_lasting(entry->source);
+	return source_is_lasting(target->source) ? &target->fetcher->lasting
+						 : &target->fetcher->passing;
 }
 
-static size_t weight(const struct entry *entry)
+static void take_out(struct store *store, struct target *target)
 {
-	const struct source *copy = entry->source->archived;
-
-	return SOURCE_OVERHEAD + entry->source->page.text.len +
-	       (copy ? copy->page.text.len : 0);
+	TAILQ_REMOVE(&store->targets, target, link);
+	store->bytes -= excerpt_weight(target->source);
 }
 
 /* The newest stays whatever its size, since its next claim is likely near. */
-static void set_idle(struct fetcher *fetcher, struct entry *entry)
+static void put_away(struct store *store, struct target *target)
 {
-	struct entry *oldest;
+	struct target *oldest = TAILQ_FIRST(&store->targets), *next;
 
-	fetcher->idle_bytes += weight(entry);
-	while (fetcher->idle_bytes > IDLE_BYTES &&
-	       (oldest = TAILQ_FIRST(&fetcher->idle))) {
-		TAILQ_REMOVE(&fetcher->idle, oldest, link);
-		fetcher->idle_bytes -= weight(oldest);
-		fetcher->entries.at[oldest->number] = NULL;
-		entry_free(oldest);
+	store->bytes += excerpt_weight(target->source);
+	for (; oldest && store->bytes > STORE_BYTES; oldest = next) {
+		next = TAILQ_NEXT(oldest, link);
+		take_out(store, oldest);
+		forget(oldest);
 	}
-	TAILQ_INSERT_TAIL(&fetcher->idle, entry, link);
+	TAILQ_INSERT_TAIL(&store->targets, target, link);
 }
 
-static void deliver(void *argument)
-{
-	struct waiter *waiter = argument;
-	struct entry *entry = waiter->entry;
-	struct fetcher *fetcher = entry->fetcher;
+static void attend(void *argument);
 
-	waiter->done(waiter->context, entry->source);
-	free(waiter);
-	pthread_mutex_lock(&fetcher->lock);
-	entry->users--;
-	if (may_be_forgotten(entry))
-		set_idle(fetcher, entry);
-	if (--fetcher->unfinished == 0)
-		pthread_cond_signal(&fetcher->all_done);
-	pthread_mutex_unlock(&fetcher->lock);
+static void queue(struct target *target)
+{
+	if (!target->is_queued)
+		pool_submit(target->fetcher->workers, attend, target);
+	target->is_queued = true;
 }
 
-static void publish(struct entry *entry)
+/* Under the lock, which it lets go of while a waiter has the source. */
+static void serve_waiters(struct target *target)
 {
-	struct fetcher *fetcher = entry->fetcher;
-	struct waiters waiters = STAILQ_HEAD_INITIALIZER(waiters);
+	struct fetcher *fetcher = target->fetcher;
 	struct waiter *waiter;
 
-	pthread_mutex_lock(&fetcher->lock);
-	entry->is_ready = true;
-	TAILQ_REMOVE(&fetcher->pending, entry, link);
-	STAILQ_CONCAT(&waiters, &entry->waiters);
-	pthread_mutex_unlock(&fetcher->lock);
-
-	for (size_t i = 0; (waiter = STAILQ_FIRST(&waiters)); i++) {
-		STAILQ_REMOVE_HEAD(&waiters, link);
-		if (i < WAITERS_PER_WORKER)
-			deliver(waiter);
-		else
-			pool_submit(fetcher->workers, deliver, waiter);
+	for (size_t n = 1; (waiter = STAILQ_FIRST(&target->waiters)); n++) {
+		STAILQ_REMOVE_HEAD(&target->waiters, link);
+		if (n % WAITERS_PER_WORKER == 0)
+			queue(target);
+		pthread_mutex_unlock(&fetcher->lock);
+		waiter->done(waiter->context, target->source);
+		free(waiter);
+		pthread_mutex_lock(&fetcher->lock);
+		if (--fetcher->unfinished == 0)
+			pthread_cond_signal(&fetcher->all_done);
 	}
+	if (--target->attendants == 0)
+		put_away(store_of(target), target);
+}
+
+static void publish(struct target *target)
+{
+	struct fetcher *fetcher = target->fetcher;
+
+	pthread_mutex_lock(&fetcher->lock);
+	TAILQ_REMOVE(&fetcher->pending, target, link);
+	serve_waiters(target);
+	pthread_mutex_unlock(&fetcher->lock);
 }
 
 static void on_copy(void *context, struct source *copy)
 {
-	struct entry *entry = context;
+	struct target *target = context;
 
-	entry->source->archived = copy;
-	publish(entry);
+	target->source->archived = copy;
+	publish(target);
 }
 
 static void on_full_text(void *context, struct source *work)
 {
-	struct entry *entry = context;
+	struct target *target = context;
 
-	source_add_full_text(entry->source, work);
+	source_add_full_text(target->source, work);
 	source_free(work);
-	publish(entry);
+	publish(target);
 }
 
 /* Supplied pages come first, and a supplied page leads to no request. */
-static void get_full_text(struct entry *entry)
+static void get_full_text(struct target *target)
 {
-	struct fetcher *fetcher = entry->fetcher;
-	char *key = url_key(str_of(entry->source->page.full_text_url));
+	struct fetcher *fetcher = target->fetcher;
+	char *key = url_key(str_of(target->source->page.full_text_url));
 	struct source *work = supplied_get(fetcher->supplied, key);
 
 	if (work)
-		on_full_text(entry, work);
-	else if (entry->source->via == VIA_SOURCES ||
-		 strcmp(key, entry->key) == 0)
-		publish(entry);
+		on_full_text(target, work);
+	else if (target->source->via == VIA_SOURCES ||
+		 strcmp(key, target->key) == 0)
+		publish(target);
 	else
-		visit_start(&fetcher->visitor, key, on_full_text, entry);
+		visit_start(&fetcher->visitor, key, on_full_text, target);
 	free(key);
 }
 
 static void on_page(void *context, struct source *source)
 {
-	struct entry *entry = context;
+	struct target *target = context;
 
-	entry->source = source;
+	target->source = source;
 	if (fetch_options.archive && archive_may_help(source->page.state))
-		archive_find(entry->fetcher->archive, entry->key, on_copy,
-			     entry);
+		archive_find(target->fetcher->archive, target->key, on_copy,
+			     target);
 	else if (source->page.full_text_url && !fetch_options.cited_page_only)
-		get_full_text(entry);
+		get_full_text(target);
 	else
-		publish(entry);
+		publish(target);
 }
 
-static void retrieve(void *argument)
+static void retrieve(struct target *target)
 {
-	struct entry *entry = argument;
-	struct fetcher *fetcher = entry->fetcher;
-	struct source *source = supplied_get(fetcher->supplied, entry->key);
+	struct fetcher *fetcher = target->fetcher;
+	struct source *source = supplied_get(fetcher->supplied, target->key);
 
 	if (source)
-		on_page(entry, source);
+		on_page(target, source);
 	else
-		visit_start(&fetcher->visitor, entry->key, on_page, entry);
+		visit_start(&fetcher->visitor, target->key, on_page, target);
 }
 
-/* Under the lock: finds a URL's entry, or starts to retrieve it. */
-static struct entry *entry_of(struct fetcher *fetcher, struct str key)
+/* Until now the source could be forgotten, so a long queue holds no text. */
+static void attend(void *argument)
 {
-	size_t number = intern_add(&fetcher->keys, key);
+	struct target *target = argument;
+	struct fetcher *fetcher = target->fetcher;
 
-	if (number == fetcher->entries.len)
-		vec_push(&fetcher->entries, NULL);
-	struct entry *entry = fetcher->entries.at[number];
+	pthread_mutex_lock(&fetcher->lock);
+	bool is_missing = !target->source && !STAILQ_EMPTY(&target->waiters);
 
-	if (!entry) {
-		entry = fetcher->entries.at[number] =
-			xcalloc(1, sizeof(*entry));
-		entry->fetcher = fetcher;
-		entry->number = number;
-		entry->key = str_dup(key);
-		entry->began = clock_seconds();
-		STAILQ_INIT(&entry->waiters);
-		TAILQ_INSERT_TAIL(&fetcher->pending, entry, link);
-		pool_submit(fetcher->workers, retrieve, entry);
-	} else if (may_be_forgotten(entry)) {
-		TAILQ_REMOVE(&fetcher->idle, entry, link);
-		fetcher->idle_bytes -= weight(entry);
+	target->is_queued = false;
+	if (is_missing) {
+		target->attendants++;
+		target->began = clock_seconds();
+		TAILQ_INSERT_TAIL(&fetcher->pending, target, link);
+	} else if (target->source) {
+		if (target->attendants++ == 0)
+			take_out(store_of(target), target);
+		serve_waiters(target);
+	} else {
+		forget(target);
 	}
-	return entry;
+	pthread_mutex_unlock(&fetcher->lock);
+	if (is_missing)
+		retrieve(target);
 }
 
 void fetcher_get(struct fetcher *fetcher, struct str url, fetch_done *done,
 		 void *context)
 {
 	struct waiter *waiter = xcalloc(1, sizeof(*waiter));
-	char *key = url_key(url);
+	struct target *fresh = xcalloc(1, sizeof(*fresh));
 
+	*waiter = (struct waiter){done, context};
+	*fresh = (struct target){url_key(url), fetcher};
+	STAILQ_INIT(&fresh->waiters);
 	pthread_mutex_lock(&fetcher->lock);
-	struct entry *entry = entry_of(fetcher, str_of(key));
+	struct target **found = tsearch(fresh, &fetcher->by_key, by_key);
 
-	*waiter = (struct waiter){entry, done, context};
-	entry->users++;
+	if (!found)
+		diag_die("out of memory");
+	if (*found != fresh)
+		target_free(fresh);
+	STAILQ_INSERT_TAIL(&(*found)->waiters, waiter, link);
 	fetcher->unfinished++;
-	if (entry->is_ready)
-		pool_submit(fetcher->workers, deliver, waiter);
-	else
-		STAILQ_INSERT_TAIL(&entry->waiters, waiter, link);
+	if (!(*found)->attendants)
+		queue(*found);
 	pthread_mutex_unlock(&fetcher->lock);
-	free(key);
 }
 
 bool fetcher_is_supplied(const struct fetcher *fetcher, struct str url)
@@ -249,14 +268,14 @@ bool fetcher_is_supplied(const struct fetcher *fetcher, struct str url)
 
 void fetcher_name_pending(struct fetcher *fetcher)
 {
-	const struct entry *entry;
+	const struct target *target;
 	size_t count = 0;
 
 	pthread_mutex_lock(&fetcher->lock);
-	TAILQ_FOREACH(entry, &fetcher->pending, link)
+	TAILQ_FOREACH(target, &fetcher->pending, link)
 		if (count++ < MAX_NAMED)
 			diag_note("pending for %.0f s: %s",
-				  clock_seconds() - entry->began, entry->key);
+				  clock_seconds() - target->began, target->key);
 	pthread_mutex_unlock(&fetcher->lock);
 	diag_note("links pending: %zu", count);
 }
@@ -280,6 +299,9 @@ struct fetcher *fetcher_open(void)
 	struct fetcher *fetcher = xcalloc(1, sizeof(*fetcher));
 
 	fetch_options_check();
+	/* Or else each thread would keep what its largest page took. */
+	mallopt(M_MMAP_THRESHOLD, 2 << 20);
+	mallopt(M_TRIM_THRESHOLD, 4 << 20);
 	fetcher->supplied = supplied_open(fetch_options.sources.at,
 					  fetch_options.sources.len);
 	/* One more than the cores, for a worker may be waiting on a child. */
@@ -290,7 +312,8 @@ struct fetcher *fetcher_open(void)
 	pthread_mutex_init(&fetcher->lock, NULL);
 	pthread_cond_init(&fetcher->all_done, NULL);
 	TAILQ_INIT(&fetcher->pending);
-	TAILQ_INIT(&fetcher->idle);
+	TAILQ_INIT(&fetcher->lasting.targets);
+	TAILQ_INIT(&fetcher->passing.targets);
 	return fetcher;
 }
 
@@ -307,10 +330,7 @@ void fetcher_close(struct fetcher *fetcher)
 		http_close(fetcher->http);
 	pool_free(fetcher->workers);
 	supplied_close(fetcher->supplied);
-	for (size_t i = 0; i < fetcher->entries.len; i++)
-		entry_free(fetcher->entries.at[i]);
-	vec_release(&fetcher->entries);
-	intern_release(&fetcher->keys);
+	tdestroy(fetcher->by_key, target_free);
 	pthread_cond_destroy(&fetcher->all_done);
 	pthread_mutex_destroy(&fetcher->lock);
 	free(fetcher);

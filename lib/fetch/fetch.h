@@ -1,6 +1,6 @@
 /*
  * URLs to sources, as `fetch_options` says: from --sources, the cache or the
- * network, and each distinct URL once.
+ * network, and each distinct URL once, in memory that does not grow with them.
  */
 #ifndef CITE_FETCH_FETCH_H
 #define CITE_FETCH_FETCH_H

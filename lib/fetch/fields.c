@@ -5,8 +5,7 @@
 #include "fetch/archive.h"
 #include "fetch/options.h"
 
-/* Every object here opens with a member that is always there. */
-static void add_string(struct buf *out, const char *key, const char *value)
+void fields_add(struct buf *out, const char *key, const char *value)
 {
 	if (value && *value) {
 		buf_printf(out, ",\"%s\":", key);
@@ -14,15 +13,14 @@ static void add_string(struct buf *out, const char *key, const char *value)
 	}
 }
 
-static void add_strings(struct buf *out, const char *key, char *const *items,
-			size_t count)
+static void add_lines(struct buf *out, const char *key, struct str lines)
 {
-	if (!count)
+	if (!lines.len)
 		return;
 	buf_printf(out, ",\"%s\":", key);
-	for (size_t i = 0; i < count; i++) {
-		buf_putc(out, i ? ',' : '[');
-		json_quote(out, str_of(items[i]));
+	for (char before = '['; lines.len; before = ',') {
+		buf_putc(out, before);
+		json_quote(out, str_cut(&lines, '\n'));
 	}
 	buf_putc(out, ']');
 }
@@ -35,9 +33,9 @@ static void add_archive(struct buf *out, const struct source *copy)
 		   copy->captured ? "found"
 		   : never	  ? "never_seen"
 				  : "unknown");
-	add_string(out, "url", copy->final_url);
-	add_string(out, "date", copy->captured);
-	add_string(out, "detail", copy->page.detail);
+	fields_add(out, "url", copy->final_url);
+	fields_add(out, "date", copy->captured);
+	fields_add(out, "detail", copy->page.detail);
 	buf_putc(out, '}');
 }
 
@@ -58,18 +56,36 @@ static void add_excerpt(struct buf *out, const struct excerpt *excerpt)
 	buf_putc(out, ']');
 }
 
-static void add_content(struct buf *out, const struct source *source)
+static bool has_copy(const struct source *source)
+{
+	return source->archived && source->archived->page.text.len;
+}
+
+void fields_begin(struct buf *out, const struct source *source)
 {
 	const struct page *page = &source->page;
+	const struct source *content =
+		has_copy(source) ? source->archived : source;
 
-	add_string(out, "via", via_name(source->via));
-	add_string(out, "media_type", page->media_type);
-	add_string(out, "title", page->title);
-	add_strings(out, "authors", page->authors.at, page->authors.len);
-	add_string(out, "date", page->date);
-	if (source->has_full_text)
-		add_string(out, "full_text_url", page->full_text_url);
-	add_string(out, "partial", page->partial);
+	buf_printf(out, "{\"state\":\"%s\"", state_name(page->state));
+	if (page->detail || page->state != STATE_OK)
+		fields_add(out, "detail",
+			   page->detail ? page->detail
+					: state_meaning(page->state));
+	if (source->status)
+		buf_printf(out, ",\"status\":%d", source->status);
+	fields_add(out, "final_url", source->final_url);
+	add_lines(out, "redirects", buf_str(&source->redirects));
+	if (source->archived)
+		add_archive(out, source->archived);
+	fields_add(out, "via", via_name(content->via));
+	fields_add(out, "media_type", content->page.media_type);
+	fields_add(out, "title", content->page.title);
+	add_lines(out, "authors", buf_str(&content->page.authors));
+	fields_add(out, "date", content->page.date);
+	if (content->has_full_text)
+		fields_add(out, "full_text_url", content->page.full_text_url);
+	fields_add(out, "partial", content->page.partial);
 }
 
 static void add_time(struct buf *out, const char *key, time_t when)
@@ -79,36 +95,22 @@ static void add_time(struct buf *out, const char *key, time_t when)
 
 	if (when && gmtime_r(&when, &parts) &&
 	    strftime(text, sizeof(text), "%FT%TZ", &parts))
-		add_string(out, key, text);
+		fields_add(out, key, text);
 }
 
 void fields_source(struct buf *out, struct source *source,
 		   const struct passage_query *query, size_t max_chars,
 		   const char *protocol)
 {
-	const struct page *page = &source->page;
-	struct source *copy = source->archived;
-	struct source *content = copy && copy->page.text.len ? copy : source;
 	struct excerpt excerpt;
 
-	buf_printf(out, "{\"state\":\"%s\"", state_name(page->state));
-	if (page->detail || page->state != STATE_OK)
-		add_string(out, "detail",
-			   page->detail ? page->detail
-					: state_meaning(page->state));
-	if (source->status)
-		buf_printf(out, ",\"status\":%d", source->status);
-	add_string(out, "final_url", source->final_url);
-	add_strings(out, "redirects", source->redirects.at,
-		    source->redirects.len);
-	if (copy)
-		add_archive(out, copy);
-	add_content(out, content);
-	excerpt_choose(&excerpt, content, query, max_chars);
+	fields_begin(out, source);
+	excerpt_choose(&excerpt, has_copy(source) ? source->archived : source,
+		       query, max_chars);
 	add_excerpt(out, &excerpt);
 	excerpt_release(&excerpt);
 	add_time(out, "fetched_at", (time_t)source->fetched_at);
-	add_string(out, "protocol", protocol);
+	fields_add(out, "protocol", protocol);
 	buf_putc(out, '}');
 }
 
@@ -172,10 +174,10 @@ void fields_set_link(struct record *record, struct str source,
 
 	state = untried ? STATE_SUPPLIED : state;
 	buf_printf(&link, "{\"works\":%s", whether_it_works(state, protocol));
-	add_string(&link, "state", state_name(state));
-	add_string(&link, "class", link_class_name(state_class(state)));
+	fields_add(&link, "state", state_name(state));
+	fields_add(&link, "class", link_class_name(state_class(state)));
 	if (untried)
-		add_string(&link, "detail", state_meaning(state));
+		fields_add(&link, "detail", state_meaning(state));
 	for (size_t i = 0; !untried && i < COUNT(shared); i++) {
 		struct str value = scan_path(source, str_of(shared[i]));
 
@@ -183,7 +185,7 @@ void fields_set_link(struct record *record, struct str source,
 			buf_printf(&link, ",\"%s\":%.*s", shared[i],
 				   STR_ARG(value));
 	}
-	add_string(&link, "protocol", protocol);
+	fields_add(&link, "protocol", protocol);
 	buf_putc(&link, '}');
 	record_set_raw(record, "link", buf_str(&link));
 	buf_release(&link);

@@ -5,16 +5,21 @@
 #include "core/record.h"
 #include "fetch/excerpt.h"
 
+/* Opens the object for `source`, with what it says of the page as a whole. */
+void fields_begin(struct buf *out, const struct source *source);
+
+/* Adds a member to an object that has some, unless `value` is NULL or empty. */
+void fields_add(struct buf *out, const char *key, const char *value);
+
 /*
- * Appends the object for `source`, with its excerpt as excerpt_choose() takes
- * it. `protocol` is recorded unless it is NULL.
+ * Appends the whole object for `source`, with its excerpt as excerpt_choose()
+ * takes it. `protocol` is recorded unless it is NULL.
  */
 void fields_source(struct buf *out, struct source *source,
 		   const struct passage_query *query, size_t max_chars,
 		   const char *protocol);
 
-/* Sets the record's `link` from a raw `source` object, which may be anyone's.
- */
+/* Sets the record's `link` from a raw `source`, which may be anyone's. */
 void fields_set_link(struct record *record, struct str source,
 		     const char *protocol);
 

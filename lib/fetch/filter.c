@@ -57,6 +57,7 @@ static void on_source(void *context, struct source *source)
 			count(&no_archive, str_of(copy->page.detail));
 	}
 	stream_finish(stream, context);
+	stream_await_writer(stream);
 }
 
 static void take(struct fetcher *fetcher, struct record *record)

@@ -137,13 +137,13 @@ static void run_scripts(struct relay *relay, double seconds)
 static void take_address(struct http_reply *document, struct str shown)
 {
 	struct url before, after;
-	const char *why;
 
-	url_parse(&before, NULL, str_of(document->url), &why);
-	if (url_parse(&after, NULL, shown, &why) == STATE_OK &&
+	url_parse(&before, NULL, str_of(document->url), NULL);
+	if (url_parse(&after, NULL, shown, NULL) == STATE_OK &&
 	    url_same_origin(&before, &after) &&
 	    strcmp(before.text, after.text) != 0) {
-		vec_push(&document->hops, document->url);
+		buf_printf(&document->hops, "%s\n", document->url);
+		free(document->url);
 		document->url = str_dup(str_of(after.text));
 	}
 	url_release(&before);
@@ -192,13 +192,13 @@ static struct rendering render_in(struct relay *relay, double seconds)
 	return result;
 }
 
-struct rendering render_page(struct browser *browser, struct http *http,
-			     struct http_reply *document, double seconds)
+struct rendering render_page(struct http *http, struct http_reply *document,
+			     double seconds)
 {
 	struct rendering result = {.failure = "Chromium failed"};
 	struct tab tab;
 	/* A context of its own keeps each page from the others' cookies. */
-	char *context = tab_open(&tab, browser)
+	char *context = tab_open(&tab)
 				? call_for(&tab, "Target.createBrowserContext",
 					   jv_object(), "browserContextId")
 				: NULL;

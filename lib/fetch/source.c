@@ -47,9 +47,7 @@ struct source *source_of_reply(const struct http_reply *reply,
 	source->via = response.rendered ? VIA_CHROMIUM : VIA_HTTP;
 	source->status = reply->status;
 	source->final_url = str_dup(str_of(reply->url));
-	for (size_t i = 0; i < reply->hops.len; i++)
-		vec_push(&source->redirects,
-			 str_dup(str_of(reply->hops.at[i])));
+	buf_add(&source->redirects, buf_str(&reply->hops));
 	source->fetched_at = source_clock();
 	source->is_private = reply->is_private;
 	if (answered) {
@@ -70,9 +68,7 @@ void source_free(struct source *source)
 	excerpt_index_free(source->index);
 	pthread_mutex_destroy(&source->indexing);
 	source_free(source->archived);
-	for (size_t i = 0; i < source->redirects.len; i++)
-		free(source->redirects.at[i]);
-	vec_release(&source->redirects);
+	buf_release(&source->redirects);
 	page_release(&source->page);
 	free(source->final_url);
 	free(source->captured);

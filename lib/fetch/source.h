@@ -22,10 +22,10 @@ struct source {
 	enum via via;
 	int status; /* 0 where no server gave one */
 	char *final_url;
-	VEC(char *) redirects; /* the URLs that led to it */
-	double fetched_at;     /* by source_clock(); 0 where it was not */
-	bool is_private;       /* the address policy might have refused it */
-	bool has_full_text;    /* that of page.full_text_url ends the text */
+	struct buf redirects; /* the URLs that led to it, each with a newline */
+	double fetched_at;    /* by source_clock(); 0 where it was not */
+	bool is_private;      /* the address policy might have refused it */
+	bool has_full_text;   /* that of page.full_text_url ends the text */
 
 	/*
 	 * With --archive, a dead link's copy: live if there is one, not_found

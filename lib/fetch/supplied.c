@@ -1,26 +1,34 @@
 #include "fetch/supplied.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "core/file.h"
 #include "core/intern.h"
 #include "core/record.h"
-#include "core/scan.h"
 #include "fetch/options.h"
 #include "net/url.h"
+#include "page/mhtml.h"
 
 #define MAX_FILE_BYTES ((size_t)256 << 20)
+/* Texts beyond so many bytes wait in a file with no name. */
+#define MAX_HELD_BYTES ((size_t)8 << 20)
 
 struct row {
-	struct record *record;
-	char *path; /* or NULL */
+	const char *file; /* where it was read */
+	size_t line;
 	int status; /* or 0 */
+	char *path; /* or NULL for a text, which is these bytes of all: */
+	size_t start, length;
 };
 
 struct supplied {
 	struct intern keys;
 	VEC(struct row) rows;
+	struct buf held;
+	FILE *spilled;
+	size_t text_bytes;
 };
 
 /* A relative name is taken from the folder of the file that gives it. */
@@ -66,7 +74,7 @@ static bool read_status(struct record *record, int *status)
 /* False for a row that is wrong, or a blank that is still to be filled in. */
 static bool read_row(struct record *record, struct row *row)
 {
-	*row = (struct row){record};
+	*row = (struct row){record->file, record->line};
 	if (!str_trim(record_string(record, "url")).len) {
 		record_fail(record, "a source needs a 'url'");
 		return false;
@@ -84,25 +92,33 @@ static bool read_row(struct record *record, struct row *row)
 	return false;
 }
 
-static void release_row(struct row *row)
+static void keep_text(struct supplied *supplied, struct str text)
 {
-	record_free(row->record);
-	free(row->path);
+	if (supplied->text_bytes + text.len <= MAX_HELD_BYTES)
+		buf_add(&supplied->held, text);
+	else if (!(supplied->spilled || (supplied->spilled = tmpfile())) ||
+		 !file_write_all(fileno(supplied->spilled), text))
+		diag_die("cannot keep the sources in a temporary file: %s",
+			 strerror(errno));
+	supplied->text_bytes += text.len;
 }
 
 /* The last row for a URL wins. */
-static void add_row(struct supplied *supplied, struct row row)
+static void add_row(struct supplied *supplied, struct record *record,
+		    struct row row)
 {
-	char *key = url_key(record_string(row.record, "url"));
+	char *key = url_key(record_string(record, "url"));
 	size_t number = intern_add(&supplied->keys, str_of(key));
 
 	free(key);
-	if (number == supplied->rows.len) {
-		vec_push(&supplied->rows, row);
-	} else {
-		release_row(&supplied->rows.at[number]);
-		supplied->rows.at[number] = row;
-	}
+	row.start = supplied->text_bytes;
+	if (!row.path)
+		keep_text(supplied, record_string(record, "text"));
+	row.length = supplied->text_bytes - row.start;
+	if (number == supplied->rows.len)
+		vec_push(&supplied->rows, (struct row){0});
+	free(supplied->rows.at[number].path);
+	supplied->rows.at[number] = row;
 }
 
 static void add_file(struct supplied *supplied, const char *file)
@@ -117,9 +133,8 @@ static void add_file(struct supplied *supplied, const char *file)
 	input_init(&input, files);
 	for (struct record *record; (record = record_read(&input));) {
 		if (read_row(record, &row))
-			add_row(supplied, row);
-		else
-			release_row(&row);
+			add_row(supplied, record, row);
+		record_free(record);
 	}
 	input_release(&input);
 }
@@ -136,10 +151,31 @@ struct supplied *supplied_open(const char *const *files, size_t count)
 void supplied_close(struct supplied *supplied)
 {
 	for (size_t i = 0; i < supplied->rows.len; i++)
-		release_row(&supplied->rows.at[i]);
+		free(supplied->rows.at[i].path);
+	if (supplied->spilled)
+		fclose(supplied->spilled);
+	buf_release(&supplied->held);
 	vec_release(&supplied->rows);
 	intern_release(&supplied->keys);
 	free(supplied);
+}
+
+static bool read_body(const struct supplied *supplied, const struct row *row,
+		      struct buf *body)
+{
+	if (row->path)
+		return file_read(row->path, MAX_FILE_BYTES, body);
+	size_t held = supplied->held.len, end = row->start + row->length;
+
+	buf_add(body, str_slice(buf_str(&supplied->held), row->start, end));
+	if (body->len == row->length)
+		return true;
+	ssize_t got =
+		pread(fileno(supplied->spilled), buf_reserve(body, row->length),
+		      row->length, (off_t)(row->start - held));
+
+	body->len = row->length;
+	return got == (ssize_t)row->length;
 }
 
 static struct source *read_page(const struct row *row, const char *url,
@@ -147,6 +183,7 @@ static struct source *read_page(const struct row *row, const char *url,
 {
 	struct source *source = source_new(STATE_UNKNOWN, NULL);
 	struct page *page = &source->page;
+	struct buf unpacked = {0};
 	struct page_response response = {
 		.url = str_of(url),
 		.cited_url = str_of(url),
@@ -154,11 +191,13 @@ static struct source *read_page(const struct row *row, const char *url,
 		.headers = str_of(row->path ? NULL
 					    : "Content-Type: text/plain; "
 					      "charset=utf-8\n"),
-		.body = body,
+		.body = mhtml_unpack(body, &unpacked) ? buf_str(&unpacked)
+						      : body,
 		.seconds = fetch_options.timeout,
 	};
 
 	source_read(source, &response);
+	buf_release(&unpacked);
 	source->via = VIA_SOURCES;
 	source->status = row->status;
 	if (page->state == STATE_OK && !row->status)
@@ -169,10 +208,10 @@ static struct source *read_page(const struct row *row, const char *url,
 static struct source *name_unreadable(const struct row *row)
 {
 	struct source *source =
-		source_new(STATE_NOT_CACHED, "cannot read '%s': %s", row->path,
-			   strerror(errno));
+		source_new(STATE_NOT_CACHED, "cannot read '%s': %s",
+			   row->path ? row->path : row->file, strerror(errno));
 
-	record_fail(row->record, "%s", source->page.detail);
+	diag_fail("%s:%zu: %s", row->file, row->line, source->page.detail);
 	source->via = VIA_SOURCES;
 	return source;
 }
@@ -189,17 +228,11 @@ struct source *supplied_get(const struct supplied *supplied, const char *key)
 	if (number == NOT_FOUND)
 		return NULL;
 	const struct row *row = &supplied->rows.at[number];
-	struct source *source;
 	struct buf bytes = {0};
+	struct source *source = read_body(supplied, row, &bytes)
+					? read_page(row, key, buf_str(&bytes))
+					: name_unreadable(row);
 
-	if (!row->path)
-		source = read_page(
-			row, key,
-			scan_string(record_raw(row->record, "text"), &bytes));
-	else if (file_read(row->path, MAX_FILE_BYTES, &bytes))
-		source = read_page(row, key, buf_str(&bytes));
-	else
-		source = name_unreadable(row);
 	buf_release(&bytes);
 	return source;
 }

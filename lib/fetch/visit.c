@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/clock.h"
+#include "fetch/browser.h"
 #include "fetch/options.h"
 #include "fetch/render.h"
 #include "net/url.h"
@@ -17,7 +18,6 @@
 struct visit {
 	struct visitor *visitor;
 	char *url;
-
 	visit_done *done;
 	void *context;
 
@@ -34,8 +34,6 @@ void visitor_init(struct visitor *visitor, struct pool *workers,
 	*visitor = (struct visitor){
 		.workers = workers,
 		.http = http,
-
-		.browser = browser_new(),
 		.tabs = pool_new(MIN(pool_cores() + 1, MAX_TABS)),
 		.waiting = pool_new(1),
 	};
@@ -46,7 +44,7 @@ void visitor_release(struct visitor *visitor)
 {
 	pool_free(visitor->waiting);
 	pool_free(visitor->tabs);
-	browser_free(visitor->browser);
+	browser_stop();
 	shelf_release(&visitor->shelf);
 }
 
@@ -57,7 +55,6 @@ static void finish(struct visit *visit, struct source *source)
 
 	if (visit->claimed)
 		shelf_unclaim(&visit->visitor->shelf, visit->url);
-	http_reply_free(visit->reply);
 	free(visit->url);
 	free(visit);
 	done(context, source);
@@ -65,6 +62,7 @@ static void finish(struct visit *visit, struct source *source)
 
 static void keep_and_finish(struct visit *visit)
 {
+	http_reply_free(visit->reply);
 	shelf_put(&visit->visitor->shelf, visit->url, visit->source);
 	finish(visit, visit->source);
 }
@@ -119,8 +117,7 @@ static struct source *read_source(const struct visit *visit, bool rendered)
 }
 
 /* A wall is never rendered, since its scripts are there to be solved. */
-static bool wants_rendering(const struct visitor *visitor,
-			    const struct source *source)
+static bool wants_rendering(const struct source *source)
 {
 	const struct page *page = &source->page;
 	bool is_html = page->media_type && strstr(page->media_type, "html");
@@ -131,7 +128,7 @@ static bool wants_rendering(const struct visitor *visitor,
 	return (page->state == STATE_NEEDS_JS ||
 		(fetch_options.render == RENDER_ALWAYS && is_html &&
 		 state_class(page->state) == LINK_LIVE)) &&
-	       browser_is_usable(visitor->browser);
+	       browser_is_usable();
 }
 
 /* What a page shows while its data is missing says nothing of the link. */
@@ -160,9 +157,8 @@ static void take_rendering(struct visit *visit, const struct rendering *result)
 static void render(void *argument)
 {
 	struct visit *visit = argument;
-	struct rendering result =
-		render_page(visit->visitor->browser, visit->visitor->http,
-			    visit->reply, visit->seconds_left);
+	struct rendering result = render_page(
+		visit->visitor->http, visit->reply, visit->seconds_left);
 
 	visit->seconds_left -= result.seconds;
 	if (result.redirect) {
@@ -181,7 +177,7 @@ static void read_reply(void *argument)
 	visit->source = read_source(visit, false);
 	if (visit->source->page.redirect)
 		request(visit, visit->source->page.redirect);
-	else if (wants_rendering(visit->visitor, visit->source))
+	else if (wants_rendering(visit->source))
 		pool_submit(visit->visitor->tabs, render, visit);
 	else
 		keep_and_finish(visit);
@@ -195,7 +191,7 @@ static struct source *recall(const struct visit *visit)
 		return NULL;
 	bool barred = source->is_private && !fetch_options.allow_private;
 
-	if (!barred && !wants_rendering(visit->visitor, source))
+	if (!barred && !wants_rendering(source))
 		return source;
 	source_free(source);
 	if (!fetch_options.offline)

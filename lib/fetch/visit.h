@@ -9,7 +9,6 @@ struct visitor {
 	struct pool *workers; /* the caller's */
 	struct http *http;    /* the caller's; NULL when offline */
 	struct shelf shelf;
-	struct browser *browser;
 	struct pool *tabs, *waiting;
 };
 

@@ -1,11 +1,13 @@
 #include "net/hosts.h"
 
 #include <math.h>
+#include <search.h>
 
 #include "core/clock.h"
 #include "net/ration.h"
 
 #define DEFAULT_PER_HOST 4
+#define REMEMBERED_HOSTS 4096
 #define PUBLIC_INTERVAL 0.05
 #define MAX_INTERVAL 1.0
 #define BACKLOG_POLL_SECONDS 0.005
@@ -19,17 +21,37 @@ void hosts_init(struct hosts *hosts, const struct http_settings *settings)
 					       : DEFAULT_PER_HOST,
 		.paced = settings->paced,
 	};
+	TAILQ_INIT(&hosts->known);
 	TAILQ_INIT(&hosts->waiting);
+}
+
+static int by_name(const void *left, const void *right)
+{
+	const struct host *a = left, *b = right;
+
+	return strcmp(a->name, b->name);
+}
+
+static void forget_idle(struct hosts *hosts, size_t spared)
+{
+	struct host *host = TAILQ_FIRST(&hosts->known), *next;
+
+	for (; host && hosts->count > spared; host = next) {
+		if (host->running || !TAILQ_EMPTY(&host->queue))
+			return;
+		next = TAILQ_NEXT(host, by_use);
+		TAILQ_REMOVE(&hosts->known, host, by_use);
+		tdelete(host, &hosts->by_name, by_name);
+		hosts->count--;
+		lookup_release(host->lookup);
+		free(host->name);
+		free(host);
+	}
 }
 
 void hosts_release(struct hosts *hosts)
 {
-	for (size_t i = 0; i < hosts->all.len; i++) {
-		lookup_release(hosts->all.at[i]->lookup);
-		free(hosts->all.at[i]);
-	}
-	vec_release(&hosts->all);
-	intern_release(&hosts->names);
+	forget_idle(hosts, 0);
 }
 
 /* The two usual ports are one host; another port is another service. */
@@ -37,18 +59,25 @@ static struct host *host_of(struct hosts *hosts, const struct url *url)
 {
 	char *name = xasprintf("%s %ld", url->host,
 			       url->port == 443 ? 80 : url->port);
-	size_t number = intern_add(&hosts->names, str_of(name));
+	struct host **found =
+		tfind(&(struct host){name}, &hosts->by_name, by_name);
+	struct host *host = found ? *found : xcalloc(1, sizeof(*host));
 
-	free(name);
-	if (number == hosts->all.len) {
-		struct host *host = xcalloc(1, sizeof(*host));
-
+	if (found) {
+		free(name);
+		TAILQ_REMOVE(&hosts->known, host, by_use);
+	} else {
+		forget_idle(hosts, REMEMBERED_HOSTS);
+		host->name = name;
 		TAILQ_INIT(&host->queue);
 		host->limit = hosts->per_host;
 		host->lookup = lookup_literal(url->host);
-		vec_push(&hosts->all, host);
+		if (!tsearch(host, &hosts->by_name, by_name))
+			diag_die("out of memory");
+		hosts->count++;
 	}
-	return hosts->all.at[number];
+	TAILQ_INSERT_TAIL(&hosts->known, host, by_use);
+	return host;
 }
 
 void hosts_add(struct hosts *hosts, struct job *job)
@@ -57,7 +86,7 @@ void hosts_add(struct hosts *hosts, struct job *job)
 
 	if (TAILQ_EMPTY(&host->queue))
 		TAILQ_INSERT_TAIL(&hosts->waiting, host, link);
-	if (job->request.urgent || job->began > 0 || job->reply->hops.len)
+	if (job->request.urgent || job->began > 0 || job->reply->hop_count)
 		TAILQ_INSERT_HEAD(&host->queue, job, link);
 	else
 		TAILQ_INSERT_TAIL(&host->queue, job, link);
@@ -66,7 +95,7 @@ void hosts_add(struct hosts *hosts, struct job *job)
 static double interval_of(const struct hosts *hosts, const struct host *host)
 {
 	const struct job *next = TAILQ_FIRST(&host->queue);
-	bool is_ours = host->lookup && lookup_is_done(host->lookup) &&
+	bool is_ours = host->lookup && host->lookup->done &&
 		       host->lookup->addresses.len &&
 		       !host->lookup->public_count;
 	bool is_spaced = hosts->paced && !is_ours && !next->request.urgent;

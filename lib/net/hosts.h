@@ -2,24 +2,25 @@
 #ifndef CITE_NET_HOSTS_H
 #define CITE_NET_HOSTS_H
 
-#include "core/intern.h"
 #include "net/job.h"
 
 struct host {
+	char *name;
 	struct jobs queue;
 	struct lookup *lookup; /* the latest, or NULL */
 	size_t running, limit;
 	double next_start;
 	double interval; /* between starts, since it last turned us away */
 	double paused;	 /* how long it has held us off since it last served */
-	TAILQ_ENTRY(host) link;
+	TAILQ_ENTRY(host) link, by_use;
 };
 
 struct hosts {
 	size_t per_host;
 	bool paced;
-	struct intern names;
-	VEC(struct host *) all;
+	void *by_name; /* for tsearch(3) */
+	size_t count;
+	TAILQ_HEAD(, host) known;   /* the longest unused first */
 	TAILQ_HEAD(, host) waiting; /* those with a queue */
 };
 

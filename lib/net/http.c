@@ -107,7 +107,7 @@ static bool needs_lookup(const struct job *job)
 	/* The proxy finds the host, and there is no policy to apply. */
 	if (job->proxy && job->request.allow_private)
 		return false;
-	if (!last || !lookup_is_done(last))
+	if (!last || !last->done)
 		return !last;
 	double age = job->began - last->began;
 
@@ -165,7 +165,7 @@ static double connect_looked_up(struct http *http)
 	for (struct job *job = TAILQ_FIRST(&http->looking_up), *next; job;
 	     job = next) {
 		const struct lookup *lookup = job->host->lookup;
-		bool done = lookup && lookup_is_done(lookup);
+		bool done = lookup && lookup->done;
 
 		next = TAILQ_NEXT(job, link);
 		if (done || patience(job) <= now) {
@@ -223,7 +223,6 @@ static void mark_cancelled(struct job *job)
 	job_fail(job, STATE_UNKNOWN, "the request was cancelled");
 }
 
-/* A NULL group is every job that is not under way. */
 static void cancel(struct http *http, const void *group)
 {
 	struct jobs taken = TAILQ_HEAD_INITIALIZER(taken);
@@ -236,10 +235,8 @@ static void cancel(struct http *http, const void *group)
 		mark_cancelled(job);
 		finish(http, job);
 	}
-	if (group) {
-		jobs_take_group(&http->looking_up, group, &taken);
-		jobs_take_group(&http->transferring, group, &taken);
-	}
+	jobs_take_group(&http->looking_up, group, &taken);
+	jobs_take_group(&http->transferring, group, &taken);
 	while ((job = jobs_pop(&taken))) {
 		mark_cancelled(job);
 		end_attempt(http, job, CURLE_ABORTED_BY_CALLBACK);
@@ -352,15 +349,10 @@ void http_cancel_group(struct http *http, const void *group)
 	pthread_mutex_lock(&http->lock);
 	vec_push(&http->to_cancel, group);
 	TAILQ_FOREACH(job, &http->arrived, link)
-		if (!group || job->request.group == group)
+		if (job->request.group == group)
 			mark_cancelled(job);
 	curl_multi_wakeup(http->multi);
 	pthread_mutex_unlock(&http->lock);
-}
-
-void http_cancel_queued(struct http *http)
-{
-	http_cancel_group(http, NULL);
 }
 
 struct waiter {

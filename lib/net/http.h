@@ -8,6 +8,7 @@
 
 #include "core/buf.h"
 #include "core/terms.h"
+#include "net/header.h"
 
 #define HTTP_MAX_HOPS 20
 #define HTTP_DEFAULT_MAX_BYTES ((size_t)32 << 20)
@@ -84,11 +85,12 @@ struct http_reply {
 	struct buf headers; /* its "Name: value\n" lines */
 	struct buf body;    /* the caller may take it over */
 	bool cut;	    /* we chose not to read all of the body */
-	VEC(char *) hops;   /* the URLs that led to `url` */
-	double seconds;	    /* what counted towards the timeout */
-	bool is_private;    /* some hop is not known to have been public */
+	struct buf hops; /* the URLs that led to `url`, each with a newline */
+	double seconds;	 /* what counted towards the timeout */
+	bool is_private; /* some hop is not known to have been public */
 
 	/* The client's own. */
+	int hop_count;
 	struct curl_slist *cookies;
 	size_t ration;
 	bool is_handed_over;
@@ -111,16 +113,16 @@ void http_start(struct http *http, const struct http_request *request,
 struct http_reply *http_perform(struct http *http,
 				const struct http_request *request);
 
-/* Ends the requests made so far that are not under way, as STATE_UNKNOWN. */
-void http_cancel_queued(struct http *http);
-
-/* The same for those of one group, under way or not. */
+/* Ends the requests of a group that were made so far, as STATE_UNKNOWN. */
 void http_cancel_group(struct http *http, const void *group);
 
 void http_reply_free(struct http_reply *reply);
 
-/* Borrows the first value of a header; `ptr` is NULL where it is missing. */
-struct str http_header(const struct http_reply *reply, const char *name);
+static inline struct str http_header(const struct http_reply *reply,
+				     const char *name)
+{
+	return header_value(buf_str(&reply->headers), name);
+}
 
 /* The seconds that Retry-After asks for, or -1. */
 double http_retry_after(const struct http_reply *reply);

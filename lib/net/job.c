@@ -29,23 +29,26 @@ static bool aim(struct job *job, struct str text)
 			job_fail(job, state, "%s", why);
 		return false;
 	}
-	if (job->reply->url)
-		vec_push(&job->reply->hops, job->reply->url);
+	if (job->reply->url) {
+		buf_printf(&job->reply->hops, "%s\n", job->reply->url);
+		job->reply->hop_count++;
+		free(job->reply->url);
+	}
 	job->reply->url = str_dup(str_of(next.text));
 	url_release(&job->url);
 	job->url = next;
 	job->proxy = proxy_for(&next);
-	if (job->reply->hops.len > HTTP_MAX_HOPS)
+	if (job->reply->hop_count > HTTP_MAX_HOPS)
 		job_fail(job, STATE_REDIRECT_LOOP, "more than %d redirects",
 			 HTTP_MAX_HOPS);
-	return job->reply->hops.len <= HTTP_MAX_HOPS;
+	return job->reply->hop_count <= HTTP_MAX_HOPS;
 }
 
 static void carry_on(struct http_reply *reply, const struct http_reply *before)
 {
-	for (size_t i = 0; i < before->hops.len; i++)
-		vec_push(&reply->hops, str_dup(str_of(before->hops.at[i])));
-	vec_push(&reply->hops, str_dup(str_of(before->url)));
+	reply->url = str_dup(str_of(before->url));
+	buf_add(&reply->hops, buf_str(&before->hops));
+	reply->hop_count = before->hop_count;
 	reply->is_private = before->is_private;
 	for (struct curl_slist *each = before->cookies; each; each = each->next)
 		reply->cookies = curl_slist_append(reply->cookies, each->data);
@@ -66,7 +69,6 @@ struct job *job_new(const struct http_request *request, http_done *done,
 		    void *context)
 {
 	struct job *job = xcalloc(1, sizeof(*job));
-	const char *why;
 
 	job->request = *request;
 	if (!request->max_bytes)
@@ -88,7 +90,7 @@ struct job *job_new(const struct http_request *request, http_done *done,
 	if (!aim(job, str_of(request->url)) && !job->reply->url)
 		job->reply->url = str_dup(str_of(request->url));
 	if (job->headers)
-		url_parse(&job->origin, NULL, str_of(request->url), &why);
+		url_parse(&job->origin, NULL, str_of(request->url), NULL);
 	return job;
 }
 
@@ -105,7 +107,7 @@ void jobs_take_group(struct jobs *jobs, const void *group, struct jobs *out)
 {
 	for (struct job *job = TAILQ_FIRST(jobs), *next; job; job = next) {
 		next = TAILQ_NEXT(job, link);
-		if (!group || job->request.group == group) {
+		if (job->request.group == group) {
 			TAILQ_REMOVE(jobs, job, link);
 			TAILQ_INSERT_TAIL(out, job, link);
 		}

@@ -34,6 +34,7 @@ struct job {
 	/* The attempt's. */
 	CURL *easy; /* NULL until the host has been looked up */
 	struct curl_slist *sent_headers, *pinned;
+	CURLSH *names;
 	struct decoder *decoder;
 	enum decoding decoding;
 	char error[CURL_ERROR_SIZE];
@@ -55,7 +56,7 @@ struct job *job_new(const struct http_request *request, http_done *done,
 /* Takes the first job off a list; NULL if there is none. */
 struct job *jobs_pop(struct jobs *jobs);
 
-/* Moves the jobs of a group, or all for NULL, to the end of `out`. */
+/* Moves the jobs of a group to the end of `out`. */
 void jobs_take_group(struct jobs *jobs, const void *group, struct jobs *out);
 
 /* Hands over the reply, and frees the job. */

@@ -6,7 +6,7 @@
 #include "core/clock.h"
 #include "core/pool.h"
 
-/* Guards `done` and `holders`, for a thread may outlive its client. */
+/* Guards `holders`, for a thread may outlive its client. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void add_address(struct lookup *lookup, struct address address)
@@ -61,15 +61,6 @@ struct lookup *lookup_start(const char *host, CURLM *to_wake)
 	};
 	pthread_detach(thread_start(resolve, lookup));
 	return lookup;
-}
-
-bool lookup_is_done(const struct lookup *lookup)
-{
-	pthread_mutex_lock(&lock);
-	bool done = lookup->done;
-
-	pthread_mutex_unlock(&lock);
-	return done;
 }
 
 void lookup_release(struct lookup *lookup)

@@ -7,10 +7,11 @@
 #define CITE_NET_LOOKUP_H
 
 #include <curl/curl.h>
+#include <stdatomic.h>
 
 #include "net/address.h"
 
-/* Read the results only once lookup_is_done(). */
+/* Read the results only once it is `done`. */
 struct lookup {
 	int error; /* as from getaddrinfo(3) */
 	VEC(struct address) addresses;
@@ -20,7 +21,7 @@ struct lookup {
 
 	char *host;
 	CURLM *to_wake;
-	bool done;
+	atomic_bool done;
 	int holders;
 };
 
@@ -29,7 +30,6 @@ struct lookup *lookup_literal(const char *host);
 
 /* Wakes `to_wake` when it is done, unless it has been released by then. */
 struct lookup *lookup_start(const char *host, CURLM *to_wake);
-bool lookup_is_done(const struct lookup *lookup);
 
 /* Never waits. `lookup` may be NULL. */
 void lookup_release(struct lookup *lookup);

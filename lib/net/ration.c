@@ -2,8 +2,8 @@
 
 #include <stdatomic.h>
 
-#define SHARE_BYTES ((size_t)64 << 20)
-#define BACKLOG_BYTES ((size_t)32 << 20)
+#define SHARE_BYTES ((size_t)48 << 20)
+#define BACKLOG_BYTES ((size_t)16 << 20)
 #define LARGE_BYTES ((size_t)1 << 20)
 
 /* They belong to the process, since a reply may outlive its client. */

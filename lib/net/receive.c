@@ -3,7 +3,7 @@
 #include "net/ration.h"
 
 #define SNIFF_BYTES 1024
-#define MAX_HEADER_BYTES ((size_t)1 << 20)
+#define MAX_HEADER_BYTES ((size_t)256 << 10)
 
 size_t receive_header(void *bytes, size_t one, size_t size, void *argument)
 {

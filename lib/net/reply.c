@@ -8,26 +8,13 @@ void http_reply_free(struct http_reply *reply)
 {
 	if (!reply)
 		return;
-	for (size_t i = 0; i < reply->hops.len; i++)
-		free(reply->hops.at[i]);
-	vec_release(&reply->hops);
+	buf_release(&reply->hops);
 	ration_return(reply);
 	curl_slist_free_all(reply->cookies);
 	buf_release(&reply->headers);
 	buf_release(&reply->body);
 	free(reply->url);
 	free(reply);
-}
-
-struct str http_header(const struct http_reply *reply, const char *name)
-{
-	for (struct str rest = buf_str(&reply->headers); rest.len;) {
-		struct str line = str_cut(&rest, '\n');
-
-		if (str_is_nocase(str_cut(&line, ':'), name))
-			return str_trim(line);
-	}
-	return (struct str){0};
 }
 
 double http_retry_after(const struct http_reply *reply)

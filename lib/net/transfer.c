@@ -62,16 +62,22 @@ static bool admit(struct job *job, const struct lookup *lookup)
 	return false;
 }
 
-/* Has libcurl use the addresses that we found. An IPv6 literal needs none. */
+/*
+ * Has libcurl use the addresses that we found. They go into a cache of their
+ * own, since it would walk a common one at the end of every transfer.
+ */
 static void pin_addresses(struct job *job, const struct lookup *lookup)
 {
 	struct buf entry = {0};
 
-	buf_printf(&entry, "+%s:%ld", job->url.host, job->url.port);
+	buf_printf(&entry, "%s:%ld", job->url.host, job->url.port);
 	for (size_t i = 0; i < lookup->addresses.len; i++) {
 		buf_putc(&entry, i ? ',' : ':');
 		address_format(&lookup->addresses.at[i], &entry);
 	}
+	job->names = curl_share_init();
+	curl_share_setopt(job->names, CURLSHOPT_SHARE, CURL_LOCK_DATA_DNS);
+	curl_easy_setopt(job->easy, CURLOPT_SHARE, job->names);
 	job->pinned = curl_slist_append(NULL, buf_cstr(&entry));
 	curl_easy_setopt(job->easy, CURLOPT_RESOLVE, job->pinned);
 	buf_release(&entry);
@@ -204,7 +210,6 @@ static enum link_state state_of_code(CURLcode code)
 	case CURLE_URL_MALFORMAT:
 		return STATE_BAD_URL;
 	case CURLE_COULDNT_RESOLVE_HOST:
-
 	case CURLE_FAILED_INIT:
 	case CURLE_SSL_CACERT_BADFILE:
 		return STATE_NO_NETWORK;
@@ -293,10 +298,12 @@ void transfer_end(struct job *job, CURLcode code)
 	curl_slist_free_all(reply->cookies);
 	curl_easy_getinfo(job->easy, CURLINFO_COOKIELIST, &reply->cookies);
 	curl_easy_cleanup(job->easy);
+	curl_share_cleanup(job->names);
 	curl_slist_free_all(job->sent_headers);
 	curl_slist_free_all(job->pinned);
 	decoder_free(job->decoder);
 	job->decoder = NULL;
 	job->easy = NULL;
+	job->names = NULL;
 	job->sent_headers = job->pinned = NULL;
 }

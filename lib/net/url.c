@@ -3,6 +3,8 @@
 #include <curl/curl.h>
 #include <locale.h>
 
+#include "text/wordlist.h"
+
 static size_t span_until(struct str text, size_t at, const char *stops)
 {
 	while (at < text.len && !(text.ptr[at] && strchr(stops, text.ptr[at])))
@@ -22,6 +24,31 @@ static struct str scheme_of(struct str text)
 		ascii_is_alpha(str_at(text, 0)) && str_at(text, end) == ':';
 
 	return str_slice(text, 0, found ? end : 0);
+}
+
+/* "example.org" or "example.org/a", but not "notes.md" or "../a". */
+static bool starts_with_host(struct str text)
+{
+	struct str host = str_slice(text, 0, span_until(text, 0, "/?:"));
+	struct str last = host;
+
+	while (str_find(last, STR(".")) != NOT_FOUND)
+		str_cut(&last, '.');
+	if (!ascii_is_alnum(str_at(host, 0)) || last.len == host.len ||
+	    !ascii_is_alpha(str_at(last, 0)))
+		return false;
+	return host.len < text.len || str_starts_nocase(host, "www.") ||
+	       !wordlist_has("|csv|docx|htm|html|json|md|pdf|txt|xlsx|", last);
+}
+
+/* What a person leaves out before `*text`, which loses any "doi:". */
+static const char *implied_start(struct str *text)
+{
+	if (str_starts_nocase(*text, "doi:"))
+		*text = str_trim(str_from(*text, strlen("doi:")));
+	if (str_starts(*text, "10.") && span_until(*text, 3, "./:") >= 7)
+		return "https://doi.org/";
+	return starts_with_host(*text) ? "https://" : "";
 }
 
 static bool is_sendable(char c)
@@ -142,11 +169,13 @@ enum link_state url_parse(struct url *url, const char *base, struct str text,
 	*url = (struct url){0};
 	text = str_trim(text);
 	text = str_cut(&text, '#');
+	const char *start = base ? "" : implied_start(&text);
 	struct str scheme = scheme_of(text);
 
 	if (scheme.len && !str_is_nocase(scheme, "http") &&
 	    !str_is_nocase(scheme, "https")) {
-		*why = "only http and https addresses are fetched";
+		if (why)
+			*why = "only http and https addresses are fetched";
 		return STATE_NOT_ALLOWED;
 	}
 
@@ -154,8 +183,7 @@ enum link_state url_parse(struct url *url, const char *base, struct str text,
 	CURLU *parsed = curl_url();
 	CURLUcode code = CURLUE_OK;
 
-	if (!base && str_starts_nocase(text, "www."))
-		buf_puts(&sendable, "https://");
+	buf_puts(&sendable, start);
 	add_sendable(&sendable, text, base != NULL);
 	if (strlen(buf_cstr(&sendable)) < sendable.len)
 		code = CURLUE_BAD_HOSTNAME;
@@ -170,7 +198,8 @@ enum link_state url_parse(struct url *url, const char *base, struct str text,
 		take_parts(url, parsed);
 	curl_url_cleanup(parsed);
 	buf_release(&sendable);
-	*why = curl_url_strerror(code);
+	if (why)
+		*why = curl_url_strerror(code);
 	return code ? STATE_BAD_URL : STATE_OK;
 }
 
@@ -185,9 +214,8 @@ char *url_key(struct str text)
 {
 	struct url url;
 	struct buf key = {0};
-	const char *why;
 
-	if (url_parse(&url, NULL, text, &why) == STATE_OK)
+	if (url_parse(&url, NULL, text, NULL) == STATE_OK)
 		text = str_of(url.text);
 	text = str_trim(text);
 	/* A NUL would cut a bad address down to a good one. */

@@ -14,9 +14,10 @@ struct url {
 };
 
 /*
- * Reads `text`, relative to `base` unless that is NULL. Bytes that cannot be
- * sent are encoded, and existing escapes are left alone. Returns STATE_OK, or
- * STATE_BAD_URL or STATE_NOT_ALLOWED with `*why` set to a constant.
+ * Reads `text`, relative to `base`. With a NULL base, "example.org/a" and a DOI
+ * mean what they do to a person. Bytes that cannot be sent are encoded, and
+ * existing escapes are left alone. Returns STATE_OK, or STATE_BAD_URL or
+ * STATE_NOT_ALLOWED with `*why`, unless that is NULL, set to a constant.
  */
 enum link_state url_parse(struct url *url, const char *base, struct str text,
 			  const char **why);

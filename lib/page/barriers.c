@@ -1,6 +1,6 @@
 /* What stands before a page that may well exist. */
+#include "net/header.h"
 #include "page/evidence.h"
-#include "page/media.h"
 #include "page/route.h"
 
 static const char *challenger_by_header(const struct evidence *e)
@@ -19,8 +19,7 @@ static const char *challenger_by_header(const struct evidence *e)
 	int status = e->response->status;
 
 	for (size_t i = 0; i < COUNT(challenges); i++)
-		if (header_value(e->response->headers,
-				 str_of(challenges[i].header))
+		if (header_value(e->response->headers, challenges[i].header)
 			    .len &&
 		    (!challenges[i].on_content_too || status == 403 ||
 		     status == 429))

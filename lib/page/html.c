@@ -1,17 +1,21 @@
 #include "page/html.h"
 
-#include "core/scan.h"
+#include <pthread.h>
+
+#include "net/header.h"
 #include "page/content.h"
 #include "page/extent.h"
 #include "page/hints.h"
 #include "page/linked.h"
-#include "page/media.h"
 #include "page/metadata.h"
 #include "page/route.h"
 #include "page/walls.h"
 
 /* A page with text of its own that waits longer is there to be read. */
 #define MAX_REFRESH_SECONDS 5
+
+/* Larger pages take turns, since reading one takes thrice its size. */
+#define HUGE_BYTES (8 << 20)
 
 /* Of prose. */
 #define STUB_BYTES 300
@@ -131,7 +135,7 @@ static char *refresh_target(const struct document *doc)
 	double seconds = 0;
 
 	if (!refresh.len)
-		refresh = header_value(doc->response->headers, STR("refresh"));
+		refresh = header_value(doc->response->headers, "refresh");
 	if (!refresh.len)
 		return NULL;
 	char *target = resolve(doc, refresh, &seconds);
@@ -292,10 +296,14 @@ static void judge(struct document *doc, struct page *page)
 void html_read(const struct page_response *response, struct str html,
 	       struct page *page)
 {
+	static pthread_mutex_t reading_huge = PTHREAD_MUTEX_INITIALIZER;
 	struct document doc = {response};
 
+	if (html.len > HUGE_BYTES)
+		pthread_mutex_lock(&reading_huge);
 	sift(html, &doc.sifted);
 	layout_build(&doc.sifted, &doc.layout);
+	buf_release(&doc.sifted.skeleton);
 	for (size_t i = 0; i < doc.layout.boxes.len; i++)
 		doc.hints |= doc.layout.boxes.at[i].hints;
 	doc.content = content_choose(&doc.layout, is_thread(&doc));
@@ -312,4 +320,6 @@ void html_read(const struct page_response *response, struct str html,
 	buf_release(&doc.aside);
 	layout_release(&doc.layout);
 	sifted_release(&doc.sifted);
+	if (html.len > HUGE_BYTES)
+		pthread_mutex_unlock(&reading_huge);
 }

@@ -11,7 +11,7 @@ static const struct {
 } signatures[] = {
 	{"\x89PNG", "image/png"},
 	{"\xff\xd8\xff", "image/jpeg"},
-
+	{"bplist00", "application/x-webarchive"},
 	{"PK\x03\x04", "application/zip"},
 	{"\x1f\x8b", "application/gzip"},
 	{"\x28\xb5\x2f\xfd", "application/zstd"},
@@ -39,19 +39,6 @@ static const struct {
 	{"markdown", FORMAT_MARKDOWN},
 	{"text/plain", FORMAT_PLAIN},
 };
-
-struct str header_value(struct str headers, struct str name)
-{
-	struct str value = {0};
-
-	while (headers.len) {
-		struct str line = str_cut(&headers, '\n');
-
-		if (str_equal_nocase(str_cut(&line, ':'), name))
-			value = str_trim(line);
-	}
-	return value;
-}
 
 static enum format format_named(struct str type)
 {

@@ -23,7 +23,4 @@ struct media {
 /* Decides by the leading bytes, then by the Content-Type header's value. */
 struct media media_of(struct str content_type, struct str body);
 
-/* The value of the last header of this name; `ptr` is NULL for none. */
-struct str header_value(struct str headers, struct str name);
-
 #endif

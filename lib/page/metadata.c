@@ -55,18 +55,19 @@ static char *title_of(const struct sifted *sifted, struct str headline)
 
 static void add_author(struct page *page, struct str html)
 {
-	if (html.len > MAX_NAME_BYTES || page->authors.len == MAX_AUTHORS ||
-	    str_starts(html, "http"))
+	struct str known = buf_str(&page->authors);
+
+	if (html.len > MAX_NAME_BYTES || str_starts(html, "http"))
 		return;
 	char *name = layout_phrase(html);
 	bool is_new = name != NULL;
 
-	for (size_t i = 0; i < page->authors.len && is_new; i++)
-		is_new = strcmp(page->authors.at[i], name) != 0;
+	for (size_t count = 1; known.len && is_new; count++)
+		is_new = count < MAX_AUTHORS &&
+			 !str_is(str_cut(&known, '\n'), name);
 	if (is_new)
-		vec_push(&page->authors, name);
-	else
-		free(name);
+		buf_printf(&page->authors, "%s\n", name);
+	free(name);
 }
 
 /* `raw` is a name or a person. */

@@ -1,6 +1,7 @@
 #include "page/page.h"
 
 #include "core/utf8.h"
+#include "net/header.h"
 #include "page/charset.h"
 #include "page/extent.h"
 #include "page/html.h"
@@ -91,9 +92,7 @@ static char *media_type_name(struct str type)
 
 static void forget_content(struct page *page)
 {
-	for (size_t i = 0; i < page->authors.len; i++)
-		free(page->authors.at[i]);
-	vec_release(&page->authors);
+	buf_release(&page->authors);
 	vec_release(&page->page_starts);
 	buf_release(&page->text);
 	free(page->title);
@@ -128,7 +127,7 @@ void page_read(const struct page_response *response, struct page *page)
 	struct str content_type =
 		response->rendered
 			? STR("text/html")
-			: header_value(response->headers, STR("content-type"));
+			: header_value(response->headers, "content-type");
 	struct media media = media_of(content_type, response->body);
 	struct buf scratch = {0};
 
@@ -160,8 +159,8 @@ void page_release(struct page *page)
 
 bool page_is_unreadable(struct str headers, struct str start)
 {
-	return media_of(header_value(headers, STR("content-type")), start)
-		       .format == FORMAT_BINARY;
+	return media_of(header_value(headers, "content-type"), start).format ==
+	       FORMAT_BINARY;
 }
 
 size_t page_number_at(const struct page *page, size_t offset)

@@ -17,7 +17,7 @@ struct page_response {
 	struct str body;      /* with any content encoding undone */
 	bool cut;	      /* the body stops at our byte cap */
 	bool rendered;	      /* the body is a browser's DOM, in UTF-8 */
-	double seconds;	      /* allowed to pdftotext; 0 for a default */
+	double seconds;	      /* allowed to pdftotext */
 };
 
 /* Owns all its parts. A string is terminated, or NULL where there is none. */
@@ -35,8 +35,8 @@ struct page {
 
 	char *media_type;
 	char *title;
-	char *date; /* of publication: YYYY, YYYY-MM or YYYY-MM-DD */
-	VEC(char *) authors;
+	char *date;	    /* of publication: YYYY, YYYY-MM or YYYY-MM-DD */
+	struct buf authors; /* each with a newline */
 
 	/*
 	 * Absolute addresses. `redirect` is where a stub moves on to, and the

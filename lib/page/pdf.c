@@ -4,8 +4,8 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,10 +18,10 @@
 #include "page/metadata.h"
 #include "page/plain.h"
 
-#define DEFAULT_SECONDS 30
 #define MAX_OUTPUT_BYTES (16 << 20)
 #define MAX_CHILD_MEMORY (1L << 30)
 #define READ_BYTES 65536
+#define EXEC_FAILED 127
 
 /* With fewer, the text is a scan's page numbers or its library's stamp. */
 #define MIN_LETTERS_A_PAGE 5
@@ -31,36 +31,34 @@ enum ending {
 	ENDING_REFUSED, /* the file is damaged or locked */
 	ENDING_TOO_LONG,
 	ENDING_TOO_SLOW,
-	ENDING_NOT_RUN, /* with errno set */
+	ENDING_MISSING,
+	ENDING_NOT_RUN,
 };
 
-static int spawn(pid_t *child, int input, int output)
-{
-	static const char *const command[] = {"pdftotext", "-q",    "-htmlmeta",
-					      "-enc",	   "UTF-8", "-",
-					      "-",	   NULL};
-	posix_spawn_file_actions_t actions;
-
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null",
-					 O_WRONLY, 0);
-	int error = posix_spawnp(child, command[0], &actions, NULL,
-				 (char *const *)command, environ);
-
-	posix_spawn_file_actions_destroy(&actions);
-	return error;
-}
-
-/* These hold even if we are killed first. */
-static void set_limits(pid_t child, double seconds)
+/* posix_spawn(3) could not have the child die with us. */
+static _Noreturn void become_pdftotext(int input, int output, pid_t parent)
 {
 	struct rlimit memory = {MAX_CHILD_MEMORY, MAX_CHILD_MEMORY};
-	struct rlimit processor = {(rlim_t)seconds + 2, (rlim_t)seconds + 2};
 
-	prlimit(child, RLIMIT_AS, &memory, NULL);
-	prlimit(child, RLIMIT_CPU, &processor, NULL);
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	setrlimit(RLIMIT_AS, &memory);
+	if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 &&
+	    dup2(output, STDOUT_FILENO) >= 0 &&
+	    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO) >= 0)
+		execlp("pdftotext", "pdftotext", "-q", "-htmlmeta", "-enc",
+		       "UTF-8", "-", "-", (char *)NULL);
+	_exit(EXEC_FAILED);
+}
+
+static pid_t spawn(int input, int output)
+{
+	pid_t parent = getpid();
+	/* NOLINTNEXTLINE(*.vfork): fork(2) takes longer than a short PDF. */
+	pid_t child = vfork();
+
+	if (child == 0) /* NOLINTNEXTLINE(*.Vfork): it only calls the kernel. */
+		become_pdftotext(input, output, parent);
+	return child;
 }
 
 static enum ending collect(int fd, double seconds, struct buf *out)
@@ -85,45 +83,28 @@ static enum ending collect(int fd, double seconds, struct buf *out)
 	return ENDING_TOO_LONG;
 }
 
-static enum ending convert(int input, double seconds, struct buf *out)
+static enum ending convert(struct str pdf, double seconds, struct buf *out)
 {
-	int ends[2], status = 0;
-	pid_t child;
-
-	if (pipe2(ends, O_CLOEXEC) != 0)
-		return ENDING_NOT_RUN;
-	int error = spawn(&child, input, ends[1]);
+	int input = memfd_create("pdf", MFD_CLOEXEC), ends[2] = {-1, -1};
+	bool ready = input >= 0 && file_write_all(input, pdf) &&
+		     lseek(input, 0, SEEK_SET) == 0 && !pipe2(ends, O_CLOEXEC);
+	pid_t child = ready ? spawn(input, ends[1]) : -1;
 	enum ending ending = ENDING_NOT_RUN;
+	int status = 0;
 
+	close(input);
 	close(ends[1]);
-	if (!error) {
-		set_limits(child, seconds);
+	if (child > 0) {
 		ending = collect(ends[0], seconds, out);
 		if (ending != ENDING_WHOLE)
 			kill(child, SIGKILL);
-		while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-			;
+		TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
 	}
 	close(ends[0]);
-	errno = error;
-	return ending == ENDING_WHOLE && status ? ENDING_REFUSED : ending;
-}
-
-static enum ending run_pdftotext(struct str pdf, double seconds,
-				 struct buf *out)
-{
-	int input = memfd_create("pdf", MFD_CLOEXEC);
-	enum ending ending = ENDING_NOT_RUN;
-
-	if (input < 0)
+	if (ending != ENDING_WHOLE || !status)
 		return ending;
-	if (file_write_all(input, pdf) && lseek(input, 0, SEEK_SET) == 0)
-		ending = convert(input, seconds, out);
-	int error = errno;
-
-	close(input);
-	errno = error;
-	return ending;
+	return WEXITSTATUS(status) == EXEC_FAILED ? ENDING_MISSING
+						  : ENDING_REFUSED;
 }
 
 /* pdftotext wraps the text, unescaped, in a page that has the metadata. */
@@ -165,37 +146,36 @@ static bool is_usable(const struct page *page)
 	       letters >= MIN(page->page_starts.len, 40) * MIN_LETTERS_A_PAGE;
 }
 
-static char *cause_of_no_text(enum ending ending, int error, bool cut)
+static const char *cause_of_no_text(enum ending ending, bool cut)
 {
-	if (ending == ENDING_NOT_RUN && error == ENOENT)
-		return xasprintf("reading a PDF needs pdftotext, from the "
-				 "package poppler-utils");
+	if (ending == ENDING_MISSING)
+		return "reading a PDF needs pdftotext, from the package "
+		       "poppler-utils";
 	if (ending == ENDING_NOT_RUN)
-		return xasprintf("cannot run pdftotext: %s", strerror(error));
+		return "cannot run pdftotext: out of memory, processes or "
+		       "file descriptors";
 	if (ending == ENDING_TOO_SLOW)
-		return xasprintf("pdftotext gave no text in the time allowed");
+		return "pdftotext gave no text in the time allowed";
 	if (cut)
-		return xasprintf("the PDF is over the size limit");
+		return "the PDF is over the size limit";
 	if (ending == ENDING_REFUSED)
-		return xasprintf("the PDF is damaged or needs a password");
-	return xasprintf("the PDF has no usable text layer, as with a scan");
+		return "the PDF is damaged or needs a password";
+	return "the PDF has no usable text layer, as with a scan";
 }
 
 void pdf_read(const struct page_response *response, struct page *page)
 {
 	struct buf output = {0}, scratch = {0};
-	enum ending ending = run_pdftotext(
-		response->body,
-		response->seconds > 0 ? response->seconds : DEFAULT_SECONDS,
-		&output);
-	int error = errno;
+	enum ending ending =
+		convert(response->body, response->seconds, &output);
 
 	take_output(charset_decode(buf_str(&output), STR(""), &scratch), page);
 	page->our_fault = ending >= ENDING_TOO_SLOW;
 	if (!is_usable(page)) {
 		page->state =
 			page->our_fault ? STATE_UNCONFIRMED : STATE_NO_TEXT;
-		page->detail = cause_of_no_text(ending, error, response->cut);
+		page->detail = str_dup(
+			str_of(cause_of_no_text(ending, response->cut)));
 	} else if (ending != ENDING_WHOLE) {
 		page->partial = "byte_cap";
 	}

@@ -52,6 +52,7 @@ static void send_request(struct http *http, struct record *record)
 		.headers = headers,
 		.range_from = (uint64_t)record_number(record, "from", 0),
 		.allow_private = true,
+		.group = stream,
 		.not_before =
 			clock_seconds() + record_number(record, "delay", 0),
 		.stall_timeout = record_number(record, "stall", 0),
@@ -89,7 +90,7 @@ int main(int argc, char **argv)
 			continue;
 		}
 		if (record_has(record, "cancel"))
-			http_cancel_queued(http);
+			http_cancel_group(http, stream);
 		classify(record);
 		stream_finish(stream, record);
 	}
