@@ -68,8 +68,7 @@ static struct judge *open_local(const char *model)
 
 static struct judge *open_remote(void)
 {
-	struct judge *judge =
-		remote_judge_open(judge_name, &remote, &llm_settings);
+	struct judge *judge = remote_judge_open(judge_name, &remote);
 	struct band doubtful;
 
 	if (!judge)

@@ -1,7 +1,6 @@
 #include "judge/consult.h"
 
 #include "judge/answer.h"
-#include "llm/chat.h"
 
 #define MAX_ASKS 3
 /* What each further claim adds to the limit of a reply. */
@@ -20,8 +19,9 @@ static struct digest cache_key(const struct consultant *consultant,
 	prompt_message(&message, inquiry->task, inquiry->question, 1);
 
 	struct digest key = DIGEST(
-		str_of(provider->base_url), str_of(provider->chat_path),
-		str_of(provider->model), str_of(consultant->settings->effort),
+		str_of(provider->base_url),
+		str_of(provider->protocol->chat_path), str_of(provider->model),
+		str_of(consultant->settings->effort),
 		buf_str(&consultant->prompts.system[inquiry->task]),
 		buf_str(&message));
 
@@ -139,8 +139,7 @@ void consult_together(struct consultant *consultant, struct inquiry *inquiries,
 			      llm_usage_take(&reply.usage, count - i));
 		if (answered)
 			take_answer(consultant, inquiry,
-				    prompt_answer_for(answer, i, count),
-				    FLAW_NONE);
+				    prompt_answer_for(answer, i), FLAW_NONE);
 		else if (reply.outcome == LLM_DRY_RUN)
 			inquiry->settled = true;
 		else if (reply.outcome == LLM_FAILED)
@@ -176,8 +175,13 @@ static bool ask_once(struct consultant *consultant, struct inquiry *inquiry,
 {
 	llm_chat(consultant->llm, chat, reply);
 	llm_usage_add(&inquiry->judgment->usage, reply->usage);
+
+	bool is_no_answer = reply->outcome == LLM_REFUSED ||
+			    reply->outcome == LLM_FILTERED ||
+			    reply->outcome == LLM_CUT_OFF;
+
 	/* The same request at temperature 0 would get the same answer. */
-	if (reply->outcome == LLM_REFUSED || reply->outcome == LLM_CUT_OFF)
+	if (is_no_answer)
 		chat->repeatable = false;
 	if (reply->outcome == LLM_CUT_OFF &&
 	    chat->reply_tokens < MAX_REPLY_TOKENS)
@@ -186,8 +190,7 @@ static bool ask_once(struct consultant *consultant, struct inquiry *inquiry,
 	if (reply->outcome == LLM_DRY_RUN)
 		advance(consultant, inquiry);
 	if (reply->outcome != LLM_OK)
-		return reply->outcome == LLM_REFUSED ||
-		       reply->outcome == LLM_CUT_OFF;
+		return is_no_answer;
 
 	enum flaw flaw = take_or_correct(consultant, inquiry, chat,
 					 buf_str(&reply->text), tolerated);
@@ -219,8 +222,7 @@ static void do_task(struct consultant *consultant, struct inquiry *inquiry)
 void consult_alone(struct consultant *consultant, struct inquiry *inquiry)
 {
 	for (;;) {
-		/* An equal pair may have been answered while this one waited.
-		 */
+		/* An equal pair may have been answered in the meantime. */
 		consult_cache(consultant, inquiry);
 		if (inquiry->settled)
 			return;

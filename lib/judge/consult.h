@@ -1,5 +1,4 @@
-/* Getting sound answers out of an LLM: the cache, the call, and asking again.
- */
+/* Getting sound answers out of an LLM: the cache, the call, asking again. */
 #ifndef CITE_JUDGE_CONSULT_H
 #define CITE_JUDGE_CONSULT_H
 

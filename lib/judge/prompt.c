@@ -13,24 +13,9 @@ EMBED(paper_instructions, "lib/judge/paper-prompt.txt")
 EMBED(paper_relevance_rubric, "lib/judge/paper-relevance.txt")
 EMBED(paper_support_rubric, "lib/judge/paper-support.txt")
 
-#define TEXT "{\"type\":\"string\"}"
-#define ONE_OF(words) "{\"type\":\"string\",\"enum\":[" words "]}"
-
-/* A model writes these in order, so each decision follows its grounds. */
-static const char properties[] =
-	"{\"relevant_reason\":" TEXT ","
-	"\"relevant\":" ONE_OF(
-		"\"yes\",\"no\"") ","
-				  "\"quotes\":{\"type\":\"array\","
-				  "\"items\":" TEXT "},"
-				  "\"reason\":" TEXT ","
-				  "\"verdict\":" ONE_OF(
-					  "\"supported\",\"partial\","
-					  "\"contradicted\","
-					  "\"absent\",\"not_a_claim\","
-					  "\"unreadable\"") "}";
-static const char paper_properties[] =
-	"{\"explanation\":" TEXT ",\"score\":" ONE_OF("\"1\",\"0\"") "}";
+/* A model writes the members in order, so each decision follows its grounds. */
+EMBED(properties, "lib/judge/answer.json")
+EMBED(paper_properties, "lib/judge/paper-answer.json")
 
 static void add_rubric(struct buf *out, const char *name, const char *path,
 		       struct str built_in)
@@ -87,10 +72,8 @@ void prompt_message(struct buf *out, enum task task,
 	wording_add_member(out, "text", questions->source);
 	buf_putc(out, '}');
 	for (size_t i = 0; i < count; i++) {
-		struct claim_name name = claim_name(i);
-
 		if (count > 1)
-			buf_printf(out, ",\n\"%s\": {", name.text);
+			buf_printf(out, ",\n\"%s\": {", claim_name(i).text);
 		if (task == TASK_BOTH) {
 			wording_add_member(out, "reference",
 					   questions[i].reference);
@@ -107,19 +90,17 @@ void prompt_message(struct buf *out, enum task task,
 /* The strict form that both providers ask for. Consumes `members`. */
 static jv object_schema(jv members)
 {
-	jv schema = jv_object();
+	jv required = jv_keys_unsorted(jv_copy(members));
 
-	json_set(&schema, "type", jv_string("object"));
-	json_set(&schema, "properties", jv_copy(members));
-	json_set(&schema, "required", jv_keys_unsorted(members));
-	json_set(&schema, "additionalProperties", jv_false());
-	return schema;
+	return JSON_OBJECT({"type", jv_string("object")},
+			   {"properties", members}, {"required", required},
+			   {"additionalProperties", jv_false()});
 }
 
 jv prompt_schema(enum task task, size_t count)
 {
-	jv one = object_schema(
-		jv_parse(task == TASK_BOTH ? properties : paper_properties));
+	jv one = object_schema(json_parse(
+		task == TASK_BOTH ? properties() : paper_properties()));
 
 	if (count == 1)
 		return one;
@@ -127,18 +108,13 @@ jv prompt_schema(enum task task, size_t count)
 	/* Named members, as no provider enforces the length of a list. */
 	jv members = jv_object();
 
-	for (size_t i = 0; i < count; i++) {
-		struct claim_name name = claim_name(i);
-
-		json_set(&members, name.text, jv_copy(one));
-	}
+	for (size_t i = 0; i < count; i++)
+		json_set(&members, claim_name(i).text, jv_copy(one));
 	jv_free(one);
 	return object_schema(members);
 }
 
-jv prompt_answer_for(jv answer, size_t index, size_t count)
+jv prompt_answer_for(jv answer, size_t index)
 {
-	struct claim_name name = claim_name(index);
-
-	return count == 1 ? answer : json_at(answer, name.text);
+	return json_at(answer, claim_name(index).text);
 }

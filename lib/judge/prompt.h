@@ -34,7 +34,7 @@ void prompt_message(struct buf *out, enum task task,
 /* The schema of the answer to that, for the caller to free. */
 jv prompt_schema(enum task task, size_t count);
 
-/* Borrows the part of such an answer that is for one question. */
-jv prompt_answer_for(jv answer, size_t index, size_t count);
+/* Borrows the part of an answer to several questions that is for one. */
+jv prompt_answer_for(jv answer, size_t index);
 
 #endif

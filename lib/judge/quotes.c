@@ -45,23 +45,13 @@ static bool is_ignored(int32_t c)
 	       (kind >= UTF8PROC_CATEGORY_ZS && kind <= UTF8PROC_CATEGORY_CF);
 }
 
-static int32_t character_at(struct str text, size_t at)
-{
-	return at < text.len ? utf8_next(text, &at) : 0;
-}
-
-static int32_t character_before(struct str text, size_t at)
-{
-	return at ? utf8_previous(text, &at) : 0;
-}
-
 /* Of the dash at [start, end): "-5" and "3 - 5", but not "COVID-19". */
 static bool is_sign_or_range(struct str text, size_t start, size_t end)
 {
 	if (str_at(text, end) == ' ')
 		end++;
 	return ascii_is_digit(str_at(text, end)) &&
-	       !is_letter(character_before(text, start));
+	       !is_letter(utf8_before(text, start));
 }
 
 static void add_folded(struct quotable *out, int32_t c, size_t origin)
@@ -135,8 +125,8 @@ static bool begins_negation(struct str text, size_t at)
 
 static bool splits_token(struct str text, size_t at)
 {
-	int32_t before = character_before(text, at);
-	int32_t after = character_at(text, at);
+	int32_t before = utf8_before(text, at);
+	int32_t after = utf8_at(text, at);
 
 	return (ascii_is_digit(before) && ascii_is_digit(after)) ||
 	       (is_in_spaced_word(before) && is_in_spaced_word(after)) ||
@@ -147,7 +137,7 @@ static bool splits_token(struct str text, size_t at)
 /* A leading minus, or the first half of "non-toxic", changes the sense. */
 static bool follows_hyphen(struct str text, size_t at)
 {
-	int32_t before = character_before(text, at);
+	int32_t before = utf8_before(text, at);
 
 	return (before == '-' || before == MINUS_SIGN) &&
 	       str_at(text, at - 2) != '-';
@@ -161,8 +151,8 @@ static size_t finish_word(struct str text, size_t end)
 	if (str_starts(rest, "not") || str_starts(rest, "less") ||
 	    begins_negation(text, end + 1))
 		return end;
-	while (is_in_spaced_word(character_before(text, end)) &&
-	       is_in_spaced_word(character_at(text, end)))
+	while (is_in_spaced_word(utf8_before(text, end)) &&
+	       is_in_spaced_word(utf8_at(text, end)))
 		utf8_next(text, &end);
 	return end;
 }
@@ -198,14 +188,13 @@ static struct str find_folded(const struct quotable *source, struct str needle)
 static struct str widen(struct str text, struct str found, struct str quote)
 {
 	size_t start = (size_t)(found.ptr - text.ptr), end = start + found.len;
-	int32_t before = character_before(text, start);
-	int32_t after = character_at(text, end);
+	int32_t before = utf8_before(text, start);
+	int32_t after = utf8_at(text, end);
 
-	if (before > ' ' && is_ignored(before) &&
-	    is_ignored(character_at(quote, 0)))
+	if (before > ' ' && is_ignored(before) && is_ignored(utf8_at(quote, 0)))
 		utf8_previous(text, &start);
 	if (after > ' ' && is_ignored(after) &&
-	    is_ignored(character_before(quote, quote.len)))
+	    is_ignored(utf8_before(quote, quote.len)))
 		utf8_next(text, &end);
 	return str_slice(text, start, end);
 }

@@ -14,8 +14,7 @@
 struct quotable {
 	struct str text;
 	struct buf folded;
-	VEC(uint32_t)
-	origins; /* for each folded byte, its character's offset */
+	VEC(uint32_t) origins; /* each folded byte's offset in `text` */
 };
 
 /* Borrows `text`, which is under 4 GB. */

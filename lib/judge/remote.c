@@ -26,7 +26,6 @@ struct remote {
 	const char *name;
 	struct consultant consultant;
 	size_t batch_size;
-	bool dry_run;
 	struct pool *pool;
 	atomic_long asked, cached, failed;
 
@@ -193,12 +192,12 @@ static void report_totals(struct remote *remote)
 	long failed = remote->failed;
 	struct buf cost = {0};
 
-	if (remote->dry_run)
+	if (llm_settings.dry_run)
 		total.output_tokens = ANSWER_TOKENS * (asked - cached);
 	llm_usage_describe(&cost, total);
 	diag_note("%ld claim%s for the LLM, %ld from the cache; %s %s", asked,
 		  asked == 1 ? "" : "s", cached,
-		  remote->dry_run ? "would use" : "used", buf_cstr(&cost));
+		  llm_settings.dry_run ? "would use" : "used", buf_cstr(&cost));
 	if (failed)
 		diag_fail("%ld left without a verdict; pipe the output through "
 			  "again to finish",
@@ -222,10 +221,9 @@ static void close_judge(struct judge *judge)
 }
 
 struct judge *remote_judge_open(const char *name,
-				const struct remote_settings *settings,
-				const struct llm_settings *calls)
+				const struct remote_settings *settings)
 {
-	struct llm *llm = llm_open(name, calls);
+	struct llm *llm = llm_open(name);
 
 	if (!llm)
 		return NULL;
@@ -243,8 +241,7 @@ struct judge *remote_judge_open(const char *name,
 	remote->name = name;
 	remote->batch_size =
 		settings->paper ? 1 : (size_t)settings->claims_per_call;
-	remote->dry_run = calls->dry_run;
-	remote->pool = pool_new((size_t)calls->concurrency);
+	remote->pool = pool_new((size_t)llm_settings.concurrency);
 	pthread_mutex_init(&remote->lock, NULL);
 	pthread_cond_init(&remote->filled, NULL);
 	return &remote->judge;

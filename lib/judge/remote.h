@@ -17,11 +17,10 @@ struct remote_settings {
 };
 
 /*
- * NULL where `name` is not one for llm_open(). Borrows all three. Closing the
+ * NULL where `name` is not one for llm_open(). Borrows both. Closing the
  * judge gives its totals on standard error.
  */
 struct judge *remote_judge_open(const char *name,
-				const struct remote_settings *settings,
-				const struct llm_settings *calls);
+				const struct remote_settings *settings);
 
 #endif

@@ -1,6 +1,6 @@
-#include "llm/chat.h"
-
+/* One turn of a chat: the request, and the text and the ending of the reply. */
 #include "core/utf8.h"
+#include "llm/llm.h"
 
 #define MAX_QUOTED_CHARS 200
 #define SMALLEST_CONTEXT 2048
@@ -11,7 +11,7 @@ static const struct ending {
 	enum llm_outcome outcome;
 	const char *meaning;
 } endings[] = {
-	{"content_filter", LLM_REFUSED, "the provider withheld the answer"},
+	{"content_filter", LLM_FILTERED, "the provider withheld the answer"},
 	{"refusal", LLM_REFUSED, "the model refused"},
 	{"length", LLM_CUT_OFF, "the answer was cut off"},
 	{"max_tokens", LLM_CUT_OFF, "the answer was cut off"},
@@ -19,79 +19,20 @@ static const struct ending {
 	 "the answer was cut off at the end of the model's context"},
 };
 
-jv llm_message(const char *role, struct str text)
-{
-	return JV_OBJECT(jv_string("role"), jv_string(role),
-			 jv_string("content"), json_of_str(text));
-}
-
-static void add_openai(jv *body, const struct llm_chat *chat)
-{
-	jv messages = jv_copy(chat->messages);
-
-	if (chat->system.len)
-		messages = jv_array_concat(
-			JV_ARRAY(llm_message("system", chat->system)),
-			messages);
-	json_set(body, "messages", messages);
-	if (chat->effort)
-		json_set(body, "reasoning_effort", jv_string(chat->effort));
-	if (!jv_is_valid(chat->schema))
-		return;
-
-	jv named = jv_object(), format = jv_object();
-
-	json_set(&named, "name", jv_string("answer"));
-	json_set(&named, "strict", jv_true());
-	json_set(&named, "schema", jv_copy(chat->schema));
-	json_set(&format, "type", jv_string("json_schema"));
-	json_set(&format, "json_schema", named);
-	json_set(body, "response_format", format);
-}
-
-static void add_anthropic(jv *body, const struct llm_chat *chat)
-{
-	if (chat->system.len)
-		json_set(body, "system", json_of_str(chat->system));
-	json_set(body, "messages", jv_copy(chat->messages));
-	if (!chat->effort && !jv_is_valid(chat->schema))
-		return;
-
-	jv output = jv_object();
-
-	if (chat->effort)
-		json_set(&output, "effort", jv_string(chat->effort));
-	if (jv_is_valid(chat->schema)) {
-		jv format = jv_object();
-
-		json_set(&format, "type", jv_string("json_schema"));
-		json_set(&format, "schema", jv_copy(chat->schema));
-		json_set(&output, "format", format);
-	}
-	json_set(body, "output_config", output);
-}
-
-static const struct dialect {
-	void (*add_members)(jv *body, const struct llm_chat *chat);
-	const char *content, *ending; /* paths in the reply */
-} dialects[] = {
-	[LLM_OPENAI] = {add_openai, "choices.0.message.content",
-			"choices.0.finish_reason"},
-	[LLM_ANTHROPIC] = {add_anthropic, "content", "stop_reason"},
-};
-
 static jv request_body(const struct provider *provider,
 		       const struct llm_chat *chat)
 {
-	jv body = jv_object();
+	jv body = JSON_OBJECT(
+		{"model", jv_string(provider->model)},
+		{"max_tokens", jv_number((double)chat->reply_tokens)},
+		{"temperature",
+		 chat->repeatable ? jv_number(0) : jv_invalid()});
 
-	json_set(&body, "model", jv_string(provider->model));
-	json_set(&body, "max_tokens", jv_number((double)chat->reply_tokens));
-	if (chat->repeatable)
-		json_set(&body, "temperature", jv_number(0));
-	dialects[provider->protocol].add_members(&body, chat);
-	if (jv_is_valid(chat->extra))
-		body = jv_object_merge(body, jv_copy(chat->extra));
+	body = jv_object_merge(body, provider->protocol->request(chat));
+	if (!json_length(chat->tools)) {
+		json_set(&body, "tools", jv_invalid());
+		json_set(&body, "tool_choice", jv_invalid());
+	}
 	return body;
 }
 
@@ -109,25 +50,19 @@ static struct str after_thoughts(struct str text)
 static void add_text(struct buf *out, jv content)
 {
 	buf_add(out, after_thoughts(json_string_at(content, "")));
-	for (size_t i = 0; i < json_length(content); i++) {
-		jv block = json_item(content, i);
-
-		if (str_is(json_string_at(block, "type"), "text"))
+	json_each(block, content)
+		if (json_is(block, "type", "text"))
 			buf_add(out, json_string_at(block, "text"));
-	}
 }
 
-static void read_ending(struct llm_reply *reply, struct str word)
+static void read_ending(struct llm_reply *reply,
+			const struct protocol *protocol)
 {
-	struct str refusal =
-		json_string_at(reply->body, "choices.0.message.refusal");
-	struct str detail =
-		json_string_at(reply->body, "stop_details.category");
+	struct str detail = json_string_at(reply->body, protocol->refusal);
+	struct str word =
+		detail.len ? STR("refusal")
+			   : json_string_at(reply->body, protocol->ending);
 
-	if (refusal.len) {
-		word = STR("refusal");
-		detail = refusal;
-	}
 	for (size_t i = 0; i < COUNT(endings); i++) {
 		if (!str_is_nocase(word, endings[i].word))
 			continue;
@@ -176,9 +111,9 @@ bool llm_chat(struct llm *llm, const struct llm_chat *chat,
 	      struct llm_reply *reply)
 {
 	const struct provider *provider = llm_provider(llm);
-	const struct dialect *dialect = &dialects[provider->protocol];
+	const struct protocol *protocol = provider->protocol;
 
-	if (!llm_send(llm, provider->chat_path, request_body(provider, chat),
+	if (!llm_send(llm, protocol->chat_path, request_body(provider, chat),
 		      reply))
 		return false;
 
@@ -192,7 +127,7 @@ bool llm_chat(struct llm *llm, const struct llm_chat *chat,
 			   provider->host, read);
 		return false;
 	}
-	add_text(&reply->text, json_at(reply->body, dialect->content));
-	read_ending(reply, json_string_at(reply->body, dialect->ending));
+	add_text(&reply->text, json_at(reply->body, protocol->content));
+	read_ending(reply, protocol);
 	return reply->outcome == LLM_OK;
 }

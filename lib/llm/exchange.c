@@ -26,7 +26,7 @@ static bool strike(struct buf *text, struct str key)
 
 static jv parse_without_key(struct buf *text, struct str key)
 {
-	jv body = json_parse(str_of(buf_cstr(text)));
+	jv body = json_parse(buf_str(text));
 
 	if (key.len < SHORTEST_KEY_IN_ANSWER || !jv_is_valid(body))
 		return body;
@@ -36,7 +36,7 @@ static jv parse_without_key(struct buf *text, struct str key)
 	if (!strike(text, key))
 		return body;
 	jv_free(body);
-	return json_parse(str_of(buf_cstr(text)));
+	return json_parse(buf_str(text));
 }
 
 static void describe(struct buf *out, const struct provider *provider,
@@ -61,10 +61,11 @@ static void describe(struct buf *out, const struct provider *provider,
 			   STR_ARG(utf8_head(buf_str(&message),
 					     MAX_MESSAGE_CHARS)));
 	if (failure->kind == FAILURE_KEY)
-		buf_printf(out, " (check %s)", provider->key_variable);
+		buf_printf(out, " (check %s)",
+			   provider->protocol->key_variable);
 	if (failure->kind == FAILURE_ADDRESS)
 		buf_printf(out, " (check %s and the model's name)",
-			   provider->url_variable);
+			   provider->protocol->url_variable);
 	buf_release(&message);
 }
 
@@ -121,8 +122,7 @@ static struct exchange read_silence(const struct provider *provider,
 
 struct exchange exchange_make(struct http *http,
 			      const struct provider *provider, const char *path,
-			      struct str body, double timeout,
-			      struct llm_reply *reply)
+			      struct str body, struct llm_reply *reply)
 {
 	char *url = xasprintf("%s%s", provider->base_url, path);
 	struct http_request request = {
@@ -132,7 +132,7 @@ struct exchange exchange_make(struct http *http,
 		.accept = "application/json",
 		.unfollowed = true,
 		.allow_private = true,
-		.timeout = timeout,
+		.timeout = llm_settings.timeout,
 	};
 	struct http_reply *answer = http_perform(http, &request);
 

@@ -21,7 +21,6 @@ struct exchange {
  */
 struct exchange exchange_make(struct http *http,
 			      const struct provider *provider, const char *path,
-			      struct str body, double timeout,
-			      struct llm_reply *reply);
+			      struct str body, struct llm_reply *reply);
 
 #endif

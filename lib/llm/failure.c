@@ -12,11 +12,11 @@ static const struct sign {
 	enum failure_kind kind;
 } signs[] = {
 	/* OpenRouter quotes the flagged input, so this row comes first. */
-	{"flagged", 403, FAILURE_REFUSED},
-	{"moderation", 403, FAILURE_REFUSED},
-	{"content_filter", 400, FAILURE_REFUSED},
-	{"content_policy", 400, FAILURE_REFUSED},
-	{"invalid_prompt", 400, FAILURE_REFUSED},
+	{"flagged", 403, FAILURE_FILTERED},
+	{"moderation", 403, FAILURE_FILTERED},
+	{"content_filter", 400, FAILURE_FILTERED},
+	{"content_policy", 400, FAILURE_FILTERED},
+	{"invalid_prompt", 400, FAILURE_FILTERED},
 
 	{"insufficient_quota", 0, FAILURE_CREDIT},
 	{"credit_balance", 0, FAILURE_CREDIT},
@@ -44,6 +44,20 @@ static const struct sign {
 
 	{"rate_limit", 0, FAILURE_BUSY},
 	{"overloaded", 0, FAILURE_BUSY},
+
+	{"", 401, FAILURE_KEY},
+	{"", 402, FAILURE_CREDIT},
+	{"", 403, FAILURE_KEY},
+	{"", 404, FAILURE_ADDRESS},
+	{"", 405, FAILURE_ADDRESS},
+	{"", 407, FAILURE_ADDRESS},
+	{"", 408, FAILURE_PASSING},
+	{"", 409, FAILURE_PASSING},
+	{"", 413, FAILURE_TOO_LONG},
+	{"", 429, FAILURE_BUSY},
+	{"", 501, FAILURE_ADDRESS},
+	{"", 503, FAILURE_BUSY},
+	{"", 529, FAILURE_BUSY},
 };
 
 static const struct complaint {
@@ -61,50 +75,19 @@ static const struct complaint {
 	{"requested parameters", QUIRK_NO_TEMPERATURE},
 };
 
-static enum failure_kind kind_of_status(int status)
-{
-	switch (status) {
-	case 401:
-	case 403:
-		return FAILURE_KEY;
-	case 402:
-		return FAILURE_CREDIT;
-	case 404:
-	case 405:
-	case 407:
-	case 501:
-		return FAILURE_ADDRESS;
-	case 408:
-	case 409:
-		return FAILURE_PASSING;
-	case 413:
-		return FAILURE_TOO_LONG;
-	case 429:
-	case 503:
-	case 529:
-		return FAILURE_BUSY;
-	default:
-		if (status / 100 == 3)
-			return FAILURE_ADDRESS;
-		return status / 100 == 4 ? FAILURE_REJECTED : FAILURE_PASSING;
-	}
-}
-
-static bool is_given(jv value)
-{
-	return jv_get_kind(value) == JV_KIND_OBJECT ||
-	       json_string_at(value, "").len;
-}
-
 /* Gemini wraps its error in an array, and OpenRouter may put it in a choice. */
 static jv error_in(jv body)
 {
 	static const char *const paths[] = {"error", "0.error",
 					    "choices.0.error"};
 
-	for (size_t i = 0; i < COUNT(paths); i++)
-		if (is_given(json_at(body, paths[i])))
-			return json_at(body, paths[i]);
+	for (size_t i = 0; i < COUNT(paths); i++) {
+		jv error = json_at(body, paths[i]);
+
+		if (jv_get_kind(error) == JV_KIND_OBJECT ||
+		    json_string_at(error, "").len)
+			return error;
+	}
 	return jv_invalid();
 }
 
@@ -113,11 +96,10 @@ static bool is_success(int status, jv body)
 	if (status / 100 != 2 || jv_get_kind(body) != JV_KIND_OBJECT)
 		return false;
 	/* A stored job, failed or not, is what its poller asked for. */
-	if (str_is(json_string_at(body, "object"), "response"))
+	if (json_is(body, "object", "response"))
 		return true;
 	return !jv_is_valid(error_in(body)) &&
-	       !str_is(json_string_at(body, "choices.0.finish_reason"),
-		       "error");
+	       !json_is(body, "choices.0.finish_reason", "error");
 }
 
 static struct str message_of(jv error)
@@ -133,11 +115,8 @@ static struct str message_of(jv error)
 /* Gemini's, such as "17s". */
 static double retry_delay(jv error)
 {
-	jv details = json_at(error, "details");
-
-	for (size_t i = 0; i < json_length(details); i++) {
-		struct str delay =
-			json_string_at(json_item(details, i), "retryDelay");
+	json_each(detail, json_at(error, "details")) {
+		struct str delay = json_string_at(detail, "retryDelay");
 
 		if (delay.len)
 			return strtod(delay.ptr, NULL);
@@ -147,7 +126,7 @@ static double retry_delay(jv error)
 
 static bool mentions(struct str text, const char *words)
 {
-	return str_find_nocase(text, str_of(words)) != NOT_FOUND;
+	return !*words || str_find_nocase(text, str_of(words)) != NOT_FOUND;
 }
 
 static enum failure_kind kind_of(int status, struct str text)
@@ -156,7 +135,9 @@ static enum failure_kind kind_of(int status, struct str text)
 		if ((!signs[i].status || signs[i].status == status) &&
 		    mentions(text, signs[i].words))
 			return signs[i].kind;
-	return kind_of_status(status);
+	if (status / 100 == 3)
+		return FAILURE_ADDRESS;
+	return status / 100 == 4 ? FAILURE_REJECTED : FAILURE_PASSING;
 }
 
 struct failure failure_of(int status, jv body)

@@ -10,7 +10,7 @@ enum failure_kind {
 	FAILURE_BUSY,
 	FAILURE_PASSING,
 	/* Of this request. */
-	FAILURE_REFUSED,
+	FAILURE_FILTERED,
 	FAILURE_TOO_LONG,
 	FAILURE_REJECTED,
 	/* Of every request. */

@@ -8,7 +8,6 @@
 #define FIRST_WINDOW 16
 
 struct gate {
-	struct llm_settings settings;
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
 	unsigned long tickets, serving;
@@ -23,12 +22,11 @@ struct gate {
 	char *capped, *shut;	    /* why, or NULL */
 };
 
-struct gate *gate_new(const struct llm_settings *settings)
+struct gate *gate_new(void)
 {
 	struct gate *gate = xcalloc(1, sizeof(*gate));
 
-	gate->settings = *settings;
-	gate->window = (double)MIN(FIRST_WINDOW, settings->concurrency);
+	gate->window = (double)MIN(FIRST_WINDOW, llm_settings.concurrency);
 	pthread_mutex_init(&gate->lock, NULL);
 	pthread_cond_init(&gate->changed, NULL);
 	return gate;
@@ -55,12 +53,11 @@ static const char *cap_in_way(const struct gate *gate, const struct pass *pass)
 	long tokens = tokens_of(gate->spent) + gate->tokens_out +
 		      pass->bound.input_tokens;
 
-	if (!pass->bound.calls)
+	if (!pass->bound.calls || llm_settings.dry_run)
 		return NULL;
-	if (gate->settings.max_calls >= 0 && calls > gate->settings.max_calls)
+	if (llm_settings.max_calls >= 0 && calls > llm_settings.max_calls)
 		return "--max-calls";
-	if (gate->settings.max_tokens >= 0 &&
-	    tokens > gate->settings.max_tokens)
+	if (llm_settings.max_tokens >= 0 && tokens > llm_settings.max_tokens)
 		return "--max-tokens";
 	return NULL;
 }
@@ -137,7 +134,7 @@ static void adjust_window(struct gate *gate, const struct pass *pass,
 	} else if (signal == GATE_ANSWERED) {
 		gate->window += gate->narrowed_at > 0 ? 1 / gate->window : 1;
 		gate->window =
-			fmin(gate->window, (double)gate->settings.concurrency);
+			fmin(gate->window, (double)llm_settings.concurrency);
 	}
 }
 

@@ -27,7 +27,7 @@ enum gate_signal {
 	GATE_NO_NEWS,
 };
 
-struct gate *gate_new(const struct llm_settings *settings);
+struct gate *gate_new(void);
 void gate_free(struct gate *gate);
 
 /* Waits for a turn. Returns NULL, or why there will be none. */

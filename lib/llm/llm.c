@@ -46,7 +46,6 @@ const struct option_spec llm_options[] = {
 
 struct llm {
 	struct provider provider;
-	struct llm_settings settings;
 	struct http *http;
 	struct gate *gate;
 	atomic_uint quirks;
@@ -72,7 +71,7 @@ void llm_reply_release(struct llm_reply *reply)
 	*reply = (struct llm_reply){0};
 }
 
-struct llm *llm_open(const char *name, const struct llm_settings *settings)
+struct llm *llm_open(const char *name)
 {
 	struct provider provider;
 
@@ -83,12 +82,9 @@ struct llm *llm_open(const char *name, const struct llm_settings *settings)
 
 	llm->provider = provider;
 	llm->quirks = provider.quirks;
-	llm->settings = *settings;
-	if (settings->dry_run)
-		llm->settings.max_calls = llm->settings.max_tokens = -1;
-	llm->gate = gate_new(&llm->settings);
+	llm->gate = gate_new();
 	llm->http = http_open(&(struct http_settings){
-		.per_host = (size_t)settings->concurrency});
+		.per_host = (size_t)llm_settings.concurrency});
 	return llm;
 }
 
@@ -122,9 +118,8 @@ static void write_body(struct call *call)
 	call->pass.bound = (struct llm_usage){
 		.calls = 1,
 		.input_tokens = llm_estimate_tokens(buf_str(&call->sent)),
-		.output_tokens = (long)json_number_at(
-			call->body, "max_tokens",
-			json_number_at(call->body, "max_output_tokens", 0)),
+		.output_tokens = json_count_at(call->body, "max_tokens") +
+				 json_count_at(call->body, "max_output_tokens"),
 		.estimated = true,
 	};
 }
@@ -151,13 +146,8 @@ static struct llm_usage cost_of(const struct call *call,
 	if (usage.input_tokens || !usage.calls ||
 	    json_true_at(call->body, "background"))
 		return usage;
-
-	struct buf text = {0};
-
-	json_dump(&text, jv_copy(body));
 	usage = input_only(call);
-	usage.output_tokens = llm_estimate_tokens(buf_str(&text));
-	buf_release(&text);
+	usage.output_tokens = llm_estimate_json(body);
 	return usage;
 }
 
@@ -172,7 +162,7 @@ static enum gate_signal signal_of(const struct llm *llm,
 	if (exchange->kind)
 		return GATE_NO_NEWS;
 	if (!llm->provider.is_public &&
-	    taken > llm->settings.timeout * LATE_SHARE)
+	    taken > llm_settings.timeout * LATE_SHARE)
 		return GATE_ANSWERED_LATE;
 	return GATE_ANSWERED;
 }
@@ -181,9 +171,9 @@ static enum gate_signal signal_of(const struct llm *llm,
 static struct exchange take_turn(struct llm *llm, struct call *call,
 				 struct llm_reply *reply)
 {
-	struct exchange exchange = exchange_make(
-		llm->http, &llm->provider, call->path, buf_str(&call->sent),
-		llm->settings.timeout, reply);
+	struct exchange exchange =
+		exchange_make(llm->http, &llm->provider, call->path,
+			      buf_str(&call->sent), reply);
 	struct llm_usage cost = cost_of(call, &exchange, reply->body);
 	double pause = exchange.rest;
 
@@ -218,13 +208,12 @@ static bool plan_retry(struct llm *llm, struct call *call,
 		call->quirks |= exchange->quirks;
 		return true;
 	}
-	/* While others get through, a rate limit is only a wait for our turn.
-	 */
+	/* While others get through, a rate limit is only a wait for a turn. */
 	if (busy && answered > call->answered)
 		call->tries = 0;
 	call->answered = answered;
 	if (!failure_may_pass(exchange->kind) ||
-	    call->tries >= llm->settings.retries)
+	    call->tries >= llm_settings.retries)
 		return false;
 	call->pass.not_before =
 		clock_seconds() +
@@ -251,8 +240,8 @@ static enum llm_outcome conclude(struct llm *llm, const struct call *call,
 		if (++llm->failed_in_a_row >= MAX_FAILED_IN_A_ROW)
 			gate_shut(llm->gate, buf_cstr(&reply->error));
 		return LLM_FAILED;
-	case FAILURE_REFUSED:
-		return LLM_REFUSED;
+	case FAILURE_FILTERED:
+		return LLM_FILTERED;
 	case FAILURE_TOO_LONG:
 		return LLM_TOO_LONG;
 	case FAILURE_REJECTED:
@@ -276,7 +265,7 @@ static enum llm_outcome make_call(struct llm *llm, struct call *call,
 			buf_puts(&reply->error, cause);
 			return LLM_STOPPED;
 		}
-		if (llm->settings.dry_run) {
+		if (llm_settings.dry_run) {
 			reply->usage = input_only(call);
 			gate_leave(llm->gate, &call->pass, reply->usage,
 				   GATE_ANSWERED, 0);
@@ -296,7 +285,7 @@ bool llm_send(struct llm *llm, const char *path, jv body,
 	struct call call = {path, body};
 
 	llm_reply_release(reply);
-	if (llm->provider.unusable && !llm->settings.dry_run)
+	if (llm->provider.unusable && !llm_settings.dry_run)
 		gate_shut(llm->gate, llm->provider.unusable);
 	reply->outcome = make_call(llm, &call, reply);
 	buf_release(&call.sent);

@@ -20,19 +20,19 @@ struct llm_settings {
 	bool dry_run;		    /* count the calls, and send nothing */
 };
 
-/* Holds the defaults until `llm_options` has been parsed. */
+/* For every call. Holds the defaults until `llm_options` has been parsed. */
 extern struct llm_settings llm_settings;
 extern const struct option_spec llm_options[];
 
 enum llm_outcome {
 	LLM_OK,
-	LLM_REFUSED,  /* by the model, or by the provider's moderation */
+	LLM_REFUSED,  /* by the model */
+	LLM_FILTERED, /* by the provider's moderation */
 	LLM_CUT_OFF,  /* the answer reached its length limit */
 	LLM_TOO_LONG, /* the request does not fit the model's context */
 	LLM_REJECTED, /* something else is wrong with this request */
 	LLM_FAILED,   /* the server or the network, after every retry */
-	LLM_STOPPED,  /* for all later calls too: a bad key, no credit, the cap
-		       */
+	LLM_STOPPED,  /* later calls too: a bad key, no credit, the cap */
 	LLM_DRY_RUN,
 };
 
@@ -54,7 +54,7 @@ struct llm;
  * which is NULL for any other name. The address and the key come from the
  * environment. A missing key stops the first call, so a cache works without.
  */
-struct llm *llm_open(const char *name, const struct llm_settings *settings);
+struct llm *llm_open(const char *name);
 void llm_close(struct llm *llm);
 
 const struct provider *llm_provider(const struct llm *llm);
@@ -71,6 +71,13 @@ const struct provider *llm_provider(const struct llm *llm);
  * name, a schema), this call and later ones are sent without it.
  */
 bool llm_send(struct llm *llm, const char *path, jv body,
+	      struct llm_reply *reply);
+
+/*
+ * The same for one turn of a chat. Also sets `reply->text`, less any reasoning,
+ * and tells a refusal and a cut-off from LLM_OK.
+ */
+bool llm_chat(struct llm *llm, const struct llm_chat *chat,
 	      struct llm_reply *reply);
 
 /* What all calls so far have used, or would have in a dry run. */

@@ -1,23 +1,9 @@
 #include "llm/provider.h"
 
-#include <curl/curl.h>
+#include "net/url.h"
 
-static const struct protocol {
-	const char *prefix;
-	const char *key_variable, *url_variable;
-	const char *default_url;
-	const char *version_path; /* where the base URL leaves it out */
-	const char *chat_path;
-	const char *key_header, *other_header;
-} protocols[] = {
-	[LLM_OPENAI] = {"openai:", "OPENAI_API_KEY", "OPENAI_BASE_URL",
-			"https://api.openai.com/v1", "", "/chat/completions",
-			"Authorization: Bearer "},
-	[LLM_ANTHROPIC] = {"anthropic:", "ANTHROPIC_API_KEY",
-			   "ANTHROPIC_BASE_URL", "https://api.anthropic.com",
-			   "/v1", "/messages",
-			   "x-api-key: ", "anthropic-version: 2023-06-01"},
-};
+static const struct protocol *const protocols[] = {&protocol_openai,
+						   &protocol_anthropic};
 
 /*
  * The public services. Any other host may need no key, and gets max_tokens,
@@ -30,7 +16,7 @@ static const struct service {
 	{"api.anthropic.com"},
 	{"api.openai.com", QUIRK_COMPLETION_TOKENS},
 	{"generativelanguage.googleapis.com"},
-	{"openrouter.ai", QUIRK_REQUIRE_PARAMETERS},
+	{"openrouter.ai", QUIRK_STRICT_ROUTE},
 };
 
 static struct str variable(const char *name)
@@ -42,7 +28,7 @@ static char *base_url_of(const struct protocol *protocol)
 {
 	struct str url = variable(protocol->url_variable);
 
-	if (!url.ptr || !url.len)
+	if (!url.len)
 		url = str_of(protocol->default_url);
 	while (str_ends(url, "/"))
 		url.len--;
@@ -53,52 +39,48 @@ static char *base_url_of(const struct protocol *protocol)
 /* Empty for anything but an HTTP URL. */
 static char *host_of(const char *text)
 {
-	CURLU *url = curl_url();
-	char *host = NULL;
+	struct url url = {0};
+	const char *why;
 
-	if ((str_starts_nocase(str_of(text), "http://") ||
-	     str_starts_nocase(str_of(text), "https://")) &&
-	    !curl_url_set(url, CURLUPART_URL, text, 0))
-		curl_url_get(url, CURLUPART_HOST, &host, 0);
+	if (str_starts_nocase(str_of(text), "http://") ||
+	    str_starts_nocase(str_of(text), "https://"))
+		url_parse(&url, NULL, str_of(text), &why);
 
-	char *copy = str_dup(str_of(host));
+	char *host = str_dup(str_of(url.host));
 
-	curl_free(host);
-	curl_url_cleanup(url);
-	return copy;
-}
-
-static const struct service *service_at(const char *host)
-{
-	for (size_t i = 0; i < COUNT(services); i++)
-		if (str_is_nocase(str_of(host), services[i].host))
-			return &services[i];
-	return NULL;
+	url_release(&url);
+	return host;
 }
 
 static char *why_unusable(const struct provider *provider)
 {
+	const struct protocol *protocol = provider->protocol;
+
 	if (!*provider->host)
 		return xasprintf("%s is not an http:// or https:// URL",
-				 provider->url_variable);
+				 protocol->url_variable);
 	if (provider->is_public && !*provider->key)
-		return xasprintf("%s is not set", provider->key_variable);
+		return xasprintf("%s is not set", protocol->key_variable);
 	for (const char *c = provider->key; *c; c++)
 		if (*c < ' ' || *c > '~')
 			return xasprintf("%s has a character that no key has",
-					 provider->key_variable);
+					 protocol->key_variable);
 	return NULL;
 }
 
-static void configure(struct provider *provider,
-		      const struct protocol *protocol)
+bool provider_init(struct provider *provider, const char *name)
 {
+	struct str model = str_of(name), prefix = str_cut(&model, ':');
+	const struct protocol *protocol = NULL;
 	char **header = provider->headers;
 
-	provider->chat_path = protocol->chat_path;
-	provider->key_variable = protocol->key_variable;
-	provider->url_variable = protocol->url_variable;
-	provider->base_url = base_url_of(protocol);
+	for (size_t i = 0; i < COUNT(protocols); i++)
+		if (str_is_nocase(prefix, protocols[i]->name))
+			protocol = protocols[i];
+	if (!protocol || !model.len)
+		return false;
+	*provider =
+		(struct provider){protocol, model.ptr, base_url_of(protocol)};
 	provider->host = host_of(provider->base_url);
 	provider->key = str_dup(variable(protocol->key_variable));
 
@@ -109,27 +91,14 @@ static void configure(struct provider *provider,
 	if (protocol->other_header)
 		*header = str_dup(str_of(protocol->other_header));
 
-	const struct service *service = service_at(provider->host);
-
-	provider->quirks = service ? service->quirks : 0;
-	provider->is_public = service;
-	provider->unusable = why_unusable(provider);
-}
-
-bool provider_init(struct provider *provider, const char *name)
-{
-	for (size_t i = 0; i < COUNT(protocols); i++) {
-		size_t length = strlen(protocols[i].prefix);
-
-		if (!str_starts_nocase(str_of(name), protocols[i].prefix) ||
-		    !name[length])
-			continue;
-		*provider = (struct provider){.protocol = (enum llm_protocol)i,
-					      .model = name + length};
-		configure(provider, &protocols[i]);
-		return true;
+	for (size_t i = 0; i < COUNT(services); i++) {
+		if (strcmp(provider->host, services[i].host) == 0) {
+			provider->quirks = services[i].quirks;
+			provider->is_public = true;
+		}
 	}
-	return false;
+	provider->unusable = why_unusable(provider);
+	return true;
 }
 
 void provider_release(struct provider *provider)
@@ -142,38 +111,26 @@ void provider_release(struct provider *provider)
 	free(provider->unusable);
 }
 
-static jv without(jv object, const char *key)
-{
-	return jv_object_delete(object, jv_string(key));
-}
-
-static jv without_schema(jv body)
-{
-	jv output = json_at(body, "output_config");
-
-	if (json_string_at(output, "effort").len)
-		json_set(&body, "output_config",
-			 without(jv_copy(output), "format"));
-	else
-		body = without(body, "output_config");
-	return without(body, "response_format");
-}
-
 jv provider_adapt(jv body, unsigned quirks)
 {
-	jv limit = json_at(body, "max_tokens");
-
-	if ((quirks & QUIRK_COMPLETION_TOKENS) && jv_is_valid(limit)) {
-		json_set(&body, "max_completion_tokens", jv_copy(limit));
-		body = without(body, "max_tokens");
+	if (quirks & QUIRK_COMPLETION_TOKENS) {
+		json_set(&body, "max_completion_tokens",
+			 jv_copy(json_at(body, "max_tokens")));
+		json_set(&body, "max_tokens", jv_invalid());
 	}
 	if (quirks & QUIRK_NO_TEMPERATURE)
-		body = without(body, "temperature");
-	if (quirks & QUIRK_NO_SCHEMA)
-		body = without_schema(body);
-	if ((quirks & QUIRK_REQUIRE_PARAMETERS) &&
+		json_set(&body, "temperature", jv_invalid());
+	if (quirks & QUIRK_NO_SCHEMA) {
+		jv effort = jv_copy(json_at(body, "output_config.effort"));
+
+		json_set(&body, "response_format", jv_invalid());
+		json_set(&body, "output_config",
+			 jv_is_valid(effort) ? JSON_OBJECT({"effort", effort})
+					     : jv_invalid());
+	}
+	if ((quirks & QUIRK_STRICT_ROUTE) &&
 	    jv_is_valid(json_at(body, "messages")))
 		json_set(&body, "provider",
-			 JV_OBJECT(jv_string("require_parameters"), jv_true()));
+			 JSON_OBJECT({"require_parameters", jv_true()}));
 	return body;
 }

@@ -2,35 +2,25 @@
 #ifndef CITE_LLM_PROVIDER_H
 #define CITE_LLM_PROVIDER_H
 
-#include "core/json.h"
-
-enum llm_protocol {
-	LLM_OPENAI,
-	LLM_ANTHROPIC,
-};
+#include "llm/protocol.h"
 
 /* Changes to a request that some servers or models need. */
 enum quirk {
 	QUIRK_NO_TEMPERATURE = 1 << 0,
 	QUIRK_COMPLETION_TOKENS = 1 << 1, /* its name for max_tokens */
 	QUIRK_NO_SCHEMA = 1 << 2,
-	QUIRK_REQUIRE_PARAMETERS = 1
-				   << 3, /* or a route may ignore the schema */
+	QUIRK_STRICT_ROUTE = 1 << 3, /* or it may ignore the schema */
 };
 
 struct provider {
-	enum llm_protocol protocol;
+	const struct protocol *protocol;
 	const char *model;
-	const char *chat_path;
-	const char *key_variable, *url_variable;
-
 	char *base_url; /* may hold a password: show `host` instead */
 	char *host;
 	char *key;	  /* empty where there is none */
 	char *headers[4]; /* end with NULL */
 	unsigned quirks;  /* those known beforehand */
-	bool is_public;	  /* a service that we know, rather than someone's own
-			     server */
+	bool is_public;	  /* a service that we know, not someone's own */
 	char *unusable;	  /* why no call can succeed, or NULL */
 };
 

@@ -2,29 +2,19 @@
 
 #include "core/utf8.h"
 
-/* Above any real count, and low enough that sums cannot overflow. */
-#define MAX_COUNT 1e9
-
-static long count_at(jv usage, const char *name)
-{
-	double count = json_number_at(usage, name, 0);
-
-	return count > 0 ? (long)MIN(count, MAX_COUNT) : 0;
-}
-
 struct llm_usage llm_usage_of(jv usage)
 {
-	long input = count_at(usage, "prompt_tokens");
-	long output = count_at(usage, "completion_tokens");
+	long input = json_count_at(usage, "prompt_tokens");
+	long output = json_count_at(usage, "completion_tokens");
 
 	if (!input && !output) {
-		input = count_at(usage, "input_tokens") +
-			count_at(usage, "cache_creation_input_tokens") +
-			count_at(usage, "cache_read_input_tokens");
-		output = count_at(usage, "output_tokens");
+		input = (long)json_count_at(usage, "input_tokens") +
+			json_count_at(usage, "cache_creation_input_tokens") +
+			json_count_at(usage, "cache_read_input_tokens");
+		output = json_count_at(usage, "output_tokens");
 	}
 	/* Some servers count reasoning in the total alone. */
-	output = MAX(output, count_at(usage, "total_tokens") - input);
+	output = MAX(output, json_count_at(usage, "total_tokens") - input);
 	return (struct llm_usage){.input_tokens = input,
 				  .output_tokens = output,
 				  .estimated =
@@ -59,14 +49,10 @@ struct llm_usage llm_usage_take(struct llm_usage *rest, size_t parts)
 
 jv llm_usage_json(struct llm_usage usage)
 {
-	jv json = jv_object();
-
-	json_set(&json, "input_tokens", jv_number((double)usage.input_tokens));
-	json_set(&json, "output_tokens",
-		 jv_number((double)usage.output_tokens));
-	if (usage.estimated)
-		json_set(&json, "estimated", jv_true());
-	return json;
+	return JSON_OBJECT(
+		{"input_tokens", jv_number((double)usage.input_tokens)},
+		{"output_tokens", jv_number((double)usage.output_tokens)},
+		{"estimated", usage.estimated ? jv_true() : jv_invalid()});
 }
 
 void llm_usage_describe(struct buf *out, struct llm_usage usage)
@@ -88,4 +74,17 @@ long llm_estimate_tokens(struct str text)
 		quarters += character < 0x80 ? 1 : character < 0x2e80 ? 2 : 4;
 	}
 	return (quarters + 3) / 4;
+}
+
+long llm_estimate_json(jv value)
+{
+	struct buf text = {0};
+
+	if (jv_is_valid(value))
+		json_dump(&text, jv_copy(value));
+
+	long tokens = llm_estimate_tokens(buf_str(&text));
+
+	buf_release(&text);
+	return tokens;
 }

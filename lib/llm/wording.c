@@ -34,7 +34,8 @@ void wording_load(struct buf *out, const char *noun, const char *path,
 	}
 	if (!file_read(path, MAX_FILE_BYTES, &file))
 		diag_usage("cannot read the %s '%s': %s", noun, path,
-			   strerror(errno));
+			   errno == EFBIG ? "larger than the limit of 1 MiB"
+					  : strerror(errno));
 	if (utf8_valid_prefix(buf_str(&file)) < file.len ||
 	    strlen(buf_cstr(&file)) < file.len)
 		diag_usage("the %s '%s' is not UTF-8 text", noun, path);
@@ -48,16 +49,14 @@ void wording_load(struct buf *out, const char *noun, const char *path,
  * Servers read <|im_end|>, </s> and [INST] as the chat's own structure even
  * inside a message. An escape is the same text to JSON, and plain to them.
  */
-static bool may_open_control_token(struct str text, size_t at)
+static bool may_open_control_token(const char *text)
 {
-	char next = str_at(text, at + 1);
-
-	if (text.ptr[at] == '<')
-		return ascii_is_alpha(next) || next == '|' || next == '/' ||
-		       next == '<' || str_starts(str_from(text, at + 1), "｜");
-	return text.ptr[at] == '[' &&
-	       (next == '/' ||
-		(ascii_is_upper(next) && ascii_is_upper(str_at(text, at + 2))));
+	if (*text == '<')
+		return ascii_is_alpha(text[1]) ||
+		       (text[1] && strchr("|/<", text[1])) ||
+		       strncmp(text + 1, "｜", strlen("｜")) == 0;
+	return *text == '[' && (text[1] == '/' || (ascii_is_upper(text[1]) &&
+						   ascii_is_upper(text[2])));
 }
 
 void wording_add_member(struct buf *out, const char *name, struct str text)
@@ -69,11 +68,15 @@ void wording_add_member(struct buf *out, const char *name, struct str text)
 	buf_printf(out, "%s\"%s\": ", str_ends(buf_str(out), "{") ? "" : ",\n",
 		   name);
 	json_quote(&quoted, text);
-	for (size_t i = 0; i < quoted.len; i++) {
-		if (may_open_control_token(buf_str(&quoted), i))
-			buf_printf(out, "\\u%04x", (unsigned)quoted.ptr[i]);
-		else
-			buf_putc(out, quoted.ptr[i]);
+	for (const char *rest = buf_cstr(&quoted); *rest;) {
+		size_t plain = strcspn(rest, "<[");
+
+		buf_add(out, (struct str){rest, plain});
+		rest += plain;
+		if (may_open_control_token(rest))
+			buf_printf(out, "\\u%04x", (unsigned)*rest++);
+		else if (*rest)
+			buf_putc(out, *rest++);
 	}
 	buf_release(&quoted);
 }

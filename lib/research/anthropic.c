@@ -2,12 +2,7 @@
  * The server searches within one turn, and pauses a long one for us to send it
  * back. The draft's progress is that turn's blocks so far.
  */
-#include "llm/chat.h"
-#include "research/history.h"
 #include "research/methods.h"
-#include "research/native.h"
-
-#define SEARCH_TOOL "{\"type\":\"web_search_20250305\",\"name\":\"web_search\"}"
 
 struct turn {
 	struct draft *draft;
@@ -17,15 +12,15 @@ struct turn {
 
 static bool is_a(jv block, const char *type)
 {
-	return str_is(json_string_at(block, "type"), type);
+	return json_is(block, "type", type);
 }
 
 /* The block whose `member` is the search's `id`. */
 static jv block_with(jv blocks, const char *member, struct str id)
 {
-	for (size_t i = 0; i < json_length(blocks); i++)
-		if (str_equal(json_string_at(json_item(blocks, i), member), id))
-			return json_item(blocks, i);
+	json_each(block, blocks)
+		if (str_equal(json_string_at(block, member), id))
+			return block;
 	return jv_invalid();
 }
 
@@ -55,18 +50,6 @@ static void note_search(struct draft *draft, jv result)
 	native_see_all(draft, json_at(result, "content"));
 }
 
-static void take_blocks(struct draft *draft, jv blocks)
-{
-	for (size_t i = 0; i < json_length(blocks); i++) {
-		jv block = json_item(blocks, i);
-
-		json_append(&draft->progress, jv_copy(block));
-		if (is_a(block, "web_search_tool_result"))
-			note_search(draft, block);
-		native_see_all(draft, json_at(block, "citations"));
-	}
-}
-
 /* A search that is waiting would be run on resuming, so at the cap it goes. */
 static jv blocks_to_send(const struct turn *turn)
 {
@@ -75,10 +58,10 @@ static jv blocks_to_send(const struct turn *turn)
 	for (size_t i = turn->first; i < json_length(blocks); i++) {
 		jv block = json_item(blocks, i);
 
-		if (draft_calls_left(turn->draft) || !is_waiting(blocks, block))
+		if ((i >= turn->thoughts_from || !llm_is_thought(block)) &&
+		    (draft_calls_left(turn->draft) ||
+		     !is_waiting(blocks, block)))
 			json_append(&sent, jv_copy(block));
-		if (i + 1 == turn->thoughts_from)
-			sent = blocks_without_thoughts(sent);
 	}
 	return sent;
 }
@@ -92,32 +75,27 @@ static jv messages_of(const struct turn *turn)
 		jv_free(blocks);
 		return messages;
 	}
-	json_append(&messages,
-		    JV_OBJECT(jv_string("role"), jv_string("assistant"),
-			      jv_string("content"), blocks));
+	json_append(&messages, JSON_OBJECT({"role", jv_string("assistant")},
+					   {"content", blocks}));
 	if (!draft_calls_left(turn->draft))
 		json_append(&messages,
-			    llm_message("user", STR(HISTORY_TIME_TO_WRITE)));
+			    llm_message("user", STR(RESEARCH_TIME_TO_WRITE)));
 	return messages;
 }
 
-static jv tool_members(const struct draft *draft)
+static void ask(const struct turn *turn)
 {
-	long left = draft_calls_left(draft);
-	jv members = jv_object();
-
-	if (!draft->research->depth)
-		return members;
-
-	jv tool = jv_parse(SEARCH_TOOL);
-
+	struct draft *draft = turn->draft;
 	/* It counts for each request, and may not be 0. */
-	json_set(&tool, "max_uses", jv_number((double)MAX(left, 1)));
-	json_set(&members, "tools", JV_ARRAY(tool));
-	if (!left)
-		json_set(&members, "tool_choice",
-			 jv_parse("{\"type\":\"none\"}"));
-	return members;
+	long uses = MAX(draft_calls_left(draft), 1);
+	jv search = JSON_OBJECT({"type", jv_string("web_search_20250305")},
+				{"name", jv_string("web_search")},
+				{"max_uses", jv_number((double)uses)});
+	jv tools = JV_ARRAY(search);
+
+	draft_ask(draft, messages_of(turn), tools,
+		  research_reply_tokens(draft->research));
+	jv_free(tools);
 }
 
 /* Leaves out the older half, up to where no search lacks its result. */
@@ -162,7 +140,12 @@ static void take_reply(struct turn *turn)
 	struct str stop = json_string_at(draft->reply.body, "stop_reason");
 	jv blocks = json_at(draft->reply.body, "content");
 
-	take_blocks(draft, blocks);
+	json_each(block, blocks) {
+		json_append(&draft->progress, jv_copy(block));
+		if (is_a(block, "web_search_tool_result"))
+			note_search(draft, block);
+		native_see_all(draft, json_at(block, "citations"));
+	}
 	if (jv_get_kind(blocks) != JV_KIND_ARRAY)
 		draft_fail(draft, "the provider answered with no message");
 	else if (str_is(stop, "pause_turn") ||
@@ -170,11 +153,11 @@ static void take_reply(struct turn *turn)
 		  is_a(json_last(blocks), "web_search_tool_result")))
 		draft_save(draft);
 	else
-		native_finish(draft,
-			      JV_OBJECT(jv_string("content"),
-					jv_copy(draft->progress)),
-			      draft->reply.outcome == LLM_OK ? ENDING_COMPLETE
-							     : ENDING_CUT_OFF);
+		native_finish(
+			draft,
+			JSON_OBJECT({"content", jv_copy(draft->progress)}),
+			draft->reply.outcome == LLM_OK ? ENDING_COMPLETE
+						       : ENDING_CUT_OFF);
 }
 
 void anthropic_write(struct draft *draft)
@@ -182,11 +165,12 @@ void anthropic_write(struct draft *draft)
 	struct turn turn = {draft};
 	long turns_left = draft_calls_left(draft) + RESEARCH_SPARE_TURNS;
 
-	if (!jv_is_valid(draft->progress))
+	if (!json_length(draft->progress)) {
+		jv_free(draft->progress);
 		draft->progress = jv_array();
+	}
 	while (!draft_is_over(draft) && turns_left) {
-		draft_ask(draft, messages_of(&turn), tool_members(draft),
-			  research_reply_tokens(draft->research));
+		ask(&turn);
 
 		enum llm_outcome outcome = draft->reply.outcome;
 

@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "llm/chat.h"
 #include "text/pattern.h"
 
 static const char *const ending_names[] = {
@@ -77,17 +76,14 @@ static jv with_accounts(const struct draft *draft, jv object)
 
 static void resume(struct draft *draft, jv entry)
 {
-	jv calls = json_at(entry, "calls"), seen = json_at(entry, "urls_seen");
-
 	draft->progress = jv_copy(json_at(entry, "progress"));
-	for (size_t i = 0; i < json_length(calls); i++)
-		json_append(&draft->calls, jv_copy(json_item(calls, i)));
-	for (size_t i = 0; i < json_length(seen); i++)
-		draft_see(draft, json_string_at(json_item(seen, i), ""));
+	json_each(call, json_at(entry, "calls"))
+		json_append(&draft->calls, jv_copy(call));
+	json_each(url, json_at(entry, "urls_seen"))
+		draft_see(draft, json_string_at(url, ""));
 	draft->shortened = json_true_at(entry, "shortened");
 	draft->usage = llm_usage_of(json_at(entry, "usage"));
-	draft->usage.calls = (long)json_number_at(entry, "usage.calls", 0);
-	draft->usage.estimated = json_true_at(entry, "usage.estimated");
+	draft->usage.calls = json_count_at(entry, "usage.calls");
 }
 
 void draft_load(struct draft *draft)
@@ -120,8 +116,8 @@ void draft_save(const struct draft *draft)
 	if (!draft->faults)
 		store(draft,
 		      with_accounts(draft,
-				    JV_OBJECT(jv_string("progress"),
-					      jv_copy(draft->progress))));
+				    JSON_OBJECT({"progress",
+						 jv_copy(draft->progress)})));
 }
 
 void draft_discard(const struct draft *draft)
@@ -134,21 +130,13 @@ long draft_calls_left(const struct draft *draft)
 	return MAX(draft->research->depth - (long)json_length(draft->calls), 0);
 }
 
-static void set_if_given(jv *object, const char *key, struct str text)
-{
-	if (text.len)
-		json_set(object, key, json_of_str(text));
-}
-
 void draft_note_call(struct draft *draft, const struct call_note *note)
 {
-	jv call = jv_object();
-
-	set_if_given(&call, "tool", note->tool);
-	set_if_given(&call, "query", note->query);
-	set_if_given(&call, "url", note->url);
-	set_if_given(&call, "error", note->error);
-	json_append(&draft->calls, call);
+	json_append(&draft->calls,
+		    JSON_OBJECT({"tool", json_of_given(note->tool)},
+				{"query", json_of_given(note->query)},
+				{"url", json_of_given(note->url)},
+				{"error", json_of_given(note->error)}));
 	if (note->is_fault && draft->faults++ == 0)
 		buf_add(&draft->first_fault, note->error);
 }
@@ -167,20 +155,20 @@ void draft_see_in(struct draft *draft, struct str text)
 		draft_see(draft, url.group[0]);
 }
 
-void draft_ask(struct draft *draft, jv messages, jv extra, long reply_tokens)
+void draft_ask(struct draft *draft, jv messages, jv tools, long reply_tokens)
 {
 	struct llm_chat chat = {
 		.system = buf_str(&draft->research->prompt),
 		.messages = messages,
 		.reply_tokens = reply_tokens,
 		.effort = draft->research->effort,
-		.extra = extra,
+		.tools = draft->research->depth ? tools : jv_invalid(),
+		.forbids_calls = !draft_calls_left(draft),
 	};
 
 	llm_chat(draft->research->llm, &chat, &draft->reply);
 	llm_usage_add(&draft->usage, draft->reply.usage);
 	jv_free(messages);
-	jv_free(extra);
 }
 
 void draft_finish(struct draft *draft, struct str article, enum ending ending)
@@ -201,10 +189,10 @@ void draft_finish(struct draft *draft, struct str article, enum ending ending)
 		draft_fail(draft, "the answer was cut off before there was a "
 				  "report; raise --reply-tokens");
 	} else {
-		jv report = jv_object();
+		jv report = with_accounts(
+			draft, JSON_OBJECT({"ending",
+					    jv_string(ending_names[ending])}));
 
-		json_set(&report, "ending", jv_string(ending_names[ending]));
-		report = with_accounts(draft, report);
 		json_set(&report, "article", json_of_str(article));
 		store(draft, jv_copy(report));
 		draft->report = report;
@@ -222,18 +210,11 @@ void draft_fail(struct draft *draft, const char *format, ...)
 	buf_puts(&draft->error, cause);
 }
 
-/* As against a filter of the provider's, which says nothing of the model. */
-static bool model_refused(jv body)
-{
-	return json_string_at(body, "choices.0.message.refusal").len ||
-	       str_is(json_string_at(body, "stop_reason"), "refusal");
-}
-
 void draft_end_with_reply(struct draft *draft)
 {
 	struct llm_reply *reply = &draft->reply;
 
-	if (reply->outcome == LLM_REFUSED && model_refused(reply->body)) {
+	if (reply->outcome == LLM_REFUSED) {
 		draft_finish(draft, STR(""), ENDING_REFUSED);
 		return;
 	}

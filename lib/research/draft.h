@@ -66,9 +66,12 @@ void draft_see(struct draft *draft, struct str url);
 /* Notes every URL that stands in `text`. */
 void draft_see_in(struct draft *draft, struct str text);
 
-/* Sets `reply` to the model's next turn. Consumes `messages`, and `extra`,
- * which holds the request's other members. */
-void draft_ask(struct draft *draft, jv messages, jv extra, long reply_tokens);
+/*
+ * Sets `reply` to the model's next turn. Consumes `messages` and borrows
+ * `tools`, which are not offered at a depth of 0 and may not be called at the
+ * cap.
+ */
+void draft_ask(struct draft *draft, jv messages, jv tools, long reply_tokens);
 
 enum ending {
 	ENDING_COMPLETE,

@@ -18,7 +18,7 @@ static int by_place(const void *a, const void *b)
 {
 	const struct entrant *x = a, *y = b;
 
-	return (x->place > y->place) - (x->place < y->place);
+	return COMPARE(x->place, y->place);
 }
 
 static int by_lot(const void *a, const void *b)

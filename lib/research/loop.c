@@ -1,5 +1,4 @@
 /* The draft's progress is the history, saved after each turn of the model. */
-#include "llm/chat.h"
 #include "research/history.h"
 #include "research/methods.h"
 #include "research/toolbox.h"
@@ -9,7 +8,7 @@
 
 struct loop {
 	struct draft *draft;
-	enum llm_protocol protocol;
+	const struct protocol *protocol;
 	jv tools;
 	long context;  /* in our estimate; it falls when the server complains */
 	long overhead; /* the tokens of the prompt and the tools */
@@ -23,7 +22,7 @@ static void note_result(struct draft *draft, const struct tool_call *call)
 				       .query = call->query,
 				       .url = call->url,
 				       .error = buf_str(&call->error),
-				       .is_fault = call->outcome == TOOL_FAULT,
+				       .is_fault = call->is_fault,
 			       });
 	for (struct str urls = buf_str(&call->urls); urls.len;)
 		draft_see(draft, str_cut(&urls, '\n'));
@@ -40,33 +39,40 @@ static struct tool_call call_of(jv asked)
 	};
 }
 
-/* Every call gets an answer, as both protocols demand; not all are made. */
-static void answer_calls(struct draft *draft)
+static void add_result(jv *history, jv asked, struct str text, bool failed)
 {
-	jv asked = history_calls_of(json_last(draft->progress));
+	jv result = llm_message("tool", text);
+
+	json_set(&result, "tool_call_id",
+		 json_of_str(json_string_at(asked, "id")));
+	if (failed)
+		json_set(&result, "is_error", jv_true());
+	json_append(history, result);
+}
+
+/* Every call gets an answer, as both protocols demand; not all are made. */
+static void answer_calls(const struct loop *loop)
+{
+	struct draft *draft = loop->draft;
+	jv asked = loop->protocol->calls(json_last(draft->progress));
 	size_t made = MIN(json_length(asked), (size_t)draft_calls_left(draft));
 	struct tool_call *calls = xcalloc(made, sizeof(*calls));
 
 	for (size_t i = 0; i < made; i++)
 		calls[i] = call_of(json_item(asked, i));
 	toolbox_run(draft->research->toolbox, calls, made);
-	for (size_t i = 0; i < json_length(asked); i++) {
-		struct str id = json_string_at(json_item(asked, i), "id");
-
-		if (i >= made) {
-			history_add_result(&draft->progress, id, STR(NOT_RUN),
-					   true);
-			continue;
-		}
+	for (size_t i = 0; i < made; i++) {
 		note_result(draft, &calls[i]);
-		history_add_result(&draft->progress, id,
-				   buf_str(&calls[i].text),
-				   calls[i].outcome != TOOL_DONE);
+		add_result(&draft->progress, json_item(asked, i),
+			   buf_str(&calls[i].text), calls[i].error.len);
 		tool_call_release(&calls[i]);
 	}
+	for (size_t i = made; i < json_length(asked); i++)
+		add_result(&draft->progress, json_item(asked, i), STR(NOT_RUN),
+			   true);
 	if (json_length(asked) && !draft_calls_left(draft))
 		json_append(&draft->progress,
-			    llm_message("user", STR(HISTORY_TIME_TO_WRITE)));
+			    llm_message("user", STR(RESEARCH_TIME_TO_WRITE)));
 	free(calls);
 	jv_free(asked);
 }
@@ -79,7 +85,7 @@ static long reply_tokens(const struct loop *loop)
 
 static long request_tokens(const struct loop *loop)
 {
-	return loop->overhead + history_tokens(loop->draft->progress) +
+	return loop->overhead + llm_estimate_json(loop->draft->progress) +
 	       reply_tokens(loop);
 }
 
@@ -93,20 +99,14 @@ static bool make_room(struct loop *loop)
 				       reply_tokens(loop));
 }
 
-static jv tool_members(const struct loop *loop)
+static void ask(const struct loop *loop)
 {
-	bool is_openai = loop->protocol == LLM_OPENAI;
-	jv members = jv_object();
-
+	struct draft *draft = loop->draft;
 	/* Ollama ignores tool_choice, so insisting takes the tools away. */
-	if (!loop->draft->research->depth || (loop->insisted && is_openai))
-		return members;
-	json_set(&members, "tools", jv_copy(loop->tools));
-	if (!draft_calls_left(loop->draft))
-		json_set(&members, "tool_choice",
-			 jv_parse(is_openai ? "\"none\""
-					    : "{\"type\":\"none\"}"));
-	return members;
+	bool disarms = loop->insisted && loop->protocol == &protocol_openai;
+
+	draft_ask(draft, loop->protocol->messages(draft->progress),
+		  disarms ? jv_invalid() : loop->tools, reply_tokens(loop));
 }
 
 /* llama.cpp says that the context is full only by ending the answer early. */
@@ -153,9 +153,9 @@ static void take_turn(struct loop *loop)
 {
 	struct draft *draft = loop->draft;
 	struct str text = buf_str(&draft->reply.text);
-	jv turn = history_turn_in(draft->reply.body, loop->protocol,
-				  (size_t)draft->usage.calls);
-	jv calls = history_calls_of(turn);
+	jv turn = loop->protocol->turn(draft->reply.body,
+				       (size_t)draft->usage.calls);
+	jv calls = loop->protocol->calls(turn);
 
 	if (!jv_is_valid(turn)) {
 		draft_fail(draft, "%s answered with no message",
@@ -181,7 +181,7 @@ static void step(struct loop *loop)
 	struct toolbox *toolbox = draft->research->toolbox;
 
 	if (!toolbox_broken(toolbox))
-		answer_calls(draft);
+		answer_calls(loop);
 	if (toolbox_broken(toolbox)) {
 		draft_fail(draft, "%s", toolbox_broken(toolbox));
 		draft->error_is_told = true;
@@ -193,8 +193,7 @@ static void step(struct loop *loop)
 			   "do not fit the model's context");
 		return;
 	}
-	draft_ask(draft, history_messages(draft->progress, loop->protocol),
-		  tool_members(loop), reply_tokens(loop));
+	ask(loop);
 
 	enum llm_outcome outcome = draft->reply.outcome;
 
@@ -214,15 +213,17 @@ void loop_write(struct draft *draft)
 	struct loop loop = {
 		.draft = draft,
 		.protocol = research_protocol(research),
-		.tools = toolbox_definitions(research_protocol(research)),
+		.tools = toolbox_definitions(),
 		.context = research->context,
 	};
 
 	loop.overhead = llm_estimate_tokens(buf_str(&research->prompt)) +
-			history_tokens(loop.tools);
-	if (!jv_is_valid(draft->progress))
+			llm_estimate_json(loop.tools);
+	if (!json_length(draft->progress)) {
+		jv_free(draft->progress);
 		draft->progress =
 			JV_ARRAY(llm_message("user", draft->question));
+	}
 	while (!draft_is_over(draft))
 		step(&loop);
 	jv_free(loop.tools);

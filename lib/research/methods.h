@@ -13,4 +13,10 @@ void openai_write(struct draft *draft);
 /* The web search of Anthropic's Messages API. */
 void anthropic_write(struct draft *draft);
 
+/* For those two: notes the `url` of each item of an array, if there is one. */
+void native_see_all(struct draft *draft, jv items);
+
+/* draft_finish(), with the answer and the citations in `reply`. Consumes it. */
+void native_finish(struct draft *draft, jv reply, enum ending ending);
+
 #endif

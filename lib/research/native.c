@@ -1,11 +1,11 @@
-#include "research/native.h"
-
+/* What the providers' own searches have in common. */
 #include "markdown/reply.h"
+#include "research/methods.h"
 
 void native_see_all(struct draft *draft, jv items)
 {
-	for (size_t i = 0; i < json_length(items); i++)
-		draft_see(draft, json_string_at(json_item(items, i), "url"));
+	json_each(item, items)
+		draft_see(draft, json_string_at(item, "url"));
 }
 
 /* The text that was being written lies at the end of each list on the way. */

@@ -7,7 +7,6 @@
 #include "core/clock.h"
 #include "net/url.h"
 #include "research/methods.h"
-#include "research/native.h"
 
 #define FIRST_PAUSE_US 100000
 #define LONGEST_PAUSE_US 5000000
@@ -19,20 +18,18 @@ static const char *const optional[] = {"background", "include"};
 static jv request_of(const struct draft *draft)
 {
 	const struct research *research = draft->research;
-	jv request = jv_parse("{\"background\":true}");
+	jv request = JSON_OBJECT(
+		{"background", jv_true()},
+		{"model", jv_string(llm_provider(research->llm)->model)},
+		{"instructions", json_of_str(buf_str(&research->prompt))},
+		{"input", json_of_str(draft->question)});
 
-	json_set(&request, "model",
-		 jv_string(llm_provider(research->llm)->model));
-	json_set(&request, "instructions",
-		 json_of_str(buf_str(&research->prompt)));
-	json_set(&request, "input", json_of_str(draft->question));
 	if (research->reply_tokens)
 		json_set(&request, "max_output_tokens",
 			 jv_number((double)research->reply_tokens));
 	if (research->effort)
 		json_set(&request, "reasoning",
-			 JV_OBJECT(jv_string("effort"),
-				   jv_string(research->effort)));
+			 JSON_OBJECT({"effort", jv_string(research->effort)}));
 	if (!research->depth)
 		return request;
 	json_set(&request, "tools", jv_parse("[{\"type\":\"web_search\"}]"));
@@ -48,8 +45,7 @@ static bool drop_refused(const struct draft *draft, jv *request)
 	for (size_t i = 0; i < COUNT(optional); i++) {
 		if (draft_was_told(draft, optional[i]) &&
 		    jv_is_valid(json_at(*request, optional[i]))) {
-			*request = jv_object_delete(*request,
-						    jv_string(optional[i]));
+			json_set(request, optional[i], jv_invalid());
 			return true;
 		}
 	}
@@ -58,10 +54,9 @@ static bool drop_refused(const struct draft *draft, jv *request)
 
 static bool is_running(const struct llm_reply *reply)
 {
-	struct str status = json_string_at(reply->body, "status");
-
 	return reply->outcome == LLM_OK &&
-	       (str_is(status, "queued") || str_is(status, "in_progress"));
+	       (json_is(reply->body, "status", "queued") ||
+		json_is(reply->body, "status", "in_progress"));
 }
 
 static void start(struct draft *draft)
@@ -140,17 +135,11 @@ static bool read_output(struct draft *draft, jv output)
 {
 	bool refused = false;
 
-	for (size_t i = 0; i < json_length(output); i++) {
-		jv item = json_item(output, i),
-		   parts = json_at(item, "content");
-
-		if (str_is(json_string_at(item, "type"), "web_search_call"))
+	json_each(item, output) {
+		if (json_is(item, "type", "web_search_call"))
 			note_call(draft, item);
-		for (size_t j = 0; j < json_length(parts); j++) {
-			jv part = json_item(parts, j);
-
-			refused |=
-				str_is(json_string_at(part, "type"), "refusal");
+		json_each(part, json_at(item, "content")) {
+			refused |= json_is(part, "type", "refusal");
 			native_see_all(draft, json_at(part, "annotations"));
 		}
 	}

@@ -10,6 +10,10 @@
 /* Beyond one for each tool call: one to write, and one to insist on it. */
 #define RESEARCH_SPARE_TURNS 2
 
+#define RESEARCH_TIME_TO_WRITE                                                 \
+	"You have used all your tool calls. Write the report now, from what "  \
+	"you have found."
+
 /* Read-only once open, so threads may share it. */
 struct research {
 	const char *model;
@@ -24,7 +28,8 @@ struct research {
 	struct cache *cache;
 };
 
-static inline enum llm_protocol research_protocol(const struct research *run)
+static inline const struct protocol *
+research_protocol(const struct research *run)
 {
 	return llm_provider(run->llm)->protocol;
 }

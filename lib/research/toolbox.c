@@ -70,26 +70,9 @@ void toolbox_close(struct toolbox *toolbox)
 	free(toolbox);
 }
 
-jv toolbox_definitions(enum llm_protocol protocol)
+jv toolbox_definitions(void)
 {
-	jv listed = json_parse(definitions()), tools = jv_array();
-
-	for (size_t i = 0; i < json_length(listed); i++) {
-		jv tool = jv_copy(json_item(listed, i));
-
-		if (protocol == LLM_OPENAI) {
-			tool = JV_OBJECT(jv_string("type"),
-					 jv_string("function"),
-					 jv_string("function"), tool);
-		} else {
-			json_set(&tool, "input_schema",
-				 jv_copy(json_at(tool, "parameters")));
-			tool = jv_object_delete(tool, jv_string("parameters"));
-		}
-		json_append(&tools, tool);
-	}
-	jv_free(listed);
-	return tools;
+	return json_parse(definitions());
 }
 
 const char *toolbox_broken(struct toolbox *toolbox)
@@ -109,7 +92,7 @@ void tool_call_release(struct tool_call *call)
 static void end_call(struct tool_call *call, bool is_fault)
 {
 	if (call->error.len) {
-		call->outcome = is_fault ? TOOL_FAULT : TOOL_FAILED;
+		call->is_fault = is_fault;
 		buf_putc(&call->text, '{');
 		wording_add_member(&call->text, "error", buf_str(&call->error));
 		buf_putc(&call->text, '}');
@@ -117,10 +100,9 @@ static void end_call(struct tool_call *call, bool is_fault)
 	sem_post(call->done);
 }
 
-static void add_url(struct tool_call *call, const char *url)
+static void add_url(struct tool_call *call, struct str url)
 {
-	if (url)
-		buf_printf(&call->urls, "%s\n", url);
+	buf_printf(&call->urls, "%.*s\n", STR_ARG(url));
 }
 
 static void add_prose(struct tool_call *call, const char *name, struct str text)
@@ -135,16 +117,14 @@ static void add_results(struct tool_call *call, jv results)
 	size_t added = 0;
 
 	buf_putc(&call->text, '[');
-	for (size_t i = 0; i < json_length(results) && added < MAX_RESULTS;
-	     i++) {
-		jv result = json_item(results, i);
+	json_each(result, results) {
 		struct str url = json_string_at(result, "url");
 
-		if (!url.len || url.len > MAX_URL_BYTES)
+		if (!url.len || url.len > MAX_URL_BYTES || added == MAX_RESULTS)
 			continue;
 		buf_puts(&call->text, added++ ? ",\n{" : "{");
 		wording_add_member(&call->text, "url", url);
-		add_url(call, url.ptr);
+		add_url(call, url);
 		add_prose(call, "title",
 			  utf8_head(json_string_at(result, "title"),
 				    MAX_TITLE_CHARS));
@@ -240,8 +220,8 @@ static void add_page(struct tool_call *call, struct source *source)
 
 	excerpt_choose(&excerpt, source, &(struct passage_query){call->focus},
 		       call->toolbox->page_chars);
-	buf_printf(&call->urls, "%.*s\n", STR_ARG(call->url));
-	add_url(call, source->final_url);
+	add_url(call, call->url);
+	add_url(call, str_of(source->final_url));
 	buf_putc(&call->text, '{');
 	wording_add_member(&call->text, "url", call->url);
 	add_prose(call, "title",
@@ -278,15 +258,15 @@ static void start_call(struct toolbox *toolbox, struct tool_call *call)
 		start_search(toolbox, call);
 	} else if (reads && call->url.len) {
 		fetcher_get(toolbox->fetcher, call->url, on_page, call);
+	} else if (searches || reads) {
+		buf_printf(&call->error,
+			   "the arguments must be a JSON object with the "
+			   "string '%s'",
+			   searches ? "query" : "url");
+		end_call(call, false);
 	} else {
-		if (searches || reads)
-			buf_printf(&call->error,
-				   "the arguments must be a JSON object with "
-				   "the string '%s'",
-				   searches ? "query" : "url");
-		else
-			buf_puts(&call->error,
-				 "the only tools are search and read_page");
+		buf_puts(&call->error,
+			 "the only tools are search and read_page");
 		end_call(call, false);
 	}
 }

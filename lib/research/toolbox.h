@@ -4,23 +4,17 @@
 
 #include <semaphore.h>
 
-#include "llm/provider.h"
+#include "core/json.h"
 
 struct toolbox;
-
-enum tool_outcome {
-	TOOL_DONE,
-	TOOL_FAILED, /* a bad call or a page that cannot be read */
-	TOOL_FAULT,  /* through no fault of the model's */
-};
 
 /* Holds no jv, so that any thread may fill it in. */
 struct tool_call {
 	struct str name, query, url, focus; /* borrowed from the model's turn */
 
-	enum tool_outcome outcome;
 	struct buf text;  /* for the model, in JSON */
-	struct buf error; /* a clause, unless TOOL_DONE */
+	struct buf error; /* a clause, where the call failed */
+	bool is_fault;	  /* through no fault of the model's */
 	struct buf urls;  /* of the results or the page, one a line */
 	struct buf prose; /* the rest of `text`, unquoted */
 
@@ -32,8 +26,8 @@ struct tool_call {
 struct toolbox *toolbox_open(const char *searxng, size_t page_chars);
 void toolbox_close(struct toolbox *toolbox);
 
-/* The `tools` of a request, for the caller to free. */
-jv toolbox_definitions(enum llm_protocol protocol);
+/* The `tools` of a chat, for the caller to free. */
+jv toolbox_definitions(void);
 
 /* Makes the calls side by side, and waits for all. */
 void toolbox_run(struct toolbox *toolbox, struct tool_call *calls,

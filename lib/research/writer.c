@@ -32,7 +32,7 @@ static void load_prompt(struct research *research, const char *path)
 void research_open(struct research *research, const char *prompt_path)
 {
 	load_prompt(research, prompt_path);
-	research->llm = llm_open(research->model, &llm_settings);
+	research->llm = llm_open(research->model);
 	if (!research->llm)
 		diag_usage("unknown model '%s': expected openai:MODEL or "
 			   "anthropic:MODEL",
@@ -52,11 +52,16 @@ void research_close(struct research *research)
 	buf_release(&research->prompt);
 }
 
+static void set_count(struct record *record, const char *key, long count)
+{
+	record_set(record, key, jv_number((double)count));
+}
+
 static void set_conditions(const struct research *research,
 			   struct record *record)
 {
 	record_set_string(record, "model", str_of(research->model));
-	record_set(record, "depth", jv_number((double)research->depth));
+	set_count(record, "depth", research->depth);
 	record_set_string(record, "search",
 			  research->searxng ? STR("searxng") : STR("native"));
 	record_set_string(record, "prompt_hash",
@@ -64,14 +69,14 @@ static void set_conditions(const struct research *research,
 	if (research->effort)
 		record_set_string(record, "effort", str_of(research->effort));
 	if (research->trial)
-		record_set(record, "trial", jv_number((double)research->trial));
+		set_count(record, "trial", research->trial);
 }
 
 static void write_report(struct draft *draft)
 {
 	if (draft->research->searxng)
 		loop_write(draft);
-	else if (research_protocol(draft->research) == LLM_OPENAI)
+	else if (research_protocol(draft->research) == &protocol_openai)
 		openai_write(draft);
 	else
 		anthropic_write(draft);
@@ -126,8 +131,8 @@ void research_answer(const struct research *research, struct record *question)
 void research_plan(const struct research *research, struct record *question,
 		   struct plan *plan)
 {
-	bool takes_one_call =
-		!research->searxng && research_protocol(research) == LLM_OPENAI;
+	bool takes_one_call = !research->searxng &&
+			      research_protocol(research) == &protocol_openai;
 	struct draft draft;
 
 	draft_init(&draft, research, record_string(question, "prompt"));
@@ -151,23 +156,15 @@ void research_plan(const struct research *research, struct record *question,
 void research_write_plan(const struct research *research,
 			 const struct plan *plan)
 {
-	const struct {
-		const char *name;
-		long count;
-	} counts[] = {
-		{"questions", plan->questions},
-		{"finished", plan->finished},
-		{"min_calls", plan->min_calls},
-		{"max_calls", plan->max_calls},
-		{"max_tool_calls", plan->max_tool_calls},
-	};
 	struct record *record = record_new();
 
 	record_set_string(record, "type", STR("plan"));
 	set_conditions(research, record);
-	for (size_t i = 0; i < COUNT(counts); i++)
-		record_set(record, counts[i].name,
-			   jv_number((double)counts[i].count));
+	set_count(record, "questions", plan->questions);
+	set_count(record, "finished", plan->finished);
+	set_count(record, "min_calls", plan->min_calls);
+	set_count(record, "max_calls", plan->max_calls);
+	set_count(record, "max_tool_calls", plan->max_tool_calls);
 	record_write(record);
 	record_free(record);
 }
