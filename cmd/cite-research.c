@@ -58,8 +58,19 @@ static struct stream *stream;
 
 static bool wants_report(struct record *record)
 {
-	return is_question(record) &&
-	       (force || !record_string(record, "article").ptr);
+	static bool told;
+
+	if (!is_question(record))
+		return false;
+	if (force || !record_string(record, "article").ptr)
+		return true;
+	if (!told && !research_wrote(&research, record)) {
+		diag_note("%s:%zu: articles written under other conditions, "
+			  "such as this, pass through; --force replaces them",
+			  record->file, record->line);
+		told = true;
+	}
+	return false;
 }
 
 static void answer(void *question)

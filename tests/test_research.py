@@ -358,7 +358,9 @@ def test_a_finished_report_is_never_paid_for_twice(desk):
     first = desk.run("--depth", 1, stdin="Why?\n" * 5)
     assert len(desk.requests()) == 2
     assert desk.run("--depth", 1, stdin="Why?\n" * 5).stdout == first.stdout
-    assert desk.run("--depth", 2, stdin=first.stdout).stdout == first.stdout
+    same, deeper = (desk.run("--depth", depth, stdin=first.stdout) for depth in (1, 2))
+    assert same.stdout == deeper.stdout == first.stdout
+    assert (same.stderr, deeper.stderr.count("--force")) == ("", 1)
     assert len(desk.requests()) == 2
     assert desk.ask("--depth", 2, "--force", stdin=first.records[:1])["tool_calls"] == 2
 

@@ -89,6 +89,6 @@ struct judge *local_judge_open(const char *model, const char *cache_root,
 
 	local->judge = (struct judge){ask, close_judge};
 	local->inferrer = inferrer;
-	local->pool = pool_new(classifier_callers());
+	local->pool = pool_new(pool_cores());
 	return &local->judge;
 }

@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include "core/utf8.h"
+#include "text/pattern.h"
 
 #define FOLDING                                                                \
 	(UTF8PROC_COMPAT | UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD |            \
@@ -11,9 +12,9 @@
 #define MINUS_SIGN 0x2212
 #define IDEOGRAPHIC_STOP 0x3002
 /* Thai and its neighbours, and then the ideographs, put no spaces in. */
-#define FIRST_UNSPACED 0x0e00
-#define FIRST_SPACED_AGAIN 0x1e00
-#define FIRST_IDEOGRAPHIC 0x2e80
+#define SPACED_LETTER                                                          \
+	"(?:(?![\\x{e00}-\\x{1dff}\\x{2e80}-\\x{10ffff}])[\\pL\\p{Mn}\\p{Mc}]" \
+	")"
 /* Bounds the time that a text of one repeated word can take. */
 #define MAX_CANDIDATES 1000
 /* A quotation this long is no accident, even if it stops short of a plural. */
@@ -99,39 +100,14 @@ void quotable_release(struct quotable *quotable)
 	vec_release(&quotable->origins);
 }
 
-static bool is_in_spaced_word(int32_t c)
-{
-	return is_letter(c) &&
-	       (c < FIRST_UNSPACED ||
-		(c >= FIRST_SPACED_AGAIN && c < FIRST_IDEOGRAPHIC));
-}
-
-/* Whether the point or comma at `at` belongs to a number. */
-static bool joins_digits(struct str text, size_t at)
-{
-	return (str_at(text, at) == '.' || str_at(text, at) == ',') &&
-	       ascii_is_digit(str_at(text, at - 1)) &&
-	       ascii_is_digit(str_at(text, at + 1));
-}
-
-/* Whether the character at `at` is the apostrophe of "can't". */
-static bool begins_negation(struct str text, size_t at)
-{
-	struct str rest = str_from(text, at);
-
-	return str_at(text, at - 1) == 'n' &&
-	       (str_starts(rest, "'t") || str_starts(rest, "’t"));
-}
-
+/* Whether `at` is inside a number, a word or "can't". */
 static bool splits_token(struct str text, size_t at)
 {
-	int32_t before = utf8_before(text, at);
-	int32_t after = utf8_at(text, at);
+	static struct pattern inside = {
+		"\\G(?:(?<=\\d)[.,]?\\d|(?<=\\d[.,])\\d|(?<=n)['’]t|"
+		"(?<=" SPACED_LETTER ")" SPACED_LETTER ")"};
 
-	return (ascii_is_digit(before) && ascii_is_digit(after)) ||
-	       (is_in_spaced_word(before) && is_in_spaced_word(after)) ||
-	       joins_digits(text, at) || joins_digits(text, at - 1) ||
-	       begins_negation(text, at);
+	return pattern_find(&inside, text, at, NULL);
 }
 
 /* A leading minus, or the first half of "non-toxic", changes the sense. */
@@ -146,15 +122,11 @@ static bool follows_hyphen(struct str text, size_t at)
 /* Moves `end` over the rest of its word, unless that turns the sense. */
 static size_t finish_word(struct str text, size_t end)
 {
-	struct str rest = str_from(text, end);
+	static struct pattern rest = {"\\G(?<=" SPACED_LETTER ")"
+				      "(?!not|less|n['’]t)" SPACED_LETTER "++"};
+	struct match match;
 
-	if (str_starts(rest, "not") || str_starts(rest, "less") ||
-	    begins_negation(text, end + 1))
-		return end;
-	while (is_in_spaced_word(utf8_before(text, end)) &&
-	       is_in_spaced_word(utf8_at(text, end)))
-		utf8_next(text, &end);
-	return end;
+	return pattern_find(&rest, text, end, &match) ? match.end : end;
 }
 
 static struct str find_folded(const struct quotable *source, struct str needle)
@@ -221,17 +193,12 @@ struct str quotable_find(const struct quotable *quotable, struct str quote)
 
 struct str quote_next_piece(struct str *rest)
 {
-	static const char *const ellipses[] = {"[...]", "[…]",	 "(...)",
-					       "...",	". . .", "…"};
+	static struct pattern ellipsis = {
+		"\\[(?:\\.{3}|…)\\]|\\(\\.{3}\\)|\\.{3}|\\. \\. \\.|…"};
 	struct str text = *rest;
+	struct match gap = {text.len, text.len};
 
-	for (size_t at = 0; at < text.len; at++)
-		for (size_t i = 0; i < COUNT(ellipses); i++)
-			if (str_starts(str_from(text, at), ellipses[i])) {
-				*rest = str_from(text,
-						 at + strlen(ellipses[i]));
-				return str_trim(str_slice(text, 0, at));
-			}
-	*rest = (struct str){0};
-	return str_trim(text);
+	pattern_find(&ellipsis, text, 0, &gap);
+	*rest = str_from(text, gap.end);
+	return str_trim(str_slice(text, 0, gap.start));
 }

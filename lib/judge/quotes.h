@@ -17,7 +17,7 @@ struct quotable {
 	VEC(uint32_t) origins; /* each folded byte's offset in `text` */
 };
 
-/* Borrows `text`, which is under 4 GB. */
+/* Borrows `text`, which is valid UTF-8 and under 4 GB. */
 void quotable_init(struct quotable *quotable, struct str text);
 void quotable_release(struct quotable *quotable);
 

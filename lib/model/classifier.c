@@ -1,10 +1,10 @@
 #include "model/classifier.h"
 
 #include <math.h>
+#include <pthread.h>
 
 #include "core/cache.h"
 #include "core/file.h"
-#include "core/pool.h"
 #include "model/encoder.h"
 #include "model/files.h"
 #include "model/packed.h"
@@ -177,11 +177,6 @@ const char *classifier_name(const struct classifier *classifier)
 const char *classifier_identity(const struct classifier *classifier)
 {
 	return classifier->packed.identity.hex;
-}
-
-size_t classifier_callers(void)
-{
-	return pool_cores();
 }
 
 /* NULL where the model cannot be loaded. */

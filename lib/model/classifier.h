@@ -42,9 +42,6 @@ const char *classifier_name(const struct classifier *classifier);
 /* Changes whenever results may: with weights, precision and our arithmetic. */
 const char *classifier_identity(const struct classifier *classifier);
 
-/* How many threads should call classifier_run() to keep every core busy. */
-size_t classifier_callers(void);
-
 /* What the model makes of each token of a hypothesis, before its last layer. */
 struct token_states {
 	float *rows; /* for the caller to free */
@@ -53,8 +50,9 @@ struct token_states {
 };
 
 /*
- * Any thread may call this. The first call downloads and loads the model; if
- * that fails, it and every later call return false and add why to `error`.
+ * Any thread may call this, which uses one core. The first call downloads and
+ * loads the model; if that fails, it and every later call return false and add
+ * why to `error`.
  *
  * A pair too long for the model loses the end of its premise first. Markers
  * such as "[SEP]" are read as plain text. A model of two classes gives its

@@ -52,24 +52,43 @@ void research_close(struct research *research)
 	buf_release(&research->prompt);
 }
 
-static void set_count(struct record *record, const char *key, long count)
+/* The members that say how a report is written, for the caller to free. */
+static jv conditions_of(const struct research *research)
 {
-	record_set(record, key, jv_number((double)count));
+	double trial = (double)research->trial;
+
+	return JSON_OBJECT(
+		{"model", jv_string(research->model)},
+		{"depth", jv_number((double)research->depth)},
+		{"search", jv_string(research->searxng ? "searxng" : "native")},
+		{"prompt_hash",
+		 json_of_str(digest_short(&research->prompt_hash))},
+		{"effort", json_of_given(str_of(research->effort))},
+		{"trial", trial > 0 ? jv_number(trial) : jv_invalid()});
 }
 
-static void set_conditions(const struct research *research,
-			   struct record *record)
+/* Consumes `members`. */
+static void set_members(struct record *record, jv members)
 {
-	record_set_string(record, "model", str_of(research->model));
-	set_count(record, "depth", research->depth);
-	record_set_string(record, "search",
-			  research->searxng ? STR("searxng") : STR("native"));
-	record_set_string(record, "prompt_hash",
-			  digest_short(&research->prompt_hash));
-	if (research->effort)
-		record_set_string(record, "effort", str_of(research->effort));
-	if (research->trial)
-		set_count(record, "trial", research->trial);
+	jv_object_foreach(members, key, value) {
+		record_set(record, jv_string_value(key), value);
+		jv_free(key);
+	}
+	jv_free(members);
+}
+
+bool research_wrote(const struct research *research, struct record *record)
+{
+	jv conditions = conditions_of(research);
+	bool same = true;
+
+	jv_object_foreach(conditions, key, value) {
+		same &= jv_equal(record_get(record, jv_string_value(key)),
+				 value) != 0;
+		jv_free(key);
+	}
+	jv_free(conditions);
+	return same;
 }
 
 static void write_report(struct draft *draft)
@@ -100,16 +119,11 @@ static void set_result(struct record *question, const struct draft *draft)
 {
 	static const char *const outdated[] = {
 		"effort", "trial", "ending", "shortened", "error", "urls_seen"};
-	jv result = draft_result(draft);
 
 	for (size_t i = 0; i < COUNT(outdated); i++)
 		record_delete(question, outdated[i]);
-	set_conditions(draft->research, question);
-	jv_object_foreach(result, key, value) {
-		record_set(question, jv_string_value(key), value);
-		jv_free(key);
-	}
-	jv_free(result);
+	set_members(question, conditions_of(draft->research));
+	set_members(question, draft_result(draft));
 }
 
 void research_answer(const struct research *research, struct record *question)
@@ -159,12 +173,15 @@ void research_write_plan(const struct research *research,
 	struct record *record = record_new();
 
 	record_set_string(record, "type", STR("plan"));
-	set_conditions(research, record);
-	set_count(record, "questions", plan->questions);
-	set_count(record, "finished", plan->finished);
-	set_count(record, "min_calls", plan->min_calls);
-	set_count(record, "max_calls", plan->max_calls);
-	set_count(record, "max_tool_calls", plan->max_tool_calls);
+	set_members(record, conditions_of(research));
+	set_members(
+		record,
+		JSON_OBJECT({"questions", jv_number((double)plan->questions)},
+			    {"finished", jv_number((double)plan->finished)},
+			    {"min_calls", jv_number((double)plan->min_calls)},
+			    {"max_calls", jv_number((double)plan->max_calls)},
+			    {"max_tool_calls",
+			     jv_number((double)plan->max_tool_calls)}));
 	record_write(record);
 	record_free(record);
 }

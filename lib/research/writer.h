@@ -15,6 +15,9 @@ void research_close(struct research *research);
 /* Sets the report on `question`, or `error`. Any number of threads may. */
 void research_answer(const struct research *research, struct record *question);
 
+/* Whether a record names this model, depth and other conditions. */
+bool research_wrote(const struct research *research, struct record *record);
+
 /* What answering some questions would take, retries aside. */
 struct plan {
 	long questions, finished;

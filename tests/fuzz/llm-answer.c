@@ -13,6 +13,9 @@ static void check_inside(struct str part, struct str whole)
 
 void fuzz(struct str source)
 {
+	/* As records and jv's strings are. */
+	source.len = utf8_valid_prefix(source);
+
 	struct str text = str_cut(&source, '\n');
 	struct question question = {.claim = STR("A claim."), .source = source};
 	struct judgment judgment = JUDGMENT_INIT;

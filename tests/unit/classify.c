@@ -54,8 +54,7 @@ int main(int argc, char **argv)
 	if (!classifier)
 		diag_die("%s", buf_cstr(&error));
 
-	struct pool *pool =
-		pool_new(threads ? (size_t)threads : classifier_callers());
+	struct pool *pool = pool_new(threads ? (size_t)threads : pool_cores());
 
 	stream = stream_open(files);
 	for (struct record *record; (record = stream_next(stream));)

@@ -102,7 +102,7 @@ static void measure(void *argument)
 int main(int argc, char **argv)
 {
 	char **files = options_parse(&program, argc, argv);
-	struct pool *pool = pool_new(classifier_callers());
+	struct pool *pool = pool_new(pool_cores());
 	struct buf error = {0};
 
 	classifier =
