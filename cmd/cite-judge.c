@@ -111,6 +111,7 @@ int main(int argc, char **argv)
 	char **files = options_parse(&program, argc, argv);
 
 	judging.paper = remote.paper = protocol;
+	judging.name = cascade ? "" : judge_name;
 	judging.judge = open_judge();
 
 	struct stream *stream = stream_open(files);

@@ -291,6 +291,22 @@ def test_a_finished_record_passes_through_unless_forced(judge):
     assert judge([done], "--force")[0]["fact"]["score"] == 1
 
 
+def test_another_judges_verdicts_are_kept_and_the_user_is_told(judge, tmp_path):
+    (ours,) = judge([pair(BOTH)])
+    records = [ours, *[ours | {"judge": "openai:m"}] * 2]
+    result = run("cite-judge", "--cache", tmp_path, stdin=records)
+    assert result.records == records
+    assert result.stderr == (
+        "cite-judge: -:2: verdicts of another judge or protocol, such as this one of openai:m,"
+        " are kept; --force replaces them\n"
+    )
+
+
+def test_a_pair_with_no_text_keeps_its_joint_verdict_when_piped_again(judge):
+    judged = judge(siblings({"text": HARBOUR}, {"state": "paywall"}), "--joint")
+    assert judged[1]["joint"] and judge(judged) == judged
+
+
 def test_a_cells_headers_count_towards_the_limit_on_a_claim(judge):
     (out,) = judge([pair("7", cell={"row": "Bergen " * 3000})], status=3)
     assert out["fact"]["reason"] == "the claim is longer than the limit of 16 KiB"

@@ -17,6 +17,24 @@ struct task {
 	void *argument;
 };
 
+/* Or else the user would take an old verdict for a second opinion. */
+static void note_other_judge(const struct judging *judging,
+			     struct record *record)
+{
+	static atomic_bool told;
+	struct str judge = record_string(record, "judge");
+	bool paper = str_is(record_string(record, "protocol"), "paper");
+
+	if (judge.len &&
+	    (paper != judging->paper ||
+	     !str_starts_nocase(judge, judging->name)) &&
+	    !atomic_exchange(&told, true))
+		diag_note(
+			"%s:%zu: verdicts of another judge or protocol, such "
+			"as this one of %.*s, are kept; --force replaces them",
+			record->file, record->line, STR_ARG(judge));
+}
+
 bool pair_needs_judging(const struct judging *judging, struct record *record)
 {
 	static atomic_bool told;
@@ -36,9 +54,12 @@ bool pair_needs_judging(const struct judging *judging, struct record *record)
 
 	if (judging->force || verdict == VERDICT_ERROR)
 		return true;
+	note_other_judge(judging, record);
 	/* No judge has seen it, and it may have been given a text since. */
 	if (verdict == VERDICT_UNREADABLE)
-		return !record_has(record, "judge");
+		return !record_has(record, "judge") &&
+		       (!record_has(record, "source") ||
+			record_string(record, "source.text").len);
 	return verdict == VERDICT_UNKNOWN && !record_has(record, "fact.score");
 }
 

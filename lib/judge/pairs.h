@@ -10,8 +10,9 @@
 
 struct judging {
 	struct judge *judge;
-	bool force; /* judge again what has a verdict */
-	bool paper; /* the published protocol */
+	const char *name; /* how the `judge` of its own verdicts begins */
+	bool force;	  /* judge again what has a verdict */
+	bool paper;	  /* the published protocol */
 };
 
 /* Whether the record is a pair that pair_judge() would change. */
