@@ -106,6 +106,13 @@ def test_other_formats_are_named_and_the_next_file_is_read(tmp_path, content, ca
     assert {pair["report"] for pair in pairs_of(result)} == {"good.md"}
 
 
+def test_a_table_and_a_folder_are_errors_of_ours(tmp_path):
+    (tmp_path / "all.CSV").write_text(f'id,article\n1,"It floats {URL}"\n')
+    table, folder = extract("all.CSV", ".", cwd=tmp_path, status=3).records
+    assert "one JSON object a row" in table["error"]
+    assert folder["error"] == "it could not be read"
+
+
 def test_an_empty_file_is_a_report_without_pairs():
     [report] = extract(stdin="").records
     assert (report["pairs"], report["markdown"], "error" in report) == (0, "", False)
@@ -115,6 +122,7 @@ def test_an_empty_file_is_a_report_without_pairs():
     ("text", "advice"),
     [
         ("It floats【1†L2】. It melts【2†L5】.", "export it to Word"),
+        ("It floats. citeturn0search1", "export it to Word"),
         ("It floats [1]. It melts [2].", "list of sources"),
         (f"It floats.\n\n## Sources\n- {URL}", "inline citations"),
     ],
@@ -150,6 +158,13 @@ def test_reports_in_json(text):
         ("b", {}, 4),
         ("c", {"ok": True}, 4),
     ]
+
+
+def test_urls_beside_the_text_serve_where_it_lists_none():
+    beside = {"citations": ["https://example.org/other", URL]}
+    articles = ["It floats [2].", f"It floats [1].\n\n[1] {URL}"]
+    result = extract(stdin=[beside | {"article": article} for article in articles])
+    assert links(result) == [("It floats.", URL)] * 2
 
 
 def test_the_field_can_be_named():
@@ -297,6 +312,17 @@ def test_an_annotation_on_a_link_adds_nothing():
         ("a|b\n-|-\n" + "|x" * 501, "500 columns"),
         ("a\n|-|-|\n" * 100_000, "250000 table cells"),
         ("It is. " * 20000 + "So [1-50].", "500000 pairs"),
+        ("a&" * 2_000_002, "2000000 lines and Markdown signs"),
+        ("Long" + " a" * 200_000 + "".join(f" [{n}]" for n in range(1, 1000)), "256 MiB of pairs"),
+        ("It is [1]. " * 3000 + f"\n\n[1] {URL}" + "a" * 100_000, "256 MiB of pairs"),
+        (json.dumps({"article": "It is [1]. " * 3000, "id": "a" * 100_000}), "256 MiB of pairs"),
+        (json.dumps({"article": ""} | dict.fromkeys(map(str, range(1000)))), "1000 fields"),
+        (
+            json.dumps(
+                {"content": [{"type": "text", "text": "a" * 2**20, "citations": [SOURCE] * 65}]}
+            ),
+            "64 MiB of cited spans",
+        ),
     ],
     ids=lambda value: value[:12],
 )
@@ -331,6 +357,9 @@ def test_limits_are_named(text, limit):
             "¹,",
             "(see ",
             "Source: [1]. ",
+            "(Source: a",
+            "<think>",
+            ". [a](http://a.b/c) ",
         ),
     ],
 )

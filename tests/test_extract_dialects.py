@@ -55,6 +55,11 @@ def cases(*rows):
         *(" [[1]](U1), [[2]](U2)", r"[\[1\]](U1)[*\[2\]*](U2)", " [(1)](U1) [2](U2)"),
         *(" ([A](U1), [B | Site](U2))", " ([A](U1)) ([](U2))", " ([A][1]; [B][2])"),
         *(" （[A](U1)，[B](U2)）", " [[1](U1), [2](U2)]", " [source](U1) [source](U2)"),
+        *("^1,2^", "^[1][2]^", "$^{1,2}$", " [ref_1][ref_2]", "[资料1][参考文献2]", "【U1】【U2】"),
+        *(" [iea+2](U1) [Reuters +1](U2)", "[iea.org](U1)[bnef](U2)", " [(IEA)](U1) [(B)](U2)"),
+        " [oai_citation:0‡The IEA](U1) [oai_citation_attribution:1‡b.org](U2)",
+        *(" (Source: World Bank, U1; U2)", " [Sources: IEA Outlook 2024 [1], BNEF [2]]"),
+        *("（来源：新华网[1][2]）", " (according to [A](U1) and [B](U2))"),
         *(" U1 U2", " (U1, U2)", " (U1,U2)", " <U1> <U2>", " [U1][U2]", " [Source: U1; U2]"),
         ' (<a href="U1">A</a>, <a href="U2">B</a>)',
     ],
@@ -73,7 +78,7 @@ def test_each_marker_before_and_after_the_stop(marker, layout):
         *('[{n}]: {u} "{t}"', "[^{n}]: {t} {u}", "[^{n}]:[{t}]({u})", "\\[{n}] {t}[ {u}]({u})\n"),
         *("[{n}] [9{n}] {t}\n{u}", "[{n}] {t}\n\n{u}\n", "[\\[{n}\\]]({u}) {t}\n\n<{u}>\n"),
         *("{n}. {t}\n   {u}", "{n}. {t}\n   - {u}", "[{n}] {t}\n    {u}", "**[{n}]** *{t}* {u}"),
-        *("{n}.\t{t}\t{u}", "{n}、{t} {u}\n"),
+        *("{n}.\t{t}\t{u}", "{n}、{t} {u}\n", "1. {t} {u}", "Source {n}: {t} {u}\n"),
     ],
 )
 @pytest.mark.parametrize("title", ["## References", "**Sources:**", "参考文献：", "---"])
@@ -126,6 +131,19 @@ def test_each_kind_of_entry(entry, title):
         "Ice floats [2][3].\n\nSources: [1] On ice U1 [2] U2 - On lead [3] U3",
         "Ice floats. => U2 U3",
     ),
+    (
+        "Ice floats [1].\n\n## Sources and further information\n1. [A](U1) - On ice.\n\nSee [1].",
+        "Ice floats. => U1",
+    ),
+    (
+        "Ice floats [S1, Lee20]. It is [H2].\n\n- **[S1]** On ice U1\n- [Lee20] U2",
+        "Ice floats. => U1 U2",
+    ),
+    ("Ice floats [1].\n\n[1] On ice www.example.org/1", "Ice floats. => https://www.example.org/1"),
+    (
+        "Ice floats [1].\n\n## Sources\n1. On ice\n   - By: Lee\n   - URL: U1\n   - Read in May",
+        "Ice floats. => U1",
+    ),
     ("## Data sources\n\nIce floats ([A](U1)).", "Ice floats. => U1"),
     ("[2] showed that ice floats." + LIST, "showed that ice floats. => U2"),
     ("Ice floats[^ice].\n\n[^ice]: Lee, *On Ice*,\n    U1\n[^unused]: U2", "Ice floats. => U1"),
@@ -168,7 +186,29 @@ def test_source_lists(markdown, expected):
     ("The data is at U1.", "The data is at U1. => U1"),
     ("Ice floats, as shown in [1]." + LIST, "Ice floats. => U1"),
     ("According to [1], ice floats." + LIST, "Ice floats. => U1"),
+    ("In [1], Lee shows that ice floats." + LIST, "Lee shows that ice floats. => U1"),
     ("Ice floats. Source: [NASA](U1). Lead sinks.", "Ice floats. => U1"),
+    ("Ice floats (Source: example.org/1).", "Ice floats. => U1"),
+    ("Ice floats on water — [NASA](U1).", "Ice floats on water. => U1"),
+    ("Ice floats [oai_citation:2‡a.pdf](sediment://file_1).", "Ice floats. => None"),
+    (
+        "Ask \ue200url\ue202NASA\ue202U1\ue201 or \ue200url\ue202ESA\ue201 now.",
+        "Ask NASA or ESA now. => U1",
+    ),
+    ("Ice floats. citeturn0search1turn2view0 Lead sinks.", "Ice floats. => None None"),
+    (
+        "Ice floats :contentReference[oaicite:1]{index=1}【4:1†a】." + LIST,
+        "Ice floats. => None None",
+    ),
+    (
+        'Ice floats.<grok:render type="render_inline_citation">\n'
+        '<argument name="citation_id">1</argument>\n</grok:render> Lead sinks.' + LIST,
+        "Ice floats. => None",
+    ),
+    (
+        "[cite_start][span_0](start_span)Ice floats[span_0](end_span) [1]." + LIST,
+        "Ice floats. => U1",
+    ),
     ("Use [Go][] or [Rust].\n\n[go]: U1\n[rust]: <U2>", "Use Go or Rust. => U1 U2"),
     ("See [the end](#end) and [1](#r1)." + LIST, "See the end and. => U1"),
     (
@@ -186,9 +226,43 @@ def test_links_and_identifiers(markdown, expected):
     assert found(markdown) == expected
 
 
+@cases(
+    (
+        "Ice floats. [NASA Earth](U1) [ESA](U2) Lee found lead, [Nature](U3) and tin. [ACS](U4)",
+        "Ice floats. => U1 U2",
+        "Lee found lead, and tin. => U3 U4",
+    ),
+    (
+        "Ice floats. [nasa](U1) 40 ships sank. [esa](U2)",
+        "Ice floats. => U1",
+        "40 ships sank. => U2",
+    ),
+    (
+        "Ice floats. [A](U1)\n\nIt is odd. [NASA](U2) says so.",
+        "Ice floats. => U1",
+        "NASA says so. => U2",
+    ),
+    ("冰会浮。[知乎](U1)铅会沉。[百科](U2)", "冰会浮。 => U1", "铅会沉。 => U2"),
+    ("Ice floats on water [example](U1).", "Ice floats on water. => U1"),
+    (
+        "It is odd. [NASA](U1) Chief Lee said so." + "\n\nAsk [A](U2) now." * 4,
+        "NASA Chief Lee said so. => U1",
+        *["Ask A now. => U2"] * 4,
+    ),
+    ("Ice floats. Source: NASA Earth, U1", "Ice floats. => U1"),
+    ("| A | B |\n|-|-|\n| 冰 | 9克 |\n\n数据来源：统计局[1]" + LIST, "9克 =#> U1"),
+    ("Source: the sun heats most water [1]." + LIST, "Source: the sun heats most water. => U1"),
+    ("- Size: small\n- Data source: PubMed [1]" + LIST, "Data source: PubMed => U1"),
+)
+def test_badges_and_notes(markdown, expected):
+    assert found(markdown) == expected
+
+
 @pytest.mark.parametrize(
     "text",
     [
+        "---\ntitle: Ice\nurl: U1\n---",
+        "\\[\nx[2] + 1\n\\]",
         "```\nx = a[1] # U1\n```",
         "Call `a[1]` or `curl U1` first.",
         "Text.\n\n    x = fetch(U1)[1]",
@@ -258,6 +332,23 @@ def test_what_cites_nothing(text):
         "Ice floats.2\nWorks cited\nA, accessed May 1, 2025, U7\nB, accessed May 1, 2025, U8",
         "Ice floats. => U8",
     ),
+    (
+        "冰（固态）3。铅“很重”4，锡会熔 18。" + DOCS,
+        "冰(固态)。 => U3",
+        '铅"很重"，锡会熔。 => U4 U18',
+    ),
+    (
+        "One study 6 measured ice, and Lee 7 reported that it floats.8" + DOCS,
+        "One study measured ice, and Lee reported that it floats. => U6 U7 U8",
+    ),
+    ("**Ice floats.**3 Lead sinks.4" + DOCS, "Ice floats. => U3", "Lead sinks. => U4"),
+    (
+        "Ice floats.3 So does the\n\n*Titanic* model.4" + DOCS,
+        "Ice floats. => U3",
+        "So does the Titanic model. => U4",
+    ),
+    ("* Ice: 9%\n* Tin: 2%\n\n  5" + DOCS, "Tin: 2% => U5"),
+    ("| A | B |\n|-|-|\n| Ice | cold |\n\n*Source: 5*" + DOCS, "cold =#> U5"),
     ("It reached version 1.2 [1]. Sales hit 3, and fell.2" + LIST, "It reached version 1.2. => U1"),
 )
 def test_bare_digits(markdown, expected):

@@ -96,7 +96,7 @@ static void add_named_works(struct document *document, struct sources *sources)
 			continue;
 		text.len = 0;
 		if (i && line[-1].kind == LINE_HEADING &&
-		    line[-1].text.end - line[-1].text.start < MAX_NAME_BYTES &&
+		    span_length(line[-1].text) < MAX_NAME_BYTES &&
 		    phrase_year_in(document_text(document, line[-1].text))
 			    .len &&
 		    !line->opens_item)
@@ -190,7 +190,7 @@ void authors_mark(struct document *document, struct sources *sources)
 
 		struct span name = works_leading(document, line->text);
 
-		for (size_t at = name.end - name.start; at < text.len; at++)
+		for (size_t at = span_length(name); at < text.len; at++)
 			if ((text.ptr[at] == '1' || text.ptr[at] == '2') &&
 			    !ascii_is_alnum(str_at(text, at - 1)))
 				mark_year(document, sources, line->text, at);

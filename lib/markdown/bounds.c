@@ -39,12 +39,13 @@ static size_t columns_of(struct str line)
 	return piped ? columns : 0;
 }
 
-static size_t count_pipes(struct str line)
+static size_t count_any(struct str text, const char *set)
 {
 	size_t count = 0;
 
-	while (str_cut(&line, '|'), line.len)
-		count++;
+	for (; *set; set++)
+		for (struct str rest = text; str_cut(&rest, *set), rest.len;)
+			count++;
 	return count;
 }
 
@@ -60,6 +61,9 @@ const char *bounds_check(struct str markdown)
 	struct block block = {0};
 	size_t cells = 0;
 
+	if (markdown.len > REPORT_MAX_SIGNS &&
+	    count_any(markdown, "\n[]<>&*_`!\\") > REPORT_MAX_SIGNS)
+		return PAST_LIMIT(REPORT_MAX_SIGNS, "lines and Markdown signs");
 	while (markdown.len) {
 		struct str line = str_trim(str_cut(&markdown, '\n'));
 		size_t declared = columns_of(line);
@@ -70,7 +74,7 @@ const char *bounds_check(struct str markdown)
 			block = (struct block){0};
 		block.bytes += line.len;
 		block.columns = MAX(block.columns, declared);
-		block.widest = MAX(block.widest, count_pipes(line));
+		block.widest = MAX(block.widest, count_any(line, "|"));
 		if (block.columns &&
 		    MAX(block.columns, block.widest) > REPORT_MAX_COLUMNS)
 			return PAST_LIMIT(REPORT_MAX_COLUMNS,

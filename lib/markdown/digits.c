@@ -36,13 +36,14 @@ static const char chinese_exceptions[] =
 
 /* A quantity would be followed by what it counts, not by one of these. */
 #define SEQUELS \
-	"(?i:and|or|but|which|that|where|while|whereas|is|are|was|were|has|" \
-	"have|can|could|may|might|will|would|should|must|also|into|as|with|" \
-	"for|by|through|because|although|rather|like|such as|often|further|" \
-	"to|in|found|showed|provides|suggests|shows|indicates|offers|allows|" \
-	"highlights|demonstrates|describes|notes|mentions|proposes|argues|" \
-	"introduces|presents|reveals|emphasizes|discusses|explains|confirms|" \
-	"identifies|outlines|includes|supports|requires)\\b|" \
+	"(?i:and|or|but|which|that|where|while|whereas|when|is|are|was|were|" \
+	"has|have|had|do|does|did|can|could|may|might|will|would|should|must|" \
+	"also|into|as|with|for|by|to|in|on|from|via|through|using|including|" \
+	"because|although|rather|like|such as|often|further|the|it|found|" \
+	"(?:suggest|indicate|demonstrate|describe|propose|argue|introduce|" \
+	"reveal|emphasize|explain|confirm|include|require|provide|allow)s?|" \
+	"show(?:s|ed)?|offers|highlights|notes|mentions|presents|discusses|" \
+	"identifies|outlines|supports|[a-z]+ed (?:that|how|the|an?))\\b|" \
 	"[和与及或指表显提认中的等也则还以是对将强]"
 
 /* How a marker is placed. The group that matches is the confidence. */
@@ -66,7 +67,9 @@ static struct pattern placed = {
 	/* floats 3, and    floats 3 (on water)    floats 3 and */
 	"(?<=[\\pL\\d)\"'%$+》」\\x01] )" N
 	"(?= ?(?:[\\x03。，；：、]|$)|[;.)—](?!\\d)|[,:](?! *\\d)| [(–](?!\\d)|"
-		" (?:" SEQUELS ")(?!.\\d))"
+		" (?:" SEQUELS ")(?!.\\d))|"
+	/* a study 3 measured */
+	"(?<=study |paper |analysis |trial |survey |research |al\\. )" N "(?= [a-z])"
 	")|("
 	/* by 3.5 It */
 	"(?<=\\d\\.)" N GAP_OR_END
@@ -142,23 +145,15 @@ static enum confidence confidence_of(const struct document *document,
 		       : NEVER;
 }
 
-/* "3, 4" where sources are `expected`, and "Source: 3" anywhere. */
-static bool is_only_markers(struct str text, bool expected)
-{
-	size_t start = phrase_skip_back(text, text.len, "0123456789,; ");
-	size_t colon = phrase_any_before(text, start, ":：");
-
-	return start ? colon && works_ends_in_source(
-					str_slice(text, 0, start - colon))
-		     : expected;
-}
-
+/* Where sources are `expected`, numbers with no words are all markers. */
 static void search(struct finder *finder, const struct line *line,
 		   struct span part, bool expected)
 {
 	const struct document *document = finder->document;
 	struct str text = document_text(document, part);
-	bool only_markers = is_only_markers(text, expected);
+	bool only_markers =
+		works_is_numbered_note(text) ||
+		(expected && phrase_skip(text, 0, "0123456789,; ") == text.len);
 
 	for (size_t start = 0, end; start < text.len; start = end + 1) {
 		for (end = start; ascii_is_digit(str_at(text, end));)

@@ -50,7 +50,7 @@ void document_mark(struct document *document, struct span part,
 	token.source = (struct span){traced_offset(text, part.start),
 				     traced_offset(text, part.end - 1) + 1};
 	token.words = document_keep(document, document_text(document, part));
-	memset(text->ptr + part.start, GAP, part.end - part.start);
+	memset(text->ptr + part.start, GAP, span_length(part));
 	text->ptr[part.start] = MARK;
 	text->origin[part.start] = (uint32_t)document->tokens.len;
 	vec_push(&document->tokens, token);

@@ -4,6 +4,7 @@
 #include "core/output.h"
 #include "core/scan.h"
 #include "core/utf8.h"
+#include "markdown/bounds.h"
 #include "markdown/figures.h"
 #include "markdown/phrase.h"
 #include "markdown/urls.h"
@@ -347,10 +348,50 @@ static void emit(const struct report_identity *identity,
 	map_release(&emitter.repeats);
 }
 
-void emit_extraction(const struct report_identity *identity,
-		     const struct extraction *extraction)
+/* The bytes of text that the pairs would hold. */
+static size_t size_of_pairs(const struct report_identity *identity,
+			    const struct extraction *extraction)
 {
+	const struct claim **last =
+		xcalloc(intern_count(&extraction->urls) + 1, sizeof(void *));
+	size_t size = 0;
+
+	for (size_t n = 0; n < extraction->claims.len; n++) {
+		const struct claim *claim = &extraction->claims.at[n];
+		size_t shared = identity->name.len + identity->meta.len +
+				span_length(claim->text);
+
+		for (size_t i = claim->context; i != NOT_FOUND;
+		     i = extraction->contexts.at[i].above)
+			shared += span_length(extraction->contexts.at[i].text);
+		for (size_t i = claim->citations.start;
+		     i < claim->citations.end; i++) {
+			const struct citation *citation =
+				&extraction->citations.at[i];
+
+			size += span_length(citation->marker);
+			if (citation->url != NOT_FOUND) {
+				if (last[citation->url] == claim)
+					continue;
+				last[citation->url] = claim;
+				size += intern_key(&extraction->urls,
+						   citation->url)
+						.len;
+			}
+			size += shared + span_length(citation->reference);
+		}
+	}
+	free((void *)last);
+	return size;
+}
+
+const char *emit_extraction(const struct report_identity *identity,
+			    const struct extraction *extraction)
+{
+	if (size_of_pairs(identity, extraction) > PAIRS_MAX_BYTES)
+		return PAIRS_TOO_LARGE;
 	emit(identity, extraction, (struct str){0});
+	return NULL;
 }
 
 void emit_failure(const struct report_identity *identity, struct str error)

@@ -12,9 +12,12 @@ struct report_identity {
 	const struct intern *seen;
 };
 
-/* Writes them to standard output. Says so if the report has lost its URLs. */
-void emit_extraction(const struct report_identity *identity,
-		     const struct extraction *extraction);
+/*
+ * Writes them to standard output, and says so if the report has lost its URLs.
+ * Returns NULL, or the limit that they would be past.
+ */
+const char *emit_extraction(const struct report_identity *identity,
+			    const struct extraction *extraction);
 
 /* Writes the record of a report that we could not get. */
 void emit_failure(const struct report_identity *identity, struct str error);

@@ -59,7 +59,7 @@ static void read_body(const struct reader *reader, struct candidate *candidate)
 
 		struct span title = {candidate->body.start, rest.start};
 		bool dated =
-			title.end - title.start < MAX_REFERENCE_BYTES &&
+			span_length(title) < MAX_REFERENCE_BYTES &&
 			pattern_find(&access_note,
 				     document_text(reader->document, title), 0,
 				     NULL);

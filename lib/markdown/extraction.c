@@ -60,7 +60,7 @@ static size_t attribute_blocks(struct extraction *extraction)
 			claim->citations = claim->block;
 			claim->attribution = ATTRIBUTION_BLOCK;
 		}
-		pairs += claim->citations.end - claim->citations.start;
+		pairs += span_length(claim->citations);
 	}
 	return pairs;
 }

@@ -48,6 +48,7 @@ struct extraction {
 	VEC(struct citation) citations;
 	VEC(struct context) contexts;
 	VEC(struct claim) claims; /* in the report's order */
+	size_t url_bytes;	  /* of all `citations` */
 };
 
 /*

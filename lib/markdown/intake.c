@@ -1,5 +1,7 @@
 #include "markdown/intake.h"
 
+#include <errno.h>
+
 #include "core/scan.h"
 
 #include "markdown/bounds.h"
@@ -12,6 +14,7 @@
 #include "text/wordlist.h"
 
 #define MAX_META_BYTES 256
+#define MAX_FIELDS 1000
 /* JSON that is not one record a line has to be held whole. */
 #define MAX_JSON_MIB 1024
 
@@ -114,10 +117,10 @@ static void extract(struct job *job, struct str markdown, struct str citations)
 		supply_citations(extraction, citations);
 		refusal = extraction_run(extraction, markdown, backward);
 	}
+	if (!refusal)
+		refusal = emit_extraction(&job->identity, extraction);
 	if (refusal)
 		fail(job, str_of(refusal));
-	else
-		emit_extraction(&job->identity, extraction);
 }
 
 static void job_release(struct job *job)
@@ -221,52 +224,50 @@ static bool is_ours(struct record *record, const char *field)
 }
 
 /* The record may hold a provider's reply, or be one. */
-static bool read_reply(const struct record *record, const char *field,
-		       struct buf *markdown)
+static void read_reply(struct job *job, struct record *record,
+		       const char *field)
 {
-	struct buf whole = {0};
+	struct buf whole = {0}, markdown = {0};
 
-	if (reply_to_markdown(record_raw(record, field), markdown))
-		return true;
 	record_format(record, &whole);
-
-	bool found = reply_to_markdown(buf_str(&whole), markdown);
-
+	errno = 0;
+	if ((reply_to_markdown(record_raw(record, field), &markdown) ||
+	     reply_to_markdown(buf_str(&whole), &markdown)) &&
+	    (markdown.len || !record_has(record, "error")))
+		extract(job, buf_str(&markdown), STR(""));
+	else if (errno == EFBIG)
+		fail(job, STR(PAST_LIMIT(REPLY_MAX_CITED_MIB,
+					 "MiB of cited spans")));
+	else
+		fail_without_text(job, record, field);
 	buf_release(&whole);
-	return found;
+	buf_release(&markdown);
 }
 
-static void read_record(struct record *record,
+static void read_report(struct record *record, const char *field,
 			const struct intake_settings *settings)
 {
-	const char *field = report_field_of(record, settings);
 	struct job job = {settings,
 			  xasprintf("%s:%zu", record->file, record->line)};
 	struct str text = record_string(record, field);
-	bool failed = record_has(record, "error");
-	struct buf markdown = {0};
+	bool too_wide = record->members.len > MAX_FIELDS;
 
 	job.identity.name = record_kind(record, "id") == JV_KIND_NUMBER
 				    ? record_raw(record, "id")
 				    : record_string(record, "id");
 	if (!job.identity.name.len)
 		job.identity.name = str_of(job.place);
-	set_meta(&job, record, field);
 	job.identity.usage = record_raw(record, "usage");
+	set_meta(&job, too_wide ? NULL : record, field);
 	set_seen(&job, record);
-
-	if (is_ours(record, field))
-		record_write(record);
-	else if (text.ptr && (text.len || !failed))
+	if (too_wide)
+		fail(&job, STR(PAST_LIMIT(MAX_FIELDS, "fields")));
+	else if (text.len || (text.ptr && !record_has(record, "error")))
 		extract(&job, phrase_trim(text, UTF8_BOM, ""),
 			record_raw(record, "citations"));
-	else if (read_reply(record, field, &markdown) &&
-		 (markdown.len || !failed))
-		extract(&job, buf_str(&markdown), STR(""));
 	else
-		fail_without_text(&job, record, field);
+		read_reply(&job, record, field);
 	job_release(&job);
-	buf_release(&markdown);
 }
 
 static void read_object(struct str text, const char *file, size_t line,
@@ -274,10 +275,16 @@ static void read_object(struct str text, const char *file, size_t line,
 {
 	struct record *record = record_parse(text, file, line);
 
-	if (record) {
-		read_record(record, settings);
-		record_free(record);
-	}
+	if (!record)
+		return;
+
+	const char *field = report_field_of(record, settings);
+
+	if (is_ours(record, field))
+		record_write(record);
+	else
+		read_report(record, field, settings);
+	record_free(record);
 }
 
 /* The line that `part` starts on, counted on from the part before. */

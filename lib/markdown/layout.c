@@ -68,7 +68,7 @@ static bool starts_lower(struct str text)
 
 static bool is_wrapped(const struct line *line)
 {
-	size_t width = line->text.end - line->text.start;
+	size_t width = span_length(line->text);
 
 	return width >= MIN_WRAP_BYTES && width <= MAX_WRAP_BYTES;
 }
@@ -79,11 +79,14 @@ static size_t level_of(const struct document *document, size_t index)
 	const struct line *line = &document->lines.at[index];
 	const struct line *next =
 		index + 1 < document->lines.len ? line + 1 : NULL;
-	struct str text = text_of(document, line);
+	struct str text = text_of(document, line),
+		   last = phrase_word_before(text, text.len);
 
 	if (!next || line->opens_item || !text.len ||
 	    text.len > MAX_TITLE_BYTES || !is_open(text) ||
-	    (next->join && starts_lower(text_of(document, next))))
+	    (next->join && starts_lower(text_of(document, next))) ||
+	    (starts_lower(last) && phrase_is_function_word(last)) ||
+	    works_is_numbered_note(text))
 		return 0;
 	if (document_is_emphasised(document, line->text))
 		return line->depth ? 0 : LEVEL_BOLD;
@@ -92,13 +95,12 @@ static size_t level_of(const struct document *document, size_t index)
 	    sentence_length(text) < text.len ||
 	    (line->depth && line->join == JOIN_NONE) ||
 	    (next->join && is_wrapped(line) &&
-	     next->text.end - next->text.start <= MAX_WRAP_BYTES) ||
+	     span_length(next->text) <= MAX_WRAP_BYTES) ||
 	    phrase_count_words(text, MAX_PLAIN_TITLE_WORDS) ==
 		    MAX_PLAIN_TITLE_WORDS)
 		return 0;
-	return next->text.end - next->text.start > MAX_WRAP_BYTES || !index
-		       ? LEVEL_PLAIN
-		       : 0;
+	return span_length(next->text) > MAX_WRAP_BYTES || !index ? LEVEL_PLAIN
+								  : 0;
 }
 
 static void refine_kind(struct document *document, size_t index)

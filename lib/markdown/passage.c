@@ -16,7 +16,7 @@ static const char address_prepositions[] = "|at|on|in|from|to|of|by|is|visit|";
 static const char attributions[] =
 	"|according to|as shown in|as noted in|as reported in|as reported by"
 	"|as described in|as discussed in|as detailed in|as stated in"
-	"|as seen in|see also|see|";
+	"|as seen in|see also|see|based on|per|in|";
 
 struct lifter {
 	struct passage *passage;

@@ -1,5 +1,7 @@
 #include "markdown/reply.h"
 
+#include <errno.h>
+
 #include "core/intern.h"
 #include "core/scan.h"
 #include "markdown/phrase.h"
@@ -23,8 +25,14 @@ struct answer {
 	struct intern urls;
 	struct buf footnotes, numbered; /* the two lists of sources */
 	struct buf url, title, scratch;
+	size_t cited_bytes;
 	bool recognised;
 };
+
+static bool is_within_limit(const struct answer *answer)
+{
+	return answer->cited_bytes <= (size_t)REPLY_MAX_CITED_MIB << 20;
+}
 
 /* A walk over nothing, for anything but an array. */
 static struct scan items_of(struct str array)
@@ -130,7 +138,10 @@ static void cite_span(struct answer *answer, size_t start, size_t end,
 	struct str text = str_slice(buf_str(&answer->text), 0, end);
 	size_t number = add_footnote(answer, source), count = answer->notes.len;
 
-	while (number && start < text.len) {
+	answer->cited_bytes += str_from(text, start).len;
+	if (!number || !is_within_limit(answer))
+		return;
+	while (start < text.len) {
 		struct str rest = str_slice(
 			text, start,
 			start + sentence_length(str_from(text, start)));
@@ -141,7 +152,7 @@ static void cite_span(struct answer *answer, size_t start, size_t end,
 		if (!str_starts(rest, "#") && phrase_next_word(&rest).len)
 			vec_push(&answer->notes, (struct note){at, number});
 	}
-	if (number && answer->notes.len == count)
+	if (answer->notes.len == count)
 		vec_push(&answer->notes, (struct note){text.len, number});
 }
 
@@ -171,8 +182,10 @@ static size_t offset_in_part(struct answer *answer, size_t index, bool in_bytes)
 	for (; answer->character < index && answer->byte < part.len;
 	     answer->character++)
 		utf8_next(part, &answer->byte);
-	for (; answer->character > index; answer->character--)
+	for (; answer->character > index; answer->character--) {
 		utf8_previous(part, &answer->byte);
+		answer->cited_bytes++;
+	}
 	return answer->part + answer->byte;
 }
 
@@ -180,7 +193,8 @@ static size_t offset_in_part(struct answer *answer, size_t index, bool in_bytes)
 static void read_annotations(struct answer *answer, struct str annotations,
 			     bool in_bytes)
 {
-	for (struct scan item = items_of(annotations); scan_next(&item);) {
+	for (struct scan item = items_of(annotations);
+	     scan_next(&item) && is_within_limit(answer);) {
 		struct str nested = member(item.value, "url_citation");
 		struct str source = nested.len ? nested : item.value;
 		size_t start = offset_in_part(
@@ -293,9 +307,11 @@ static void read_support(struct answer *answer, struct str support)
 	struct scan chunks = items_of(member(
 		support, "groundingChunkIndices|grounding_chunk_indices"));
 
-	if (quoted.len && !str_equal(str_slice(text, start, end), quoted)) {
+	if (quoted.len && !str_equal(str_slice(text, start, end), quoted) &&
+	    is_within_limit(answer)) {
 		size_t later = str_find(str_from(text, start), quoted);
 
+		answer->cited_bytes += MIN(later, text.len);
 		start = later != NOT_FOUND ? start + later
 					   : str_find(text, quoted);
 		end = start + quoted.len;
@@ -386,6 +402,10 @@ bool reply_to_markdown(struct str reply, struct buf *markdown)
 		scan_kind(member(reply, "content")) == JV_KIND_ARRAY;
 	read_completion(&answer, reply);
 	read_grounded(&answer, first_item(member(reply, "candidates")));
+	if (!is_within_limit(&answer)) {
+		answer.recognised = false;
+		errno = EFBIG;
+	}
 	if (answer.recognised)
 		write_answer(&answer, markdown);
 

@@ -15,6 +15,11 @@ static void add(struct extraction *extraction, struct citation citation,
 {
 	struct str url = document_string(&extraction->document, span);
 
+	extraction->url_bytes += url.len;
+	if (extraction->url_bytes > PAIRS_MAX_BYTES) {
+		extraction->document.refusal = PAIRS_TOO_LARGE;
+		return;
+	}
 	citation.url = url.len ? intern_add(&extraction->urls, url) : NOT_FOUND;
 	push(extraction, citation);
 }
@@ -27,7 +32,7 @@ static void add_labelled(struct extraction *extraction,
 
 	for (struct span rest = token->labels; !span_is_empty(rest);) {
 		/* Room for the marker, so that the label does not move. */
-		buf_reserve(&document->strings, rest.end - rest.start + 2);
+		buf_reserve(&document->strings, span_length(rest) + 2);
 
 		struct str labels = document_string(document, rest),
 			   label = str_cut(&labels, '\n');

@@ -102,6 +102,15 @@ bool works_ends_in_source(struct str text)
 	return wordlist_suffix("|source|sources|来源|來源|出处|", text);
 }
 
+bool works_is_numbered_note(struct str text)
+{
+	size_t start = phrase_skip_back(text, text.len, "0123456789,; ");
+	size_t colon = phrase_any_before(text, start, ":：");
+
+	return colon && start < text.len &&
+	       works_ends_in_source(str_slice(text, 0, start - colon));
+}
+
 size_t works_skip_pointers(struct str text, size_t at)
 {
 	for (size_t count = 0; count < MAX_POINTER_WORDS; count++) {
@@ -231,7 +240,7 @@ static bool has_title(const struct survey *survey)
 
 bool works_is_title(const struct document *document, struct span part)
 {
-	if (part.end - part.start > MAX_WORK_BYTES)
+	if (span_length(part) > MAX_WORK_BYTES)
 		return false;
 
 	struct survey survey = survey_of(document, part);
@@ -245,7 +254,7 @@ bool works_names_one(const struct document *document, struct span part)
 	const struct token *token = document_next_token(document, &rest);
 
 	if (!token || token->kind == TOKEN_MARKER ||
-	    part.end - part.start > MAX_WORK_BYTES)
+	    span_length(part) > MAX_WORK_BYTES)
 		return false;
 
 	struct survey survey = survey_of(document, part);

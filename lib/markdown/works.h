@@ -13,6 +13,9 @@ bool works_is_source_column(struct str header);
 /* Whether it ends as "Data source" and "资料来源" do. */
 bool works_ends_in_source(struct str text);
 
+/* Whether it ends as "Source: 3, 4" does. */
+bool works_is_numbered_note(struct str text);
+
 /* These move over what only introduces citations: "see also", "Source: ". */
 size_t works_skip_pointers(struct str text, size_t at);
 size_t works_skip_pointers_back(struct str text, size_t at);

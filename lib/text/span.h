@@ -21,6 +21,11 @@ static inline struct span span_of(struct str text, struct str part)
 	return (struct span){start, start + part.len};
 }
 
+static inline size_t span_length(struct span span)
+{
+	return span.end - span.start;
+}
+
 static inline bool span_is_empty(struct span span)
 {
 	return span.start >= span.end;
