@@ -1,5 +1,6 @@
 #include "core/scan.h"
 
+#include <endian.h>
 #include <math.h>
 
 #include "core/utf8.h"
@@ -8,7 +9,7 @@ static const char escape_names[] = "\"\\/bfnrt";
 static const char escape_values[] = "\"\\/\b\f\n\r\t";
 
 /* Most of a record is the inside of strings, so this goes a word at a time. */
-static size_t plain_length(struct str text)
+static inline size_t plain_length(struct str text)
 {
 	const uint64_t ones = UINT64_C(0x0101010101010101);
 	size_t at = 0;
@@ -17,11 +18,16 @@ static size_t plain_length(struct str text)
 		uint64_t word;
 
 		memcpy(&word, text.ptr + at, sizeof(word));
+		word = le64toh(word);
+
 		/* A byte borrows if it is a quote, a backslash or a control. */
-		if ((((word ^ ones * '"') - ones) |
-		     ((word ^ ones * '\\') - ones) | (word - ones * ' ')) &
-		    ~word & ones * 0x80)
-			break;
+		uint64_t found =
+			(((word ^ ones * '"') - ones) |
+			 ((word ^ ones * '\\') - ones) | (word - ones * ' ')) &
+			~word & ones * 0x80;
+
+		if (found)
+			return at + (size_t)__builtin_ctzll(found) / 8;
 	}
 	while (at < text.len && (unsigned char)text.ptr[at] >= ' ' &&
 	       text.ptr[at] != '"' && text.ptr[at] != '\\')
@@ -42,7 +48,7 @@ static bool accept(struct scan *scan, char c)
 	return found;
 }
 
-static void skip_space(struct scan *scan)
+static inline void skip_space(struct scan *scan)
 {
 	for (char c; (c = peek(scan)) <= ' ' &&
 		     (c == ' ' || c == '\t' || c == '\n' || c == '\r');)
@@ -144,8 +150,6 @@ static bool skip_container(struct scan *scan)
 static bool skip_value(struct scan *scan)
 {
 	switch (peek(scan)) {
-	case '"':
-		return skip_string(scan);
 	case '{':
 	case '[':
 		return skip_container(scan);
@@ -164,11 +168,12 @@ static bool skip_value(struct scan *scan)
 	}
 }
 
-static bool take_value(struct scan *scan, struct str *raw)
+static inline bool take_value(struct scan *scan, struct str *raw)
 {
 	size_t start = scan->at;
 
-	if (!skip_value(scan))
+	/* Most values, and all keys, are strings. */
+	if (!(peek(scan) == '"' ? skip_string(scan) : skip_value(scan)))
 		return false;
 	*raw = str_slice(scan->text, start, scan->at);
 	skip_space(scan);
