@@ -92,12 +92,13 @@ static void read_records(char **files, struct audit *audit,
 
 		if (!pair_read(record, &pair))
 			continue;
-		if (overview)
-			overview_add(overview, record, pair);
+		overview_add(overview, record, pair);
 		audit_add(audit, record, pair);
 	}
 	input_release(&input);
-	audit_finish(audit);
+	audit_finish(audit, format == FORMAT_TEXT || format == FORMAT_SARIF
+				    ? WORST_FIRST
+				    : AS_WRITTEN);
 }
 
 int main(int argc, char **argv)
@@ -111,23 +112,22 @@ int main(int argc, char **argv)
 		.baseline = baseline_read(baseline_path),
 		.keep = what_to_keep(),
 	};
-	struct overview *overview =
-		format == FORMAT_HTML && !blind
-			? overview_new(by.at, by.len, audit.labels)
-			: NULL;
+	struct overview overview = {0};
 
-	read_records(files, &audit, overview);
+	if (format == FORMAT_HTML && !blind)
+		overview_init(&overview, by.at, by.len, audit.labels);
+	read_records(files, &audit, &overview);
 	if (format == FORMAT_TEXT)
 		write_text(&audit);
 	else if (format == FORMAT_HTML)
-		format_html(&audit, overview);
+		format_html(&audit, blind ? NULL : &overview);
 	else if (format == FORMAT_SARIF)
 		format_sarif(&audit, (enum level)level);
 	else
 		format_sources(&audit);
 	output_flush();
 	baseline_note_misfit(audit.baseline);
-	overview_free(overview);
+	overview_release(&overview);
 	audit_release(&audit);
 	labels_free(audit.labels);
 	baseline_free(audit.baseline);

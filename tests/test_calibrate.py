@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import random
 from collections import Counter
 
@@ -189,7 +190,7 @@ THREE = numbered([pair(), pair(), pair("absent")])
         b'{"id":"p2","human":{"fact":"0","relevance":null}}',
         b'{"id":"p0","fact":1}\n{"id":"p1","fact":"no"}\n{"id":"p2","fact":0,"relevance":null}',
         b"id,fact\np0,1\np1,0\np2,0",
-        b"\xef\xbb\xbfID;Fact;Relevance\r\np0;1,0;\r\np1;0,00;\r\n;;\r\np2;0;N/A\r\n",
+        b"\xef\xbb\xbfID;Fact;Relevance\r\np0;1,0;\r\np1;0,00E+00;\r\n;;\r\np2;0;N/A\r\n",
         b"Review\n\n Pair ID \tnote\tFact (1/0)\np0\tcaf\xe9\tTRUE\np1\t\t No\np2\t\tpartial\n",
         b'sep=,\rclaim,fact,human.fact,id\r"a,\n""b""",0,Y,p0\r5" disk,1,n,p1\r,1,0.0,"p2"\r',
         b"id,fact\np0,1\np1,0\nid,fact\np2,0\n",
@@ -220,6 +221,12 @@ def test_labels_that_cannot_be_used_say_why(tmp_path, content, cause):
     assert cause in calibrate(THREE, "--labels", saved(tmp_path / "l", content), status=3).stderr
 
 
+def test_a_sheet_past_its_limit_is_refused(tmp_path):
+    sheet = saved(tmp_path / "l", b"id,fact\np0,1\n")
+    os.truncate(sheet, (256 << 20) + 1)
+    assert "the limit of 256 MiB" in calibrate(THREE, "--labels", sheet, status=3).stderr
+
+
 def test_a_hash_is_the_same_id_in_upper_case(tmp_path):
     labels = saved(tmp_path / "l", b"id,fact\n9C41E07AB2D35F18,1\nP,1\n")
     records = [pair(id="9c41e07ab2d35f18"), pair(id="p")]
@@ -240,6 +247,6 @@ def test_a_later_label_wins(tmp_path):
     assert "reverses: 1" in result.stderr
 
 
-@pytest.mark.parametrize("given", ["--by=host", "--format=table", "--sample=0"])
+@pytest.mark.parametrize("given", ["--by=host", "--format=table", "--sample=0", "--sample=1000001"])
 def test_wrong_usage(given):
     calibrate([], "--sample=5", given, status=2)

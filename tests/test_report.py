@@ -198,6 +198,27 @@ def test_reports_of_one_name_are_told_apart():
     ]
 
 
+def test_what_tells_reports_apart_is_kept_short():
+    meta = {f"key{n}": n for n in range(1000)}
+    records = report((CLAIM, SURELY_ABSENT), meta=meta) + report(name="s.md")
+    assert 100 < len(headings(records)[0]) < 500
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "[x] " * 20_000 + "\n\n[x]: https://e.example/" + "a" * 20_000,
+        "a " + "<!--" * 200_000,
+        "a " + "<?" * 200_000,
+        "www.a_" * 100_000,
+    ],
+    ids=["definitions", "comments", "instructions", "autolinks"],
+)
+def test_no_shape_of_report_makes_its_page_slow_or_huge(markdown):
+    page = text([{"type": "report", "markdown": markdown}], "--format=html", timeout=30)
+    assert len(markdown) < len(page) < 10 * len(markdown)
+
+
 def test_labels_overrule_the_judge(tmp_path):
     records = report(("One.", SURELY_ABSENT), ("Two.", read("supported")))
     labels = tmp_path / "labels.jsonl"

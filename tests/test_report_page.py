@@ -206,6 +206,15 @@ def test_marks_follow_sentences_through_markup(show):
     assert page.each("td > [data-sentence]") == marked[3:]
 
 
+def test_bare_urls_are_links_outside_sentences(show):
+    sources = "[1] https://e.example/a_(b).\n[2] (http://e.example/c?d=1&e), `https://e.example/x`"
+    page = show(with_markdown(f"See https://e.example/s.\n\n{sources}", "See https://e.example/s."))
+    assert page.each("#document a[href]", "e.href") == [
+        "https://e.example/a_(b)",
+        "http://e.example/c?d=1&e",
+    ]
+
+
 def test_a_sentence_may_start_with_an_escape(show):
     page = show(with_markdown("\\$5 is due.", "$5 is due."))
     assert page.each("#document p, [data-sentence]") == ["$5 is due."] * 2

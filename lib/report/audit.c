@@ -8,6 +8,8 @@
 
 /* A longer value of `meta` is a prompt or the like, and names nothing. */
 #define ABOUT_MAX_VALUE 48
+/* Every finding repeats it. */
+#define ABOUT_MAX_BYTES 400
 
 static uint32_t count_at(const struct record *record, const char *path)
 {
@@ -26,6 +28,7 @@ static void name_report(struct audit_report *report,
 	for (struct scan meta = scan_begin(record_raw(record, "meta"));
 	     scan_next(&meta);) {
 		if (meta.value.len > ABOUT_MAX_VALUE ||
+		    report->about.len + meta.key.len > ABOUT_MAX_BYTES ||
 		    scan_kind(meta.value) == JV_KIND_NULL)
 			continue;
 		buf_puts(&report->about, report->about.len ? ", " : "");
@@ -189,7 +192,15 @@ static int compare_places(const void *a, const void *b)
 	return order ? order : COMPARE(x->hash, y->hash);
 }
 
-void audit_finish(struct audit *audit)
+static int compare_findings(const void *a, const void *b)
+{
+	const struct audit_sentence *x = a, *y = b;
+	int order = finding_compare(x->finding, y->finding);
+
+	return order ? order : compare_places(a, b);
+}
+
+void audit_finish(struct audit *audit, enum order order)
 {
 	intern_release(&audit->report_numbers);
 	intern_release(&audit->sentence_numbers);
@@ -201,7 +212,8 @@ void audit_finish(struct audit *audit)
 	for (size_t i = 0; i < audit->reports.len; i++)
 		audit->reports.at[i]->rank = i;
 	qsort(audit->sentences.at, audit->sentences.len,
-	      sizeof(*audit->sentences.at), compare_places);
+	      sizeof(*audit->sentences.at),
+	      order == WORST_FIRST ? compare_findings : compare_places);
 }
 
 void audit_release(struct audit *audit)
@@ -215,28 +227,6 @@ void audit_release(struct audit *audit)
 	vec_release(&audit->reports);
 	vec_release(&audit->sentences);
 	spool_release(&audit->spool);
-}
-
-static int compare_findings(const void *a, const void *b)
-{
-	const struct audit_sentence *x = *(struct audit_sentence *const *)a;
-	const struct audit_sentence *y = *(struct audit_sentence *const *)b;
-	int order = finding_compare(x->finding, y->finding);
-
-	return order ? order : COMPARE(x, y);
-}
-
-struct sentence_list audit_worst_first(const struct audit *audit,
-				       enum level level)
-{
-	struct sentence_list list = {0};
-
-	for (size_t i = 0; i < audit->sentences.len; i++)
-		if (audit->sentences.at[i].finding.level <= level)
-			vec_push(&list, &audit->sentences.at[i]);
-	if (list.len)
-		qsort(list.at, list.len, sizeof(*list.at), compare_findings);
-	return list;
 }
 
 struct census audit_census(struct audit_part part)

@@ -58,20 +58,17 @@ struct audit {
 /* A pair or a report, as pair_read() gave it. The record may be cut down. */
 void audit_add(struct audit *audit, struct record *record, struct pair pair);
 
-/* After the last record: finds the findings, and sorts into reading order. */
-void audit_finish(struct audit *audit);
+enum order {
+	WORST_FIRST,
+	AS_WRITTEN
+};
+
+/* After the last record: sorts the reports by name, and the sentences. */
+void audit_finish(struct audit *audit, enum order order);
 
 void audit_release(struct audit *audit);
 
-/* A list of the sentences at `level` or worse, worst first. Free `at`. */
-struct sentence_list {
-	const struct audit_sentence **at;
-	size_t len, cap;
-};
-struct sentence_list audit_worst_first(const struct audit *audit,
-				       enum level level);
-
-/* A run of whole reports, with their sentences. */
+/* All the reports, or a run of them in an audit that is AS_WRITTEN. */
 struct audit_part {
 	struct audit_report *const *reports;
 	size_t report_count;

@@ -16,6 +16,11 @@
 #define MARK_OPEN "\u2e26"
 #define MARK_CLOSE "\u2e27"
 
+#define WORD_JOINER "\u2060"
+
+/* cmark copies a link's definition for each use. */
+#define MAX_COPIED_BYTES ((size_t)64 << 20)
+
 enum style {
 	STYLE_STRONG,
 	STYLE_EMPHASIS,
@@ -283,10 +288,44 @@ static void render(struct renderer *renderer, cmark_node *root)
 	cmark_iter_free(iter);
 }
 
+static bool definitions_may_swell(struct str text)
+{
+	size_t uses = 0, longest = 0;
+
+	for (size_t i = 0; i < text.len; i++)
+		uses += text.ptr[i] == '[';
+	while ((text = str_from(text, str_find(text, STR("]:")))).len) {
+		size_t length = MIN(str_find(text, STR("\n\n")), text.len);
+
+		longest = MAX(longest, length);
+		text = str_from(text, length);
+	}
+	return uses * longest > MAX_COPIED_BYTES;
+}
+
+/* An unseen character makes text of what could take cmark quadratic time. */
+static void feed(cmark_parser *parser, struct str text)
+{
+	bool swells = definitions_may_swell(text);
+	struct buf safe = {0};
+
+	for (size_t i = 0; i < text.len; i++) {
+		char c = text.ptr[i], next = str_at(text, i + 1);
+
+		buf_putc(&safe, c);
+		if ((c == '<' && (next == '!' || next == '?')) ||
+		    (c == ']' && next == ':' && swells))
+			buf_puts(&safe, WORD_JOINER);
+	}
+	cmark_parser_feed(parser, safe.ptr, safe.len);
+	buf_release(&safe);
+}
+
+/* Without "autolink", whose time can be quadratic: reader.js links bare URLs.
+ */
 static cmark_node *parse(struct str text)
 {
-	static const char *const extensions[] = {"table", "strikethrough",
-						 "autolink"};
+	static const char *const extensions[] = {"table", "strikethrough"};
 	cmark_parser *parser = cmark_parser_new(
 		CMARK_OPT_VALIDATE_UTF8 | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE);
 
@@ -294,7 +333,7 @@ static cmark_node *parse(struct str text)
 	for (size_t i = 0; i < COUNT(extensions); i++)
 		cmark_parser_attach_syntax_extension(
 			parser, cmark_find_syntax_extension(extensions[i]));
-	cmark_parser_feed(parser, text.ptr, text.len);
+	feed(parser, text);
 
 	cmark_node *root = cmark_parser_finish(parser);
 

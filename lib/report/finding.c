@@ -1,8 +1,6 @@
 #include "report/finding.h"
 
-static const struct {
-	const char *name, *title, *hedged, *advice;
-} kinds[KIND_COUNT] = {
+const struct kind_spec kind_specs[KIND_COUNT] = {
 	[KIND_CONTRADICTED] =
 		{"contradicted", "the source says otherwise",
 		 "the source may say otherwise",
@@ -71,43 +69,29 @@ static const struct finding by_outcome[OUTCOME_COUNT] = {
 	[OUTCOME_NOT_A_CLAIM] = {LEVEL_SKIPPED, KIND_NOT_A_CLAIM},
 };
 
-const char *level_name(enum level level)
-{
-	static const char *const names[LEVEL_COUNT] = {
-		[LEVEL_WRONG] = "wrong",	 [LEVEL_DOUBTFUL] = "doubtful",
-		[LEVEL_UNCHECKED] = "unchecked", [LEVEL_UNCITED] = "uncited",
-		[LEVEL_SUPPORTED] = "supported", [LEVEL_SKIPPED] = "skipped",
-	};
-
-	return names[level];
-}
-
-const char *kind_name(enum kind kind)
-{
-	return kinds[kind].name;
-}
-
-const char *kind_advice(enum kind kind)
-{
-	return kinds[kind].advice;
-}
+const char *const level_names[LEVEL_COUNT] = {
+	[LEVEL_WRONG] = "wrong",	 [LEVEL_DOUBTFUL] = "doubtful",
+	[LEVEL_UNCHECKED] = "unchecked", [LEVEL_UNCITED] = "uncited",
+	[LEVEL_SUPPORTED] = "supported", [LEVEL_SKIPPED] = "skipped",
+};
 
 static bool is_hedged(struct finding finding)
 {
-	return finding.level == LEVEL_DOUBTFUL && kinds[finding.kind].hedged;
+	return finding.level == LEVEL_DOUBTFUL &&
+	       kind_specs[finding.kind].hedged;
 }
 
 const char *finding_title(struct finding finding)
 {
-	return is_hedged(finding) ? kinds[finding.kind].hedged
-				  : kinds[finding.kind].title;
+	return is_hedged(finding) ? kind_specs[finding.kind].hedged
+				  : kind_specs[finding.kind].title;
 }
 
 const char *finding_advice(struct finding finding)
 {
 	return is_hedged(finding)
 		       ? "The judge is not sure. Compare the two yourself."
-		       : kind_advice(finding.kind);
+		       : kind_specs[finding.kind].advice;
 }
 
 int finding_compare(struct finding a, struct finding b)

@@ -18,8 +18,7 @@ enum level {
 	LEVEL_COUNT,
 };
 
-/* The enumerator's last word in lower case. */
-const char *level_name(enum level level);
+extern const char *const level_names[LEVEL_COUNT];
 
 /* What the matter is. Within a level, worst first. */
 enum kind {
@@ -48,11 +47,11 @@ enum kind {
 	KIND_COUNT,
 };
 
-/* An identifier that others store, such as "dead-link". */
-const char *kind_name(enum kind kind);
-
-/* A sentence on what to do about it; NULL where there is nothing to do. */
-const char *kind_advice(enum kind kind);
+extern const struct kind_spec {
+	const char *name; /* which others store, such as "dead-link" */
+	const char *title, *hedged;
+	const char *advice; /* NULL where there is nothing to do */
+} kind_specs[KIND_COUNT];
 
 struct finding {
 	enum level level;
@@ -75,7 +74,7 @@ struct finding finding_of_sentence(unsigned signs, struct causes causes);
 /* A few words, which hedge where the finding is doubtful. */
 const char *finding_title(struct finding finding);
 
-/* kind_advice(), hedged likewise. */
+/* Its kind's advice, hedged likewise. */
 const char *finding_advice(struct finding finding);
 
 /* Negative where `a` is the worse. */

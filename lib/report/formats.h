@@ -6,10 +6,12 @@
 #include "report/audit.h"
 #include "report/overview.h"
 
-/* Findings at `level` or worse; with `brief`, one line for each. */
+/*
+ * Findings at `level` or worse, from an audit that is WORST_FIRST. With `brief`
+ * there is one line for each.
+ */
 void format_text(const struct audit *audit, struct terminal *terminal,
 		 enum level level, bool brief);
-
 void format_sarif(const struct audit *audit, enum level level);
 
 /* The URLs of an audit that has KEEP_BLOCKED, for cite-fetch --sources. */

@@ -3,44 +3,24 @@
 #include "stats/object.h"
 #include "stats/summary.h"
 
-/* Grouped by as many of the default fields as its number, but for the last. */
-enum cut {
-	CUT_ALL,
-	CUT_MODEL,
-	CUT_DEPTH,
-	CUT_CHOSEN,
-	CUT_COUNT,
-};
-
 static const char *const default_fields[] = {"meta.model", "meta.depth"};
 static const char *const cut_names[CUT_COUNT] = {"all", "byModel", "byDepth",
 						 "chosen"};
 
-struct overview {
-	struct tally tallies[CUT_COUNT];
-	size_t count;
-};
-
-struct overview *overview_new(const char *const *by, size_t by_count,
-			      struct labels *labels)
+void overview_init(struct overview *overview, const char *const *by,
+		   size_t by_count, struct labels *labels)
 {
-	struct overview *overview = xcalloc(1, sizeof(*overview));
-
 	for (enum cut cut = 0; cut < CUT_CHOSEN; cut++)
 		tally_init(&overview->tallies[cut], default_fields, cut, labels,
 			   NULL);
-	if (by_count)
-		tally_init(&overview->tallies[CUT_CHOSEN], by, by_count, labels,
-			   NULL);
+	tally_init(&overview->tallies[CUT_CHOSEN], by, by_count, labels, NULL);
 	overview->count = by_count ? CUT_COUNT : CUT_CHOSEN;
-	return overview;
 }
 
-void overview_free(struct overview *overview)
+void overview_release(struct overview *overview)
 {
-	for (size_t i = 0; overview && i < overview->count; i++)
-		tally_release(&overview->tallies[i]);
-	free(overview);
+	for (enum cut cut = 0; cut < CUT_COUNT; cut++)
+		tally_release(&overview->tallies[cut]);
 }
 
 void overview_add(struct overview *overview, const struct record *record,

@@ -2,17 +2,30 @@
 #ifndef CITE_REPORT_OVERVIEW_H
 #define CITE_REPORT_OVERVIEW_H
 
-#include "stats/labels.h"
+#include "stats/tally.h"
 
-struct overview;
+/* Grouped by as many of the default fields as its number, but for the last. */
+enum cut {
+	CUT_ALL,
+	CUT_MODEL,
+	CUT_DEPTH,
+	CUT_CHOSEN,
+	CUT_COUNT,
+};
+
+/* All zeroes counts nothing. */
+struct overview {
+	struct tally tallies[CUT_COUNT];
+	size_t count;
+};
 
 /*
  * The table is grouped by `by`, or where there is none by model and depth.
  * The arguments must outlive the overview.
  */
-struct overview *overview_new(const char *const *by, size_t by_count,
-			      struct labels *labels);
-void overview_free(struct overview *overview);
+void overview_init(struct overview *overview, const char *const *by,
+		   size_t by_count, struct labels *labels);
+void overview_release(struct overview *overview);
 
 /* A pair or a report, as pair_read() gave it. */
 void overview_add(struct overview *overview, const struct record *record,

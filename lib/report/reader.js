@@ -14,6 +14,8 @@ const LIST_PART = 40;
 /** Past this many sentences the browser lays out only the blocks that are in view. */
 const LONG_DOCUMENT = 300;
 
+const BARE_URL = /(?<![\w"'=])(https?:\/\/(?:[^\s<>"()]|\([^\s<>"()]*\)){1,2000}(?<![.,;:!?\]]))/;
+
 const wide = matchMedia('(min-width: 56rem)');
 const listEnd = new IntersectionObserver((seen) => seen.at(-1).isIntersecting && extendList());
 
@@ -31,6 +33,19 @@ function looseSentences(sentences) {
   });
 }
 
+/** In a sentence a click selects, so there a URL only looks like a link. */
+function linkBareUrls(article) {
+  const texts = [...article.querySelectorAll(':not(a, code, pre)')]
+    .flatMap((element) => [...element.childNodes])
+    .filter((node) => node.data?.includes('://'));
+  for (const text of texts) {
+    const inSentence = text.parentElement.closest('[data-sentence]');
+    const link = (href) => html('a', inSentence ? {} : {href, target: '_blank'}, href);
+    const pieces = text.data.split(BARE_URL).map((piece, i) => (i % 2 ? link(piece) : piece));
+    text.replaceWith(fill(new DocumentFragment(), {}, pieces));
+  }
+}
+
 function openDocument(view) {
   const article = byId('document');
   const {sentences} = view;
@@ -41,6 +56,7 @@ function openDocument(view) {
   }
   // lib/report/document.c wrote every tag of it.
   article.innerHTML = view.document;
+  linkBareUrls(article);
   article.classList.toggle('long', sentences.length > LONG_DOCUMENT);
   sentences.forEach((sentence, index) => (sentence.index = index));
   for (const mark of article.querySelectorAll('[data-sentence]')) {

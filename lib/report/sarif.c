@@ -18,14 +18,13 @@ static void add_preamble(struct buf *out, const struct audit *audit)
 		 "{\"$schema\":\"" SCHEMA "\",\"version\":\"2.1.0\","
 		 "\"runs\":[{\"tool\":{\"driver\":{\"name\":\"cite-tools\","
 		 "\"version\":\"" CITE_VERSION "\",\"rules\":[");
-	for (enum kind kind = 0; kind_advice(kind); kind++)
+	for (enum kind kind = 0; kind_specs[kind].advice; kind++)
 		buf_printf(out,
 			   "%s{\"id\":\"%s\",\"shortDescription\":{\"text\":\"%"
 			   "s\"},"
 			   "\"help\":{\"text\":\"%s\"}}",
-			   kind ? "," : "", kind_name(kind),
-			   finding_title((struct finding){LEVEL_WRONG, kind}),
-			   kind_advice(kind));
+			   kind ? "," : "", kind_specs[kind].name,
+			   kind_specs[kind].title, kind_specs[kind].advice);
 	/* How much was checked, lest few results be taken for a clean report.
 	 */
 	struct census census = audit_census(audit_whole(audit));
@@ -62,7 +61,7 @@ static void add_message(struct buf *out, struct finding finding,
 {
 	struct buf text = {0};
 
-	buf_printf(&text, "%s: %s.", level_name(finding.level),
+	buf_printf(&text, "%s: %s.", level_names[finding.level],
 		   finding_title(finding));
 	add_literal(&text, "\n\"", buf_str(&sentence->claim), "\"");
 	for (size_t i = 0; i < sentence->citations.len; i++) {
@@ -111,7 +110,7 @@ static void add_result(struct buf *out, const struct audit *audit,
 	buf_printf(out,
 		   "{\"ruleId\":\"%s\",\"ruleIndex\":%u,\"level\":\"%s\","
 		   "\"message\":{\"text\":",
-		   kind_name(finding.kind), finding.kind,
+		   kind_specs[finding.kind].name, finding.kind,
 		   finding.level == LEVEL_WRONG	     ? "error"
 		   : finding.level == LEVEL_DOUBTFUL ? "warning"
 						     : "note");
@@ -134,18 +133,20 @@ static void add_result(struct buf *out, const struct audit *audit,
 
 void format_sarif(const struct audit *audit, enum level level)
 {
-	struct sentence_list list = audit_worst_first(audit, level);
 	struct buf out = {0};
 
 	add_preamble(&out, audit);
-	for (size_t i = 0; i < list.len; i++) {
+	for (size_t i = 0; i < audit->sentences.len; i++) {
+		const struct audit_sentence *which = &audit->sentences.at[i];
+
+		if (which->finding.level > level)
+			break;
 		buf_puts(&out, i ? ",\n" : "\n");
-		add_result(&out, audit, list.at[i]);
+		add_result(&out, audit, which);
 		output_write(buf_str(&out));
 		out.len = 0;
 	}
 	buf_puts(&out, "\n]}]}\n");
 	output_write(buf_str(&out));
 	buf_release(&out);
-	vec_release(&list);
 }

@@ -35,13 +35,12 @@ static int compare(const void *left, const void *right, void *order)
 	int by_marker = strverscmp(a->order, b->order);
 	int by_finding = finding_compare(a->finding, b->finding);
 
-	if (*(enum citation_order *)order == BY_MARKER)
+	if (*(enum order *)order == AS_WRITTEN)
 		return by_marker ? by_marker : by_finding;
 	return by_finding ? by_finding : by_marker;
 }
 
-static void settle_citations(struct sentence *sentence,
-			     enum citation_order order)
+static void settle_citations(struct sentence *sentence, enum order order)
 {
 	struct citation *at = sentence->citations.at;
 	size_t kept = 1;
@@ -58,7 +57,7 @@ static void settle_citations(struct sentence *sentence,
 
 struct sentence sentence_read(const struct audit *audit,
 			      const struct audit_sentence *which,
-			      enum citation_order order)
+			      enum order order)
 {
 	struct sentence sentence = {0};
 	struct pile pile = which->records;

@@ -11,14 +11,10 @@ struct sentence {
 	struct opinion joint;
 };
 
-enum citation_order {
-	WORST_FIRST,
-	BY_MARKER
-};
-
+/* AS_WRITTEN sorts the citations by marker. */
 struct sentence sentence_read(const struct audit *audit,
 			      const struct audit_sentence *which,
-			      enum citation_order order);
+			      enum order order);
 void sentence_release(struct sentence *sentence);
 
 #endif

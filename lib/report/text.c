@@ -67,7 +67,7 @@ static void write_headline(struct terminal *terminal, const struct audit *audit)
 			continue;
 		terminal_put(terminal, PLAIN, str_of(joiner));
 		put_formatted(terminal, level_styles[level], "%zu %s",
-			      census.levels[level], level_name(level));
+			      census.levels[level], level_names[level]);
 		joiner = ", ";
 	}
 	if (census.levels[LEVEL_SKIPPED])
@@ -101,7 +101,7 @@ static void write_heading(struct terminal *terminal, const struct audit *audit,
 	terminal_put(terminal, BOLD, buf_str(&sentence->report->name));
 	put_formatted(terminal, BOLD, ":%u: ", MAX(sentence->line, 1));
 	put_formatted(terminal, level_styles[finding.level],
-		      "%s: ", level_name(finding.level));
+		      "%s: ", level_names[finding.level]);
 	terminal_put(terminal, BOLD, str_of(finding_title(finding)));
 	if (audit->baseline && outcome_is_new(sentence->signs))
 		terminal_put(terminal, level_styles[finding.level],
@@ -159,25 +159,27 @@ static void write_details(struct terminal *terminal,
 void format_text(const struct audit *audit, struct terminal *terminal,
 		 enum level level, bool brief)
 {
-	struct sentence_list list = audit_worst_first(audit, level);
-
 	write_headline(terminal, audit);
 	for (size_t i = 0; i < audit->reports.len; i++)
 		if (audit->reports.at[i]->problem.len)
 			write_problem(terminal, audit->reports.at[i]);
-	for (size_t i = 0; i < list.len; i++) {
+	for (size_t i = 0; i < audit->sentences.len; i++) {
+		const struct audit_sentence *which = &audit->sentences.at[i];
+
+		if (which->finding.level > level)
+			break;
+
 		struct sentence sentence =
-			sentence_read(audit, list.at[i], WORST_FIRST);
+			sentence_read(audit, which, WORST_FIRST);
 
 		if (brief) {
-			write_heading(terminal, audit, list.at[i],
+			write_heading(terminal, audit, which,
 				      buf_str(&sentence.claim));
 		} else {
 			output_write(STR("\n"));
-			write_heading(terminal, audit, list.at[i], STR(""));
+			write_heading(terminal, audit, which, STR(""));
 			write_details(terminal, &sentence);
 		}
 		sentence_release(&sentence);
 	}
-	vec_release(&list);
 }

@@ -63,7 +63,7 @@ static void add_stressed(struct buf *out, const char *key, struct str text,
 
 static void add_finding(struct buf *out, struct finding finding)
 {
-	object_text(out, "level", str_of(level_name(finding.level)));
+	object_text(out, "level", str_of(level_names[finding.level]));
 	object_text(out, "finding", str_of(finding_title(finding)));
 	object_count(out, "kind", finding.kind);
 }
@@ -155,7 +155,7 @@ static void add_sentence(struct writer *writer,
 {
 	/* Worst first would give the verdicts away. */
 	struct sentence sentence =
-		sentence_read(writer->audit, which, BY_MARKER);
+		sentence_read(writer->audit, which, AS_WRITTEN);
 	struct buf *out = &writer->json;
 
 	object_open(out, NULL);
@@ -215,7 +215,7 @@ static void add_census(struct buf *out, struct audit_part part)
 
 	object_open(out, "levels");
 	for (enum level level = 0; level < LEVEL_COUNT; level++)
-		object_count(out, level_name(level), census.levels[level]);
+		object_count(out, level_names[level], census.levels[level]);
 	object_close(out);
 	object_count(out, "total", census.total);
 	object_text(out, "checked", str_of(census.checked));
@@ -283,24 +283,24 @@ static struct audit_part cut_view(struct audit_part *rest)
 void views_write(const struct audit *audit, struct overview *overview)
 {
 	struct writer writer = {audit, !overview};
-	struct buf out = {0};
+	struct buf *out = &writer.json;
 
-	object_open_list(&out, "views");
-	for (struct audit_part rest = audit_whole(audit); rest.report_count;) {
-		struct audit_part view = cut_view(&rest);
-
-		if (audit->keep == KEEP_ALL)
-			write_view(&writer, view);
-		add_entry(&out, view, writer.blind);
-	}
-	object_close_list(&out);
-	add_labels(&out, audit->labels);
-	object_flag(&out, "blind", writer.blind);
-	if (overview) {
-		add_census(&out, audit_whole(audit));
-		overview_finish(overview, &out);
-	}
+	for (struct audit_part rest = audit_whole(audit);
+	     audit->keep == KEEP_ALL && rest.report_count;)
+		write_view(&writer, cut_view(&rest));
 	output_write(
 		STR("<script type=\"application/json\" id=\"audit-data\">"));
-	end_element(&out);
+	object_open_list(out, "views");
+	for (struct audit_part rest = audit_whole(audit); rest.report_count;) {
+		add_entry(out, cut_view(&rest), writer.blind);
+		write_so_far(out);
+	}
+	object_close_list(out);
+	add_labels(out, audit->labels);
+	object_flag(out, "blind", writer.blind);
+	if (overview) {
+		add_census(out, audit_whole(audit));
+		overview_finish(overview, out);
+	}
+	end_element(out);
 }

@@ -2,13 +2,15 @@
 
 #include <math.h>
 
+/* A group of so many reports is worked out once for all its comparisons. */
+#define WORTH_KEEPING 16
+
 struct side_rate {
 	/* With each report as a cluster, and with each question as one. */
 	struct estimate by_report, by_question;
 	double *pulls; /* of the questions */
 };
 
-/* A group, worked out once however many others are compared with it. */
 struct side {
 	struct intern questions;
 	struct side_rate rates[AVERAGE_COUNT][RATE_COUNT];
@@ -93,9 +95,14 @@ static struct difference difference_in(const struct side *a,
 				    pairing)};
 }
 
-static void compare_sides(struct comparison *comparison, const struct side *a,
-			  const struct side *b)
+/* `*kept` is the side to compare against, or NULL, and may be left set. */
+static void compare(struct comparison *comparison, const struct tally *tally,
+		    struct side **kept)
 {
+	const struct tally_group *against =
+		&tally->groups.at[comparison->against];
+	struct side *a = side_new(&tally->groups.at[comparison->group]);
+	struct side *b = *kept ? *kept : side_new(against);
 	const uint64_t unnamed = 0;
 
 	for (size_t i = 0; i < intern_count(&a->questions); i++) {
@@ -109,6 +116,11 @@ static void compare_sides(struct comparison *comparison, const struct side *a,
 		for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)
 			comparison->rates[how][kind] =
 				difference_in(a, b, how, kind);
+	side_free(a);
+	if (against->count >= WORTH_KEEPING)
+		*kept = b;
+	else
+		side_free(b);
 }
 
 /* The raw value that reads as `wanted`, or nothing. */
@@ -137,40 +149,35 @@ void compare_each(const struct tally *tally, size_t field, const char *value,
 {
 	const struct grouping *grouping = &tally->grouping;
 	struct str reference = find_value(tally, field, value);
-	struct side *other = NULL;
-	size_t other_group = NOT_FOUND;
+	struct side **kept = xcalloc(tally->groups.len + 1, sizeof(*kept));
+	size_t compared = 0;
 
 	for (size_t i = 0; reference.len && i < tally->groups.len; i++) {
 		size_t group = tally->order[i];
-		size_t against = grouping_find_variant(grouping, group, field,
-						       reference);
-		struct comparison comparison = {group, against, field};
+		struct comparison comparison = {
+			group,
+			grouping_find_variant(grouping, group, field,
+					      reference),
+			field};
 
-		if (against == NOT_FOUND) {
+		if (comparison.against == NOT_FOUND) {
 			char *name = grouping_name(grouping, group, "");
 
 			diag_note("nothing to compare '%s' with", name);
 			free(name);
+		} else if (comparison.against != group) {
+			compare(&comparison, tally, &kept[comparison.against]);
+			take(context, &comparison);
+			compared++;
 		}
-		if (against == NOT_FOUND || against == group)
-			continue;
-		if (against != other_group) {
-			side_free(other);
-			other = side_new(&tally->groups.at[against]);
-			other_group = against;
-		}
-
-		struct side *own = side_new(&tally->groups.at[group]);
-
-		compare_sides(&comparison, own, other);
-		take(context, &comparison);
-		side_free(own);
 	}
 	if (value && !reference.len)
 		diag_fail("cannot compare: no record has %s=%s",
 			  grouping->fields[field], value);
-	else if (!other)
+	else if (!compared)
 		diag_fail("cannot compare: no two groups differ only in %s",
 			  grouping->fields[field]);
-	side_free(other);
+	for (size_t i = 0; i < tally->groups.len; i++)
+		side_free(kept[i]);
+	free(kept);
 }

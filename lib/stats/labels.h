@@ -6,9 +6,20 @@
 #ifndef CITE_STATS_LABELS_H
 #define CITE_STATS_LABELS_H
 
+#include "core/intern.h"
 #include "stats/pair.h"
 
-struct labels;
+struct label_entry {
+	int8_t score[DIMENSION_COUNT];
+	bool used, shared;
+	uint32_t report; /* part of the hash of the one that used it */
+};
+
+struct labels {
+	struct intern ids;
+	VEC(struct label_entry) entries;
+	size_t changed; /* scores that a later label reversed */
+};
 
 /*
  * Of two labels for one pair the later counts. What cannot be read is named
@@ -19,6 +30,7 @@ struct labels *labels_read(const char *const *paths, size_t count);
 /* The scores in a file of judged records, as if they were labels. */
 struct labels *labels_of_judge(const char *path);
 
+void labels_add(struct labels *labels, struct str id, struct label label);
 void labels_free(struct labels *labels);
 
 size_t labels_count(const struct labels *labels);

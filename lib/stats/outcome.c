@@ -17,22 +17,17 @@ enum sign {
 	SIGN_EARLIER = 1 << 11,
 };
 
-const char *outcome_name(enum outcome outcome)
-{
-	static const char *const names[OUTCOME_COUNT] = {
-		[OUTCOME_CONTRADICTED] = "contradicted",
-		[OUTCOME_DEAD] = "dead",
-		[OUTCOME_UNSUPPORTED] = "unsupported",
-		[OUTCOME_MISATTRIBUTED] = "misattributed",
-		[OUTCOME_DOUBTFUL] = "doubtful",
-		[OUTCOME_UNCONFIRMED] = "unconfirmed",
-		[OUTCOME_UNCHECKED] = "unchecked",
-		[OUTCOME_SUPPORTED] = "supported",
-		[OUTCOME_NOT_A_CLAIM] = "not_a_claim",
-	};
-
-	return names[outcome];
-}
+const char *const outcome_names[OUTCOME_COUNT] = {
+	[OUTCOME_CONTRADICTED] = "contradicted",
+	[OUTCOME_DEAD] = "dead",
+	[OUTCOME_UNSUPPORTED] = "unsupported",
+	[OUTCOME_MISATTRIBUTED] = "misattributed",
+	[OUTCOME_DOUBTFUL] = "doubtful",
+	[OUTCOME_UNCONFIRMED] = "unconfirmed",
+	[OUTCOME_UNCHECKED] = "unchecked",
+	[OUTCOME_SUPPORTED] = "supported",
+	[OUTCOME_NOT_A_CLAIM] = "not_a_claim",
+};
 
 /* `sure_sign` is what a sure failure short of a contradiction counts as. */
 static unsigned answer_signs(const struct answer *answer, bool inferred,

@@ -30,12 +30,9 @@ static inline bool outcome_is_finding(enum outcome outcome)
 	return outcome <= OUTCOME_DOUBTFUL;
 }
 
-/* The enumerator's last words in lower case, such as "not_a_claim". */
-const char *outcome_name(enum outcome outcome);
+extern const char *const outcome_names[OUTCOME_COUNT];
 
-/* Signs fit in this many bits. */
-#define OUTCOME_SIGN_BITS 16
-
+/* Signs fit in 16 bits. */
 unsigned outcome_signs(const struct pair *pair);
 enum outcome outcome_of(unsigned signs);
 

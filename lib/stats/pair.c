@@ -56,19 +56,24 @@ bool score_parse(struct str word, int *score)
 		int score;
 		const char *words;
 	} spellings[] = {
-		{1, "1|true|yes|y|supported|relevant|pass"},
-		{0, "0|false|no|n|unsupported|not supported|partial|"
+		{1, "true|yes|y|supported|relevant|pass"},
+		{0, "false|no|n|unsupported|not supported|partial|"
 		    "contradicted|absent|irrelevant|not relevant|off topic|"
 		    "fail"},
 		{SCORE_NULL, "|null|nan|na|n/a|#n/a|-|?|unsure|skip"},
 	};
+	char digits[32] = {0}, *end;
 
 	word = str_trim(word);
-	/* A column formatted with decimals holds "1.00" or "1,00". */
-	if (str_at(word, 1) == '.' || str_at(word, 1) == ',') {
-		while (word.len > 2 && str_ends(word, "0"))
-			word.len--;
-		word.len -= word.len == 2;
+	/* A formatted column holds "1.00", "1,00" or "1E+00". */
+	for (size_t i = 0; word.len < sizeof(digits) && i < word.len; i++)
+		digits[i] = (char)(word.ptr[i] == ',' ? '.' : word.ptr[i]);
+
+	double number = strtod(digits, &end);
+
+	if (end > digits && !*end && (number == 0 || number == 1)) {
+		*score = (int)number;
+		return true;
 	}
 	for (size_t i = 0; i < COUNT(spellings); i++) {
 		for (struct str rest = str_of(spellings[i].words); rest.len;) {

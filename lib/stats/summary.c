@@ -16,7 +16,7 @@ const char *breakdown_part_name(enum breakdown breakdown, unsigned part)
 
 	switch (breakdown) {
 	case BY_OUTCOME:
-		return part < OUTCOME_COUNT ? outcome_name(part) : NULL;
+		return part < OUTCOME_COUNT ? outcome_names[part] : NULL;
 	case BY_LINK_CLASS:
 		return part < LINK_CLASS_COUNT ? link_class_name(part) : NULL;
 	case BY_LINK_STATE:
