@@ -341,6 +341,8 @@ def test_what_cites_nothing(text):
         "One study 6 measured ice, and Lee 7 reported that it floats.8" + DOCS,
         "One study measured ice, and Lee reported that it floats. => U6 U7 U8",
     ),
+    ("It is state-of-the-art.3 See Art.4 too." + DOCS, "It is state-of-the-art. => U3"),
+    ("方案 2：按1、2、3，冰会浮 4。" + DOCS, "方案 2：按1、2、3，冰会浮。 => U4"),
     ("**Ice floats.**3 Lead sinks.4" + DOCS, "Ice floats. => U3", "Lead sinks. => U4"),
     (
         "Ice floats.3 So does the\n\n*Titanic* model.4" + DOCS,

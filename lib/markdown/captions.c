@@ -57,7 +57,7 @@ static bool stands_as_badge(const struct link_site *site)
 }
 
 static bool is_badge(const struct document *document,
-		     const struct link_site *site, bool is_custom)
+		     const struct link_site *site, bool uses_badges)
 {
 	struct str words = document_string(document, site->token->words);
 	struct str before = phrase_trim(site->before, "", " ");
@@ -65,13 +65,13 @@ static bool is_badge(const struct document *document,
 	if (is_badge_anywhere(words, site->before))
 		return true;
 	if (sentence_is_closed(before))
-		return is_custom && !ascii_is_lower(str_at(site->after, 0)) &&
+		return uses_badges && !ascii_is_lower(str_at(site->after, 0)) &&
 		       !phrase_any_at(site->after, 0, "',:(");
 	if (!before.len ||
 	    phrase_any_before(before, before.len, ":：(\"\t\3") ||
 	    phrase_is_function_word(phrase_word_before(before, before.len)))
 		return false;
-	return is_custom ||
+	return uses_badges ||
 	       ((!site->after.len || phrase_any_at(site->after, 0, ".\1")) &&
 		names_host(words, document_string(document, site->token->url)));
 }
@@ -82,36 +82,38 @@ static void find_badges(struct document *document)
 	size_t standing = 0;
 
 	for (size_t i = 0; i < document->lines.len; i++) {
-		struct span line = document->lines.at[i].text, rest = line;
-		const struct token *token;
+		const struct line *line = &document->lines.at[i];
+		struct span rest = line->text, before = rest;
 
-		while (!document->lines.at[i].lists_sources &&
-		       (token = document_next_token(document, &rest))) {
+		while (!line->lists_sources &&
+		       document_next_token(document, &rest)) {
+			before.end = rest.start - 1;
+
+			size_t index =
+				traced_offset(&document->text, before.end);
+			struct str after = document_text(document, rest);
 			struct link_site site = {
-				document->tokens.at +
-					(token - document->tokens.at),
-				document_text(document,
-					      (struct span){line.start,
-							    rest.start - 1}),
-				phrase_trim(document_text(document, rest), " ",
-					    "")};
+				&document->tokens.at[index],
+				document_text(document, before),
+				phrase_trim(after, " ", "")};
 
-			if (token->kind != TOKEN_LINK)
+			if (site.token->kind != TOKEN_LINK)
 				continue;
 			standing += stands_as_badge(&site);
 			vec_push(&sites, site);
 		}
 	}
+
+	bool uses_badges = standing * BADGE_SHARE >= sites.len;
+
 	for (size_t i = 0; i < sites.len; i++) {
 		struct link_site *site = &sites.at[i];
+		const char *mark = site->before.ptr + site->before.len;
 		bool follows_one = i && site[-1].token->badge &&
-				   site[-1].after.ptr ==
-					   site->before.ptr + site->before.len;
+				   site[-1].after.ptr == mark;
 
 		site->token->badge |=
-			follows_one ||
-			is_badge(document, site,
-				 standing * BADGE_SHARE >= sites.len);
+			follows_one || is_badge(document, site, uses_badges);
 	}
 	vec_release(&sites);
 }
@@ -138,8 +140,9 @@ static struct span note_at(const struct document *document,
 	size_t from = colon + phrase_any_at(text, colon, ":：");
 	struct str rest = utf8_head(str_from(text, from), MAX_NOTE_BYTES);
 	bool enclosed = phrase_any_before(text, start, "([【");
-	size_t end = MIN(phrase_find(rest, 0, enclosed ? ")]】" : "\t\3"),
-			 enclosed ? rest.len : sentence_length(rest));
+	size_t end = enclosed ? phrase_find(rest, 0, ")]】")
+			      : MIN(phrase_find(rest, 0, "\t\3"),
+				    sentence_length(rest));
 	struct span note = {line->text.start + from,
 			    line->text.start + from + end};
 	const struct token *token = document_first_token(document, note);

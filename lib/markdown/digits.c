@@ -25,10 +25,12 @@ static const char before_quantities[] =
 	"|gemma|apollo|falcon|model|covid|sdg|";
 
 /* The same in Chinese, where other words end in these characters too. */
-static const char before_chinese_quantities[] =
-	"|为|约|达|至|到|是|第|于|共|和|";
+static const char chinese_quantities[] = "|为|约|达|至|到|是|第|于|共|和|";
 static const char chinese_exceptions[] =
 	"|行为|作为|表达|节约|合约|得到|做到|看到|提到|";
+/* And what it numbers, unless the sentence ends there. */
+static const char chinese_numbered[] =
+	"|图|表|步骤|阶段|策略|方案|案例|选项|版本|场景|";
 
 /* clang-format off */
 #define N "\\d++"
@@ -51,17 +53,18 @@ static struct pattern placed = {
 	"(*NO_START_OPT)\\G(?:("
 	/* floats.3 It    (it floats.3)    but not Fig.3 */
 	"(?<=[^\\d (]\\.)"
-	"(?i)(?<!\\bfig.|\\bno.|\\bp.|\\bpp.|\\bv.|\\bvol.|\\beq.|\\bsec.|\\bch.|"
-		"\\bart.)(?-i)" N "(?=[ \\x03)]|$)|"
+	"(?<!\\b[Ff]ig.|\\bNo.|\\bp.|\\bpp.|\\bv.|\\bVol.|\\bEq.|\\bSec.|\\bCh.|"
+		"\\bArt.)" N "(?=[ \\x03)]|$)|"
 	/* "it floats."3    **It floats.**3    in 2021.3 It */
 	"(?<=[?!。！？]|[.?!。][\"')*]|[.?!。][\"')*]{2})" N GAP_OR_END "|"
 	"(?<=\\b19\\d\\d\\.|\\b20\\d\\d\\.)" N GAP_OR_END "(?! [a-z])|"
 	/* 会浮 3。    (会浮)3。 */
-	"(?<=\\p{Han} |[)\"」》])" N "(?=。)"
+	"(?<=\\p{Lo} |[)\"」》])" N "(?=。)"
 	")|("
 	/* 会浮3，    (会浮)3 而    floats,3 It    floats. 3 */
-	"(?<=[\\p{Han})\"」》])" N "(?=[。，；：、])|"
-	"(?<=\\D\\))" N "(?= \\p{Han})|"
+	"(?<=\\p{Lo})" N "(?=[。，；])|"
+	"(?<=[)\"」》])" N "(?=[，；：、])|"
+	"(?<=\\D\\))" N "(?= \\p{Lo})|"
 	"(?<=\\pL\\pL[:;,])" N GAP_OR_END "(?! [a-z])|"
 	"(?<=.{8}[.?!。] |.{8}[.?!。][\"')] )" N "$|"
 	/* floats 3, and    floats 3 (on water)    floats 3 and */
@@ -104,12 +107,14 @@ static bool expects_number(struct str text, size_t start, int32_t after)
 {
 	size_t end = phrase_skip_back(text, start, " ");
 	struct str word = phrase_word_before(text, end);
-	struct str two = str_slice(text, end - MIN(end, 2 * word.len), end);
+	struct str before = str_slice(text, 0, end);
 
-	if (wordlist_has(before_chinese_quantities, word))
-		return !wordlist_has(chinese_exceptions, two);
 	if (script_is_unspaced(utf8_at(word, 0)))
-		return after != U'。' && phrase_is_numbered_thing(word);
+		return wordlist_suffix(chinese_quantities, before)
+			       ? !wordlist_suffix(chinese_exceptions, before)
+			       : after != U'。' &&
+					 wordlist_suffix(chinese_numbered,
+							 before);
 	return phrase_is_function_word(word) ||
 	       wordlist_has(before_quantities, word) ||
 	       (phrase_is_numbered_thing(word) &&
@@ -135,14 +140,15 @@ static enum confidence confidence_of(const struct document *document,
 	/* Docs escapes a full stop after a number, and no decimal point. */
 	if (str_at(document->source, dot - 1) == '\\')
 		return SURE;
-	if (match.end < text.len)
-		return sentence_opens(str_from(text, match.end + 1)) ? LIKELY
-								     : NEVER;
-	return line->kind != LINE_ROW &&
-			       phrase_count_words(text, SENTENCE_WORDS) ==
-				       SENTENCE_WORDS
-		       ? LIKELY
-		       : NEVER;
+
+	bool ends_sentence =
+		match.end < text.len
+			? sentence_opens(str_from(text, match.end + 1))
+			: line->kind != LINE_ROW &&
+				  phrase_count_words(text, SENTENCE_WORDS) ==
+					  SENTENCE_WORDS;
+
+	return ends_sentence ? LIKELY : NEVER;
 }
 
 /* Where sources are `expected`, numbers with no words are all markers. */

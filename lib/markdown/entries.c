@@ -9,16 +9,14 @@
 
 #define MAX_REFERENCE_BYTES 600
 #define MAX_DETAIL_LINES 8
-
 /* A paragraph of so many words, with no date, is no entry. */
 #define PROSE_WORDS 12
 
 /* How Google Docs ends an entry's title, in its languages. */
 static struct pattern access_note = {
-	", accessed |檢索日期|访问时间|存取日期|にアクセス|Zugriff am|consulté "
-	"le|"
-	"fecha de acceso|acessado em|에 액세스|дата последнего|accesso "
-	"eseguito"};
+	", accessed |檢索日期|访问时间|存取日期|にアクセス|에 액세스|"
+	"Zugriff am|consulté le|fecha de acceso|acessado em|"
+	"дата последнего|accesso eseguito"};
 
 /* A line read as an entry, which it may or may not be. */
 struct candidate {
@@ -76,17 +74,19 @@ static void read_body(const struct reader *reader, struct candidate *candidate)
 static size_t take_ordinal(struct str *text)
 {
 	size_t start = phrase_skip(*text, 0, "([ ");
-	size_t end = start += wordlist_prefix("|source |reference |来源|",
-					      str_from(*text, start));
-	size_t number = phrase_number(*text, &end);
 
-	if (end - start > 3 || ascii_is_digit(str_at(*text, end + 1)) ||
+	start += wordlist_prefix("|source |reference |来源|",
+				 str_from(*text, start));
+
+	size_t end = start, number = phrase_number(*text, &end);
+
+	if (!number || end - start > 3 ||
+	    ascii_is_digit(str_at(*text, end + 1)) ||
 	    !(phrase_any_at(*text, end, ".)]\t、") ||
 	      (start && phrase_any_at(*text, end, ":：")) ||
 	      str_starts(str_from(*text, end), " \1")))
 		return 0;
-	*text = str_from(*text,
-			 number ? phrase_skip(*text, end, ".)]、:： ") : 0);
+	*text = str_from(*text, phrase_skip(*text, end, ".)]、:： "));
 	return number;
 }
 
@@ -270,9 +270,7 @@ static size_t take_details(struct reader *reader, size_t index, bool labelled,
 			   struct source *source)
 {
 	const struct line *line = &reader->document->lines.at[index];
-	size_t most = MIN(reader->document->lines.len - index - 1,
-			  MAX_DETAIL_LINES),
-	       taken = 0;
+	size_t left = reader->document->lines.len - index - 1, taken = 0;
 	struct span below = lone_url(reader, index + 1);
 
 	/* A list of bare URLs has one entry a line. */
@@ -280,17 +278,19 @@ static size_t take_details(struct reader *reader, size_t index, bool labelled,
 		source->url = below;
 		return 1;
 	}
-	for (size_t i = 1; labelled && i <= most && span_is_empty(source->url);
+	for (size_t i = 1; labelled && span_is_empty(source->url) &&
+			   i <= MIN(left, MAX_DETAIL_LINES);
 	     i++) {
 		struct candidate detail = candidate_at(reader, index + i, NULL);
+		bool wraps = i == 1 && line[i].join;
 
 		if (detail.marked || line[i].ordinal ||
 		    (!line[i].join && line[i].depth <= line->depth))
 			break;
 		source->url = detail.url;
-		if (i == 1 && line[i].join)
+		if (wraps)
 			source->text.end = detail.body.end;
-		if ((i == 1 && line[i].join) || !span_is_empty(detail.url))
+		if (wraps || !span_is_empty(detail.url))
 			taken = i;
 	}
 	return taken;

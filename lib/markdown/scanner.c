@@ -45,6 +45,9 @@ size_t scanner_add_token(struct scanner *scanner, size_t start, size_t end,
 {
 	struct document *document = scanner->document;
 
+	if (span_is_empty(token.labels) && span_is_empty(token.url) &&
+	    token.kind != TOKEN_LINK)
+		return 0;
 	token.source =
 		(struct span){offset_of(scanner, start), end_of(scanner, end)};
 	scanner->scratch.len = 0;

@@ -23,6 +23,8 @@ size_t scanner_replace(struct scanner *scanner, size_t start, size_t end,
 		       struct str with);
 size_t scanner_leave(struct scanner *scanner, size_t start, struct span inside,
 		     size_t end);
+
+/* The same, or 0 for a token that is no link and has no label or URL. */
 size_t scanner_add_token(struct scanner *scanner, size_t start, size_t end,
 			 struct token token);
 

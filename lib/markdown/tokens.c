@@ -53,16 +53,12 @@ static size_t add_link(struct scanner *scanner, const struct hit *hit)
 
 static size_t add_marker(struct scanner *scanner, const struct hit *hit)
 {
-	struct span labels = scanner_keep_labels(
-		scanner, span_text(scanner->text, hit->first));
+	struct str inside = span_text(scanner->text, hit->first);
+	struct token token = {TOKEN_MARKER,
+			      .labels = scanner_keep_labels(scanner, inside)};
 
-	if (span_is_empty(labels))
-		return 0;
-	return scanner_add_token(
-		scanner, hit->start, hit->end,
-		(struct token){TOKEN_MARKER, .labels = labels,
-			       .words = scanner_keep_words(scanner, hit->start,
-							   hit->end)});
+	token.words = scanner_keep_words(scanner, hit->start, hit->end);
+	return scanner_add_token(scanner, hit->start, hit->end, token);
 }
 
 /* A product's own name for a source, which no list in the report explains. */
@@ -79,10 +75,7 @@ static size_t add_unlisted(struct scanner *scanner, const struct hit *hit)
 		buf_printf(&document->strings, "%s%.*s\n", hit->with,
 			   STR_ARG(match.group[0]));
 	token.labels = document_since(document, kept);
-	return span_is_empty(token.labels)
-		       ? 0
-		       : scanner_add_token(scanner, hit->start, hit->end,
-					   token);
+	return scanner_add_token(scanner, hit->start, hit->end, token);
 }
 
 /* "m²", "R²" and "10³", but not "in 2020³". */
@@ -109,8 +102,6 @@ static size_t add_superscript(struct scanner *scanner, const struct hit *hit)
 		     &digits, UTF8PROC_COMPAT | UTF8PROC_DECOMPOSE);
 	token.labels = scanner_keep_labels(scanner, str_of((char *)digits));
 	free(digits);
-	if (span_is_empty(token.labels))
-		return 0;
 	token.words = document_keep(
 		scanner->document,
 		token.tentative ? str_slice(scanner->text, hit->start, hit->end)
@@ -122,11 +113,9 @@ static size_t add_url(struct scanner *scanner, const struct hit *hit)
 {
 	struct span url = scanner_keep_url(scanner, hit->first);
 
-	return span_is_empty(url)
-		       ? 0
-		       : scanner_add_token(scanner, hit->start, hit->end,
-					   (struct token){TOKEN_URL, .url = url,
-							  .words = url});
+	return scanner_add_token(
+		scanner, hit->start, hit->end,
+		(struct token){TOKEN_URL, .url = url, .words = url});
 }
 
 static size_t add_bare_url(struct scanner *scanner, const struct hit *hit)
@@ -145,7 +134,7 @@ static size_t add_identifier(struct scanner *scanner, const struct hit *hit)
 	size_t end = start + link_identifier(str_from(scanner->text, start),
 					     &document->strings);
 
-	if (end == start || ascii_is_alpha(str_at(scanner->text, start - 1)))
+	if (ascii_is_alpha(str_at(scanner->text, start - 1)))
 		return 0;
 	token.url = document_since(document, kept);
 	token.words = scanner_keep_words(scanner, start, end);
@@ -176,7 +165,7 @@ static struct rule {
 	struct pattern pattern;
 	const char *with;
 } rules[] = {
-	/* What a reader never sees: front matter, anchors, comments, thinking. */
+	/* What no reader sees: front matter, anchors, comments, thinking. */
 	{"|---\n|", replace, HERE("\\A---\\n[\\w-]+:.{0,4000}?\\n---(?=\\n)")},
 	{"|[cite_|\\[cite|[span_|\\[span|", replace,
 	 HERE("\\\\?\\[(?:cite\\\\?_start\\\\?]|"
@@ -204,7 +193,7 @@ static struct rule {
 	 HERE(OPEN "url" PART "(?=" ARGUMENT PART "(http" ARGUMENT "))"
 	      "(" ARGUMENT ")" ARGUMENTS CLOSE)},
 
-	/* Markers in other dress: 【1†L3】, `[1]`, ^[1]^, <sup>1</sup>, ^1^, ¹. */
+	/* Other markers:  【1†L3】, `[1]`, ^[1]^, <sup>1</sup>, ^1^, ¹. */
 	{"|【|`[|^[|$^{[|", add_marker,
 	 HERE("(?|【([^【】\\n]*+)】|`(\\[(?:[^`,\\n]++|,(?! ))*+)(?<=])`|"
 	      "\\^((?:\\[[^][\\n]*+])++)\\^|\\$\\^{(\\[[^$}\\n]*+)}\\$)")},
