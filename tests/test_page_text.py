@@ -185,7 +185,7 @@ def test_the_lead_above_an_article_is_kept(server):
         (
             "<caption>Extent</caption><tr><th colspan=2>When<th>Area"
             "<tr><td rowspan=2>2012<td>March<td>15.2<tr><td>September<td>3.6",
-            "Extent\nWhen |  | Area\n2012 | March | 15.2\n2012 | September | 3.6",
+            "Extent\nWhen | When | Area\n2012 | March | 15.2\n2012 | September | 3.6",
         ),
         (f"<tr><td>Aside<td>{ARTICLE}", "Aside\n" + TEXT),
         ("<tr><td>Outer<td><table><tr><td>a<td>b</table>", "Outer\na | b"),
@@ -202,6 +202,9 @@ def test_table_cells_keep_their_text_one_row_to_a_line(server, table, rows):
         ("10<sup>6</sup> m<sup>−2</sup> x<sup>n + 1</sup>", "10^6 m^−2 x^(n + 1)"),
         ("CO<sub>2</sub> at T<sub>c</sub>", "CO₂ at T_c"),
         ("the 4<sup>th</sup> form<sup><a href=#n>[2]</a></sup>", "the 4th form[2]"),
+        ("40<sup><a href=#n>12</a></sup> or 7<a href=/n><sup>3</sup></a>", "40[12] or 7[3]"),
+        ("in <a href=/unit>m<sup>2</sup></a> of a much larger field", "in m^2 of a much larger field"),
+        ("now <s>free</s> <del>cheap</del> dear", "now dear"),
         ("<math><msup><mn>10</mn><mn>6</mn></msup><annotation>tex</annotation></math>", "10^6"),
         ("<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", "1/2"),
         ("<div>one</div><div>two<div>three</div>four</div>", "one\ntwo\nthree\nfour"),
@@ -287,8 +290,10 @@ def test_words_survive_any_inline_markup(server):
             ("Why ice floats", None, "2019-11"),
         ),
         ('<meta name="date" content="03/04/2021">', ("Why ice floats | Review", None, None)),
+        ("<time datetime=2025-03-04T09:00></time>", ("Why ice floats | Review", None, "2025-03-04")),
+        ("<time datetime=2025></time><time datetime=2024></time>", ("Why ice floats | Review", None, None)),
     ],
-    ids=["scholarly", "json-ld", "social", "ambiguous date"],
+    ids=["scholarly", "json-ld", "social", "ambiguous date", "one time", "two times"],
 )
 def test_title_authors_and_date(server, head, expected):
     source = read(server, site(ARTICLE, "Why ice floats | Review", head))

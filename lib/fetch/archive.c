@@ -112,17 +112,19 @@ static struct http_reply *ask_for_captures(struct search *search, double turn)
 
 static struct source *lookup_failed(const struct http_reply *reply)
 {
+	struct source *copy = source_new(STATE_FORBIDDEN,
+					 "the archive withholds this address");
+
 	if (reply->state != STATE_OK)
-		return source_new(STATE_SERVER_ERROR, "the look-up failed: %s",
-				  reply->detail);
-	if (str_find(buf_str(&reply->body), STR("AccessControlException")) !=
-	    NOT_FOUND)
-		return source_new(STATE_FORBIDDEN,
-				  "the archive withholds this address");
-	return source_new(
-		STATE_SERVER_ERROR,
-		"the look-up failed: status %d, and no list of copies",
-		reply->status);
+		page_set_state(&copy->page, STATE_SERVER_ERROR,
+			       "the look-up failed: %s", reply->detail);
+	else if (str_find(buf_str(&reply->body),
+			  STR("AccessControlException")) == NOT_FOUND)
+		page_set_state(
+			&copy->page, STATE_SERVER_ERROR,
+			"the look-up failed: status %d, and no list of copies",
+			reply->status);
+	return copy;
 }
 
 /* Row 0 names the columns. Empty where a row holds no timestamp. */

@@ -1,22 +1,15 @@
 #include "fetch/source.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "core/intern.h"
 #include "fetch/excerpt.h"
 
-struct source *source_new(enum link_state state, const char *format, ...)
+struct source *source_new(enum link_state state, const char *cause)
 {
 	struct source *source = xcalloc(1, sizeof(*source));
-	va_list args;
 
 	source->page.state = state;
+	source->page.detail = cause ? str_dup(str_of(cause)) : NULL;
 	pthread_mutex_init(&source->indexing, NULL);
-	va_start(args, format);
-	if (format && vasprintf(&source->page.detail, format, args) < 0)
-		diag_die("out of memory");
-	va_end(args);
 	return source;
 }
 
@@ -41,8 +34,7 @@ struct source *source_of_reply(const struct http_reply *reply,
 {
 	bool answered = reply->state == STATE_OK;
 	struct source *source =
-		answered ? source_new(STATE_UNKNOWN, NULL)
-			 : source_new(reply->state, "%s", reply->detail);
+		source_new(reply->state, answered ? NULL : reply->detail);
 
 	source->via = response.rendered ? VIA_CHROMIUM : VIA_HTTP;
 	source->status = reply->status;

@@ -39,9 +39,8 @@ struct source {
 	struct excerpt_index *index; /* made on first use */
 };
 
-/* `format` gives the cause in words, and may be NULL. */
-struct source *source_new(enum link_state state, const char *format, ...)
-	PRINTF(2);
+/* `cause` is in words, and may be NULL. */
+struct source *source_new(enum link_state state, const char *cause);
 
 /* Reads a page. A failure of our own is named, once for each cause. */
 void source_read(struct source *source, const struct page_response *response);

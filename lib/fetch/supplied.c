@@ -207,10 +207,11 @@ static struct source *read_page(const struct row *row, const char *url,
 
 static struct source *name_unreadable(const struct row *row)
 {
-	struct source *source =
-		source_new(STATE_NOT_CACHED, "cannot read '%s': %s",
-			   row->path ? row->path : row->file, strerror(errno));
+	const char *cause = strerror(errno);
+	struct source *source = source_new(STATE_NOT_CACHED, NULL);
 
+	page_set_state(&source->page, STATE_NOT_CACHED, "cannot read '%s': %s",
+		       row->path ? row->path : row->file, cause);
 	diag_fail("%s:%zu: %s", row->file, row->line, source->page.detail);
 	source->via = VIA_SOURCES;
 	return source;

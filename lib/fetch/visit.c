@@ -147,9 +147,8 @@ static void take_rendering(struct visit *visit, const struct rendering *result)
 	}
 	source_free(shown);
 	if (plain->state == STATE_NEEDS_JS) {
-		free(plain->detail);
-		plain->detail =
-			xasprintf("the page needs scripts, and %s", trouble);
+		page_set_state(plain, STATE_NEEDS_JS,
+			       "the page needs scripts, and %s", trouble);
 		plain->our_fault = true;
 	}
 }
@@ -248,7 +247,7 @@ void visit_start(struct visitor *visitor, const char *url, visit_done *done,
 
 	url_release(&parsed);
 	if (state != STATE_OK) {
-		done(context, source_new(state, "%s", why));
+		done(context, source_new(state, why));
 		return;
 	}
 	struct visit *visit = xcalloc(1, sizeof(*visit));

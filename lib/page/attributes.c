@@ -66,6 +66,8 @@ static void take(struct attributes *found, struct str name, struct str value)
 		found->content = value;
 	} else if (is(name, "type")) {
 		found->type = value;
+	} else if (is(name, "datetime")) {
+		found->datetime = value;
 	} else if (is(name, "colspan")) {
 		found->columns = small_number(value);
 	} else if (is(name, "rowspan")) {

@@ -10,7 +10,7 @@ struct attributes {
 	struct str name; /* or property, itemprop, http-equiv or rel */
 	struct str content;
 	struct str address; /* href or src */
-	struct str type;
+	struct str type, datetime;
 	uint16_t columns, rows; /* that a cell spans, or 0 */
 	uint16_t start;		/* of a numbered list, or 0 */
 	bool self_closing;

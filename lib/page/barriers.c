@@ -32,28 +32,27 @@ static bool words_challenge(const struct evidence *e)
 {
 	const struct view *view = e->view;
 	bool refused = e->response->status >= 400;
-	bool titled = evidence_titled(e, SIGN_CHALLENGE_TITLE);
+	bool titled = evidence_titled(e, "challenge title");
 
 	if (view->prose >= TITLED_BYTES)
 		return false;
-	if (!view->bytes && (e->response->status == 202 ||
-			     signs_find(SIGN_CHALLENGE, e->aside)))
+	if (!view->bytes &&
+	    (e->response->status == 202 || signs_find("challenge", e->aside)))
 		return true;
 	if (titled && (refused || view->prose < BARE_BYTES))
 		return true;
 	/* A firewall's refusal gives a number to quote. */
-	if (signs_find(SIGN_DENIAL, e->titles) &&
-	    evidence_says(e, SIGN_INCIDENT, THIN_BYTES))
+	if (signs_find("denial", e->titles) &&
+	    evidence_says(e, "incident", THIN_BYTES))
 		return true;
-	return evidence_says(e, SIGN_CHALLENGE,
+	return evidence_says(e, "challenge",
 			     refused || titled ? TITLED_BYTES : BARE_BYTES) ||
 	       (view->prose < THIN_BYTES &&
-		signs_count(SIGN_CHALLENGE, e->opening) > 1) ||
-	       route_led_to(e->response, SIGN_CHALLENGE_ADDRESS);
+		signs_count("challenge", e->opening) > 1) ||
+	       route_led_to(e->response, "challenge address");
 }
 
-/* The vendor, "" for an unknown one, or NULL where there is no challenge. */
-static const char *challenger(const struct evidence *e)
+const char *challenger(const struct evidence *e)
 {
 	const struct view *view = e->view;
 	int status = e->response->status;
@@ -63,25 +62,11 @@ static const char *challenger(const struct evidence *e)
 	if (vendor || status == 404 || status == 410)
 		return vendor;
 	if (view->bytes < (refused ? TITLED_BYTES : BARE_BYTES) ||
-	    evidence_says(e, SIGN_CHALLENGE, TITLED_BYTES))
-		vendor = evidence_in_markup(e, SIGN_CHALLENGE_MARKUP);
+	    evidence_says(e, "challenge", TITLED_BYTES))
+		vendor = evidence_in_markup(e, "challenge markup");
 	if (vendor)
 		return vendor;
 	return words_challenge(e) ? "" : NULL;
-}
-
-bool find_challenge(const struct evidence *e)
-{
-	const char *vendor = challenger(e);
-
-	if (!vendor)
-		return false;
-	char *cause = xasprintf("a check for robots%s%s stands before the page",
-				*vendor ? " by " : "", vendor);
-
-	conclude(e, STATE_BOT_WALL, cause);
-	free(cause);
-	return true;
 }
 
 /* As opposed to content under a banner. */
@@ -92,7 +77,7 @@ static bool is_about_tracking(struct str folded)
 	while (folded.len) {
 		struct str line = str_cut(&folded, '\n');
 
-		if (signs_find(SIGN_TRACKING, line))
+		if (signs_find("tracking", line))
 			about += line.len;
 		else if (line.len > LABEL_BYTES)
 			other += line.len;
@@ -100,66 +85,45 @@ static bool is_about_tracking(struct str folded)
 	return about > 4 * other;
 }
 
-static bool asks_consent(const struct evidence *e)
+bool asks_consent(const struct evidence *e)
 {
-	size_t prose = e->view->prose;
+	const struct view *view = e->view;
 
-	if (prose >= TITLED_BYTES * 2UL ||
-	    !signs_find(SIGN_TRACKING, e->opening))
+	/* Scripts may yet put content behind a dialog. */
+	if (view->has_consent_dialog && !view->bytes &&
+	    (!view->has_empty_mount || e->response->rendered))
+		return true;
+	if (view->prose >= TITLED_BYTES * 2UL ||
+	    !signs_find("tracking", e->opening))
 		return false;
-	return signs_find(SIGN_CONSENT_TITLE, e->titles) ||
-	       (prose < TITLED_BYTES && signs_find(SIGN_CONSENT, e->opening) &&
+	return signs_find("consent title", e->titles) ||
+	       (view->prose < TITLED_BYTES &&
+		signs_find("consent", e->opening) &&
 		is_about_tracking(e->opening));
 }
 
-bool find_consent(const struct evidence *e)
+bool script_leads_to_login(const struct evidence *e)
 {
 	const struct view *view = e->view;
-	/* Scripts may yet put content behind it. */
-	bool is_only_dialog = view->has_consent_dialog && !view->bytes &&
-			      (!view->has_empty_mount || e->response->rendered);
 
-	if (is_only_dialog || asks_consent(e) ||
-	    (view->prose < TEMPLATE_BYTES &&
-	     route_led_to(e->response, SIGN_CONSENT_ADDRESS)))
-		return conclude(e, STATE_CONSENT,
-				"a consent form stands before the page");
-	return false;
-}
-
-static bool script_leads_to_login(const struct view *view)
-{
 	return !view->bytes && view->markup.len < TEMPLATE_BYTES &&
 	       str_find(view->script, STR("location")) != NOT_FOUND &&
-	       signs_in_address(SIGN_LOGIN_ADDRESS, view->script);
+	       signs_in_address("login address", view->script);
 }
 
-static bool asks_login(const struct evidence *e)
+bool asks_login(const struct evidence *e)
 {
 	const struct view *view = e->view;
-	bool has_label = signs_fill_line(SIGN_CREDENTIAL, e->opening);
+	bool has_label = signs_fill_line("credential", e->opening);
 
 	if (!has_label && !view->has_password)
-		return evidence_says(e, SIGN_LOGIN, BARE_BYTES) ||
+		return evidence_says(e, "login", BARE_BYTES) ||
 		       (view->prose < BARE_BYTES &&
-			evidence_titled(e, SIGN_LOGIN_TITLE));
-	if (evidence_says(e, SIGN_LOGIN, TITLED_BYTES) ||
-	    signs_find(SIGN_LOGIN_TITLE, e->titles))
+			evidence_titled(e, "login title"));
+	if (evidence_says(e, "login", TITLED_BYTES) ||
+	    signs_find("login title", e->titles))
 		return true;
 	/* An application's empty frame may hold a form that it never shows. */
 	return view->has_password && view->prose < SENTENCE_BYTES &&
-	       (has_label || signs_find(SIGN_LOGIN_TITLE, e->text));
-}
-
-bool find_login(const struct evidence *e)
-{
-	if (e->view->prose >= TITLED_BYTES)
-		return false;
-	if (route_led_to(e->response, SIGN_LOGIN_ADDRESS) ||
-	    script_leads_to_login(e->view))
-		return conclude(e, STATE_LOGIN, "it leads to a sign-in page");
-	if (asks_login(e))
-		return conclude(e, STATE_LOGIN,
-				"a sign-in form stands before the page");
-	return false;
+	       (has_label || signs_find("login title", e->text));
 }

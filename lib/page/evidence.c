@@ -35,6 +35,28 @@ static void fold_title(struct str title, struct buf *out)
 	fold_part(str_from(title, start), out);
 }
 
+/* A page that quotes a notice is not one. */
+static void fold_unquoted(struct str text, struct buf *out)
+{
+	struct buf unquoted = {0};
+	size_t opened = NOT_FOUND;
+
+	for (size_t at = 0; at < text.len;) {
+		int32_t c = utf8_next(text, &at);
+		bool is_mark = c == '"' || (c >= u'“' && c <= u'„') ||
+			       c == u'«' || c == u'»';
+
+		if (is_mark && opened != NOT_FOUND)
+			unquoted.len = opened;
+		if (is_mark || c == '\n')
+			opened = is_mark && opened == NOT_FOUND ? unquoted.len
+								: NOT_FOUND;
+		utf8_put(&unquoted, c);
+	}
+	signs_fold(buf_str(&unquoted), out);
+	buf_release(&unquoted);
+}
+
 void evidence_fold(struct evidence *e)
 {
 	const struct view *view = e->view;
@@ -45,11 +67,11 @@ void evidence_fold(struct evidence *e)
 	size_t opening = out->len;
 
 	if (view->prose < TEMPLATE_BYTES)
-		signs_fold(view->opening, out);
+		fold_unquoted(view->opening, out);
 	size_t text = out->len;
 
 	if (view->prose < TITLED_BYTES)
-		signs_fold(view->bytes ? view->text : view->opening, out);
+		fold_unquoted(view->bytes ? view->text : view->opening, out);
 	size_t aside = out->len;
 
 	if (!view->bytes)
@@ -60,38 +82,26 @@ void evidence_fold(struct evidence *e)
 	e->aside = str_from(buf_str(out), aside);
 }
 
-bool evidence_titled(const struct evidence *e, enum sign sign)
+bool evidence_titled(const struct evidence *e, const char *list)
 {
 	return e->view->prose < TITLED_BYTES &&
-	       signs_fill_line(sign, e->titles);
+	       signs_fill_line(list, e->titles);
 }
 
-bool evidence_says(const struct evidence *e, enum sign sign, size_t max_prose)
+bool evidence_says(const struct evidence *e, const char *list, size_t max_prose)
 {
 	return e->view->prose < max_prose && e->view->bytes < 3 * max_prose &&
-	       (signs_find(sign, e->text) || signs_find(sign, e->titles));
+	       (signs_find(list, e->text) || signs_find(list, e->titles));
 }
 
-bool evidence_is_notice(const struct evidence *e, enum sign sign)
+bool evidence_is_notice(const struct evidence *e, const char *list)
 {
-	return (e->view->prose < THIN_BYTES && evidence_titled(e, sign)) ||
-	       (e->view->bytes < BARE_BYTES && signs_fill_line(sign, e->text));
+	return (e->view->prose < THIN_BYTES && evidence_titled(e, list)) ||
+	       (e->view->bytes < BARE_BYTES && signs_fill_line(list, e->text));
 }
 
-const char *evidence_in_markup(const struct evidence *e, enum sign sign)
+const char *evidence_in_markup(const struct evidence *e, const char *list)
 {
-	return signs_find(sign,
+	return signs_find(list,
 			  str_slice(e->view->markup, 0, MAX_MARKUP_BYTES));
-}
-
-bool conclude(const struct evidence *e, enum link_state state,
-	      const char *cause)
-{
-	int status = e->response->status;
-
-	e->page->state = state;
-	e->page->detail = status >= 300
-				  ? xasprintf("%s (status %d)", cause, status)
-				  : xasprintf("%s", cause);
-	return true;
 }

@@ -18,7 +18,6 @@
 struct evidence {
 	const struct page_response *response;
 	const struct view *view;
-	struct page *page;
 
 	/* Folded. `titles` has a line for each part of title and headline. */
 	struct str titles, text, opening, aside;
@@ -29,28 +28,30 @@ struct evidence {
 void evidence_fold(struct evidence *e);
 
 /* Whether a part of a short page's title is one of these phrases. */
-bool evidence_titled(const struct evidence *e, enum sign sign);
+bool evidence_titled(const struct evidence *e, const char *list);
 
 /* Whether a page of under `max_prose` bytes has one of these phrases. */
-bool evidence_says(const struct evidence *e, enum sign sign, size_t max_prose);
+bool evidence_says(const struct evidence *e, const char *list,
+		   size_t max_prose);
 
 /* Whether the page is one of these phrases and little more. */
-bool evidence_is_notice(const struct evidence *e, enum sign sign);
+bool evidence_is_notice(const struct evidence *e, const char *list);
 
 /* As signs_find(), in the page's HTML. */
-const char *evidence_in_markup(const struct evidence *e, enum sign sign);
+const char *evidence_in_markup(const struct evidence *e, const char *list);
 
-/* Gives the page its state, and returns true. */
-bool conclude(const struct evidence *e, enum link_state state,
-	      const char *cause);
+/* What a page may be, in barriers.c: */
+bool asks_consent(const struct evidence *e);
+bool asks_login(const struct evidence *e);
+bool script_leads_to_login(const struct evidence *e);
 
-/* Each concludes, or returns false. In barriers.c: */
-bool find_challenge(const struct evidence *e);
-bool find_consent(const struct evidence *e);
-bool find_login(const struct evidence *e);
+/* The vendor, "" for an unknown one, or NULL where there is no challenge. */
+const char *challenger(const struct evidence *e);
 
 /* In absence.c: */
-bool find_parking(const struct evidence *e);
-bool find_soft_404(const struct evidence *e);
+bool offers_domain(const struct evidence *e);
+bool is_placeholder(const struct evidence *e);
+bool says_missing(const struct evidence *e);
+bool is_home_instead(const struct evidence *e);
 
 #endif

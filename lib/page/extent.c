@@ -16,14 +16,14 @@
 /* Where the first line that bars the way starts, or NOT_FOUND. */
 static size_t find_gate(struct str text)
 {
-	if (!signs_occur(SIGN_GATE, text))
+	if (!signs_occur("gate", text))
 		return NOT_FOUND;
 	for (struct str rest = text; rest.len;) {
 		size_t start = text.len - rest.len;
 		struct str line = str_cut(&rest, '\n');
 
-		if (line.len <= MAX_GATE_LINE && signs_occur(SIGN_GATE, line) &&
-		    signs_occur(SIGN_OFFER,
+		if (line.len <= MAX_GATE_LINE && signs_occur("gate", line) &&
+		    signs_occur("offer",
 				str_slice(text, start, start + MAX_GATE_LINE)))
 			return start;
 	}
@@ -55,9 +55,9 @@ void extent_find_paywall(struct page *page, struct str after,
 		return;
 	page->text.len = gate;
 	page->partial = "paywall";
-	page->state = STATE_PAYWALL;
-	page->detail = xasprintf(gate ? "only the opening is free to read"
-				      : "the page is for subscribers");
+	page_set_state(page, STATE_PAYWALL,
+		       gate ? "only the opening is free to read"
+			    : "the page is for subscribers");
 }
 
 /* References make a landing page long too, but not its paragraphs. */
@@ -72,7 +72,7 @@ static bool is_whole_work(struct str text)
 
 		paragraphs += line.len >= LONG_PARAGRAPH_BYTES;
 		sections += line.len <= MAX_HEADING_BYTES &&
-			    signs_occur(SIGN_SECTION, line);
+			    signs_occur("section", line);
 	}
 	return paragraphs >= (sections >= 2 ? 5 : 10);
 }

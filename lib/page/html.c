@@ -9,6 +9,7 @@
 #include "page/linked.h"
 #include "page/metadata.h"
 #include "page/route.h"
+#include "page/signs.h"
 #include "page/walls.h"
 
 /* A page with text of its own that waits longer is there to be read. */
@@ -82,8 +83,8 @@ static bool has_empty_mount(const struct document *doc)
 static bool is_thread(const struct document *doc)
 {
 	return doc->hints & HINT_THREAD ||
-	       signs_in_address(SIGN_THREAD_ADDRESS, doc->response->url) ||
-	       signs_in_address(SIGN_THREAD_ADDRESS,
+	       signs_in_address("thread address", doc->response->url) ||
+	       signs_in_address("thread address",
 				sifted_meta(&doc->sifted, "canonical"));
 }
 
@@ -155,7 +156,7 @@ static char *onward_address(const struct document *doc)
 
 	if (target || doc->view.prose > STUB_BYTES)
 		return target;
-	if (!doc->view.bytes || signs_occur(SIGN_LEAVING, doc->view.opening))
+	if (!doc->view.bytes || signs_occur("leaving", doc->view.opening))
 		target = route_unwrap(doc->response->url);
 	if (!target && !doc->layout.lines.len && !doc->view.has_script)
 		target = resolve(doc, doc->sifted.frame, NULL);
@@ -197,7 +198,7 @@ static void prefer_embedded_text(struct document *doc, struct page *page)
 
 	if (text.len > 2 * view->prose) {
 		if (view->prose < SCRAP_BYTES ||
-		    signs_occur(SIGN_SCRIPT, buf_str(&page->text))) {
+		    signs_occur("script", buf_str(&page->text))) {
 			page->text.len = 0;
 			page->partial = is_work ? NULL : "abstract";
 		}
@@ -210,19 +211,11 @@ static void prefer_embedded_text(struct document *doc, struct page *page)
 	buf_release(&text);
 }
 
-static void set_state(struct page *page, enum link_state state,
-		      const char *cause)
-{
-	free(page->detail);
-	page->state = state;
-	page->detail = cause ? xasprintf("%s", cause) : NULL;
-}
-
 static bool is_player_or_feed(const struct document *doc)
 {
 	return doc->view.prose < THIN_BYTES &&
 	       (str_starts(sifted_meta(&doc->sifted, "og:type"), "video") ||
-		signs_in_address(SIGN_SOCIAL_HOST,
+		signs_in_address("social address",
 				 route_split(doc->response->url).host));
 }
 
@@ -235,8 +228,8 @@ static void read_item(const struct document *doc, struct page *page)
 
 	if (!title.len || str_equal_nocase(title, site)) {
 		if (page->state != STATE_OK || doc->view.prose < SCRAP_BYTES)
-			set_state(page, STATE_UNCONFIRMED,
-				  "the site shows nothing of the item");
+			page_set_state(page, STATE_UNCONFIRMED,
+				       "the site shows nothing of the item");
 		return;
 	}
 	if (page->state != STATE_OK || doc->view.prose < about.len) {
@@ -245,7 +238,7 @@ static void read_item(const struct document *doc, struct page *page)
 		layout_flatten(about, &page->text);
 	}
 	page->partial = "abstract";
-	set_state(page, STATE_OK, NULL);
+	page_set_state(page, STATE_OK, NULL);
 }
 
 static void find_extent(const struct document *doc, struct page *page)
@@ -279,8 +272,8 @@ static void judge(struct document *doc, struct page *page)
 	if (doc->response->status < 300)
 		page->redirect = onward_address(doc);
 	if (page->redirect && doc->view.prose <= STUB_BYTES)
-		set_state(page, STATE_UNCONFIRMED,
-			  "the page only points to another address");
+		page_set_state(page, STATE_UNCONFIRMED,
+			       "the page only points to another address");
 	else if (is_player_or_feed(doc))
 		read_item(doc, page);
 	else if (page->state == STATE_OK)
@@ -289,8 +282,8 @@ static void judge(struct document *doc, struct page *page)
 		return;
 	page->partial = "byte_cap";
 	if (!page->text.len)
-		set_state(page, STATE_NO_TEXT,
-			  "the page nests more deeply than we read");
+		page_set_state(page, STATE_NO_TEXT,
+			       "the page nests more deeply than we read");
 }
 
 void html_read(const struct page_response *response, struct str html,

@@ -258,17 +258,30 @@ static void push_frame(struct builder *b, const struct element *element)
 	vec_push(&b->frames, frame);
 }
 
+/* A raised link, or a link that is all raised, leads to a note. */
+static bool is_note(const struct builder *b)
+{
+	const struct frame *frame = top(b), *parent = frame - 1;
+	const struct box *last = &b->layout->boxes.at[b->layout->boxes.len - 1];
+
+	return role_is_link(last->role) ||
+	       (role_is_link(parent->role) &&
+		parent->text_start == frame->text_start);
+}
+
 static void pop_frame(struct builder *b)
 {
 	const struct frame *frame = top(b);
+	struct buf *text = &b->layout->text;
+	bool is_on_line = frame->text_start > b->line.start;
 
 	if (role_is_block(frame->role))
 		end_block(b, frame);
-	else if ((frame->role == ROLE_SUPERSCRIPT ||
-		  frame->role == ROLE_SUBSCRIPT) &&
-		 frame->text_start > b->line.start)
-		notation_mark(&b->layout->text, frame->text_start,
-			      frame->role == ROLE_SUPERSCRIPT);
+	else if (frame->role == ROLE_SUBSCRIPT && is_on_line)
+		notation_mark(text, frame->text_start, NOTATION_LOWERED);
+	else if (frame->role == ROLE_SUPERSCRIPT && is_on_line)
+		notation_mark(text, frame->text_start,
+			      is_note(b) ? NOTATION_NOTE : NOTATION_RAISED);
 	b->layout->boxes.at[frame->box].end = (uint32_t)b->layout->boxes.len;
 	b->frames.len--;
 	b->line_depth = MIN(b->line_depth, b->frames.len);

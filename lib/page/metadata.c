@@ -1,5 +1,8 @@
 #include "page/metadata.h"
 
+#include <stdio.h>
+#include <time.h>
+
 #include "core/scan.h"
 #include "core/utf8.h"
 #include "page/layout.h"
@@ -101,46 +104,43 @@ static void read_authors(const struct sifted *sifted, struct page *page)
 			add_linked_author(page, scan.value);
 }
 
-/* Takes up to `digits` digits, and the separator after them. */
-static int take_number(struct str *text, size_t digits)
-{
-	int number = 0;
-	size_t at = 0;
-
-	for (; at < digits && ascii_is_digit(str_at(*text, at)); at++)
-		number = number * 10 + (text->ptr[at] - '0');
-	at += str_at(*text, at) && strchr("-/. ", text->ptr[at]);
-	*text = str_from(*text, at);
-	return number;
-}
-
-static int take_month(struct str *text)
-{
-	static const char names[] = "janfebmaraprmayjunjulaugsepoctnovdec";
-
-	for (size_t month = 0; month < 12; month++)
-		if (str_equal_nocase(str_slice(*text, 0, 3),
-				     (struct str){names + 3 * month, 3})) {
-			str_cut(text, ' ');
-			return (int)month + 1;
-		}
-	return take_number(text, 2);
-}
-
 /* Only a date that starts with its year is the same in every country. */
 static char *date_from(struct str text)
 {
-	int year = take_number(&text, 4);
-	int month = take_month(&text);
-	int day = take_number(&text, 2);
+	static const struct {
+		const char *pattern;
+		size_t length; /* of as much of YYYY-MM-DD as it gives */
+	} forms[] = {
+		{"%Y %m %d", 10}, {"%Y %b %d", 10}, {"%Y %m", 7},
+		{"%Y %b", 7},	  {"%Y", 4},
+	};
+	char spaced[32], date[16];
 
-	if (year < 1450 || year > 2200)
-		return NULL;
-	if (month < 1 || month > 12)
-		return xasprintf("%d", year);
-	if (day < 1 || day > 31)
-		return xasprintf("%d-%02d", year, month);
-	return xasprintf("%d-%02d-%02d", year, month, day);
+	snprintf(spaced, sizeof(spaced), "%.*s", STR_ARG(text));
+	for (char *c = spaced; (c = strpbrk(c, "-/."));)
+		*c = ' ';
+	for (size_t i = 0; i < COUNT(forms); i++) {
+		struct tm day = {0};
+		const char *end = strptime(spaced, forms[i].pattern, &day);
+
+		if (end && !ascii_is_digit(*end) &&
+		    day.tm_year + 1900 >= 1450 && day.tm_year + 1900 <= 2200 &&
+		    strftime(date, sizeof(date), "%F", &day))
+			return str_dup((struct str){date, forms[i].length});
+	}
+	return NULL;
+}
+
+/* Of several, any may be a comment's or another article's. */
+static struct str only_time(const struct sifted *sifted)
+{
+	struct str first = sifted_meta(sifted, "time");
+
+	for (size_t i = 0; i < sifted->metas.len; i++)
+		if (str_is(sifted->metas.at[i].name, "time") &&
+		    !str_equal(sifted->metas.at[i].content, first))
+			return (struct str){0};
+	return first;
 }
 
 static char *date_of(const struct sifted *sifted)
@@ -149,9 +149,10 @@ static char *date_of(const struct sifted *sifted)
 
 	for (size_t i = 0; i < COUNT(date_names) && !date; i++)
 		date = date_from(str_trim(sifted_meta(sifted, date_names[i])));
-	if (date)
-		return date;
-	return date_from(str_from(linked_value(sifted, "datePublished"), 1));
+	if (!date)
+		date = date_from(
+			str_from(linked_value(sifted, "datePublished"), 1));
+	return date ? date : date_from(only_time(sifted));
 }
 
 void metadata_read(const struct sifted *sifted, struct str headline,

@@ -14,8 +14,9 @@ static bool needs_caret(struct str raised)
 	       !wordlist_has("|st|nd|rd|th|er|re|ème|®|™|©|*|†|°|", raised);
 }
 
-void notation_mark(struct buf *text, size_t start, bool raised)
+void notation_mark(struct buf *text, size_t start, enum notation notation)
 {
+	bool raised = notation != NOTATION_LOWERED;
 	struct str script = str_trim(str_from(buf_str(text), start));
 
 	if (!script.len || script.len > MAX_SCRIPT_BYTES ||
@@ -24,7 +25,9 @@ void notation_mark(struct buf *text, size_t start, bool raised)
 	char *copy = str_dup(script);
 
 	text->len = (size_t)(script.ptr - text->ptr);
-	if (!raised && strspn(copy, "0123456789") == script.len)
+	if (notation == NOTATION_NOTE)
+		buf_printf(text, "[%s]", copy);
+	else if (!raised && strspn(copy, "0123456789") == script.len)
 		for (const char *digit = copy; *digit; digit++)
 			utf8_put(text, SUBSCRIPT_ZERO + (*digit - '0'));
 	else

@@ -4,7 +4,13 @@
 
 #include "core/buf.h"
 
-/* Marks what `text` has from `start` on as raised, or else as lowered. */
-void notation_mark(struct buf *text, size_t start, bool raised);
+enum notation {
+	NOTATION_RAISED,
+	NOTATION_LOWERED,
+	NOTATION_NOTE, /* raised, but a link: [2] */
+};
+
+/* Marks what `text` has from `start` on. */
+void notation_mark(struct buf *text, size_t start, enum notation notation);
 
 #endif

@@ -1,6 +1,8 @@
 #include "page/page.h"
 
-#include "core/utf8.h"
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "net/header.h"
 #include "page/charset.h"
 #include "page/extent.h"
@@ -72,13 +74,12 @@ static void read_file(const struct page_response *response, enum format format,
 
 	if (walls_find(response, &view, page))
 		return;
-	if (format == FORMAT_PDF) {
+	if (format == FORMAT_PDF)
 		pdf_read(response, page);
-		return;
-	}
-	page->state = STATE_NO_TEXT;
-	page->detail = xasprintf("the file is %s, which we cannot read as text",
-				 page->media_type);
+	else
+		page_set_state(page, STATE_NO_TEXT,
+			       "the file is %s, which we cannot read as text",
+			       page->media_type);
 }
 
 static char *media_type_name(struct str type)
@@ -104,11 +105,11 @@ static void forget_content(struct page *page)
 
 static void settle(const struct page_response *response, struct page *page)
 {
-	if (page->state == STATE_OK && !str_trim(buf_str(&page->text)).len) {
-		page->state =
-			response->status ? STATE_NO_TEXT : STATE_UNCONFIRMED;
-		page->detail = xasprintf("the page has no text");
-	}
+	if (page->state == STATE_OK && !str_trim(buf_str(&page->text)).len)
+		page_set_state(page,
+			       response->status ? STATE_NO_TEXT
+						: STATE_UNCONFIRMED,
+			       "the page has no text");
 	if (page->state == STATE_OK || page->state == STATE_PAYWALL) {
 		page->text.len -= page->text.len > 0; /* the last newline */
 		if (response->cut && !page->partial)
@@ -148,6 +149,20 @@ void page_read(const struct page_response *response, struct page *page)
 	settle(response, page);
 }
 
+void page_set_state(struct page *page, enum link_state state,
+		    const char *format, ...)
+{
+	va_list args;
+
+	free(page->detail);
+	page->detail = NULL;
+	page->state = state;
+	va_start(args, format);
+	if (format && vasprintf(&page->detail, format, args) < 0)
+		diag_die("out of memory");
+	va_end(args);
+}
+
 void page_release(struct page *page)
 {
 	forget_content(page);
@@ -165,10 +180,15 @@ bool page_is_unreadable(struct str headers, struct str start)
 
 size_t page_number_at(const struct page *page, size_t offset)
 {
-	size_t number = 0;
+	size_t low = 0, high = page->page_starts.len;
 
-	while (number < page->page_starts.len &&
-	       page->page_starts.at[number] <= offset)
-		number++;
-	return number;
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (page->page_starts.at[middle] <= offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
 }

@@ -55,6 +55,11 @@ struct page {
  * so SIGCHLD must not be ignored. A supplied page that is content reads as ok.
  */
 void page_read(const struct page_response *response, struct page *page);
+
+/* Replaces the state and its cause in words. `format` is NULL for none. */
+void page_set_state(struct page *page, enum link_state state,
+		    const char *format, ...) PRINTF(3);
+
 void page_release(struct page *page);
 
 /*

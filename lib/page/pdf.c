@@ -9,7 +9,6 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <utf8proc.h>
 
 #include "core/clock.h"
 #include "core/file.h"
@@ -17,6 +16,7 @@
 #include "page/charset.h"
 #include "page/metadata.h"
 #include "page/plain.h"
+#include "page/signs.h"
 
 #define MAX_OUTPUT_BYTES (16 << 20)
 #define MAX_CHILD_MEMORY (1L << 30)
@@ -134,10 +134,7 @@ static bool is_usable(const struct page *page)
 	for (size_t at = 0; at < text.len;) {
 		int32_t c = utf8_next(text, &at);
 
-		if (ascii_is_alnum(c) ||
-		    (c >= 0x80 &&
-		     utf8proc_category(c) >= UTF8PROC_CATEGORY_LU &&
-		     utf8proc_category(c) <= UTF8PROC_CATEGORY_NO))
+		if (character_is_alphanumeric(c))
 			letters++;
 		else
 			others += c > ' ' && c != '.';
@@ -171,14 +168,13 @@ void pdf_read(const struct page_response *response, struct page *page)
 
 	take_output(charset_decode(buf_str(&output), STR(""), &scratch), page);
 	page->our_fault = ending >= ENDING_TOO_SLOW;
-	if (!is_usable(page)) {
-		page->state =
-			page->our_fault ? STATE_UNCONFIRMED : STATE_NO_TEXT;
-		page->detail = str_dup(
-			str_of(cause_of_no_text(ending, response->cut)));
-	} else if (ending != ENDING_WHOLE) {
+	if (!is_usable(page))
+		page_set_state(page,
+			       page->our_fault ? STATE_UNCONFIRMED
+					       : STATE_NO_TEXT,
+			       "%s", cause_of_no_text(ending, response->cut));
+	else if (ending != ENDING_WHOLE)
 		page->partial = "byte_cap";
-	}
 	buf_release(&output);
 	buf_release(&scratch);
 }

@@ -1,6 +1,7 @@
 #include "page/route.h"
 
 #include "net/url.h"
+#include "page/signs.h"
 #include "text/wordlist.h"
 
 struct route_parts route_split(struct str url)
@@ -83,24 +84,23 @@ bool route_lost_path(const struct page_response *response)
 	/* A short link, or a folder that became a site, may lead to one. */
 	return depth_of(from.path) > 1 &&
 	       str_find(from.query, STR("http")) == NOT_FOUND &&
-	       !signs_in_address(SIGN_REDIRECTOR_ADDRESS, from.place);
+	       !signs_in_address("redirector address", from.place);
 }
 
-bool route_led_to(const struct page_response *response, enum sign sign)
+bool route_led_to(const struct page_response *response, const char *list)
 {
 	return response->cited_url.len &&
 	       !str_equal(response->url, response->cited_url) &&
-	       signs_in_address(sign, route_split(response->url).place) &&
-	       !signs_in_address(sign, route_split(response->cited_url).place);
+	       signs_in_address(list, route_split(response->url).place) &&
+	       !signs_in_address(list, route_split(response->cited_url).place);
 }
 
 char *route_resolve(struct str base, struct str reference)
 {
 	char *from = base.len ? str_dup(base) : NULL, *resolved = NULL;
 	struct url url = {0};
-	const char *why;
 
-	if (reference.len && url_parse(&url, from, reference, &why) == STATE_OK)
+	if (reference.len && url_parse(&url, from, reference, NULL) == STATE_OK)
 		resolved = str_dup(str_of(url.text));
 	url_release(&url);
 	free(from);

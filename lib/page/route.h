@@ -3,7 +3,6 @@
 #define CITE_PAGE_ROUTE_H
 
 #include "page/page.h"
-#include "page/signs.h"
 
 /* Borrowed parts of an absolute URL. */
 struct route_parts {
@@ -21,8 +20,9 @@ bool route_is_home(struct str url);
 /* Whether a page within a site was cited, and a front page answered. */
 bool route_lost_path(const struct page_response *response);
 
-/* Whether redirects led to an address of this list from one that is not. */
-bool route_led_to(const struct page_response *response, enum sign sign);
+/* Whether redirects led to an address of this list of signs from one that is
+ * not. */
+bool route_led_to(const struct page_response *response, const char *list);
 
 /* The rest return an absolute URL for the caller to free, or NULL. */
 

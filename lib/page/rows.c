@@ -106,10 +106,19 @@ static void add_cell(struct row *row, struct grid *table,
 	}
 	reach_down(table, row->columns - 1, cell->rows,
 		   str_from(buf_str(&row->text), start));
+	if (cell->columns < 2)
+		return;
+	/* A header names each column under it, unless it is a table's title. */
+	bool repeats =
+		cell->is_header && (table->cells.len > 1 || row->columns > 1);
+	char *text = str_dup(repeats ? str_from(buf_str(&row->text), start)
+				     : STR(""));
+
 	for (size_t i = 1; i < MIN(cell->columns, MAX_COLUMNS); i++) {
-		reach_down(table, row->columns, cell->rows, STR(""));
-		add_spanned(row, STR(""));
+		reach_down(table, row->columns, cell->rows, str_of(text));
+		add_spanned(row, str_of(text));
 	}
+	free(text);
 }
 
 static void replace_lines(struct layout *layout, size_t first,

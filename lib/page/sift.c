@@ -221,9 +221,7 @@ static void start_tag(struct sifter *s, const struct tag *tag,
 	switch (tag->role) {
 	case ROLE_IGNORED:
 		break;
-
 	case ROLE_SKIPPED:
-
 		if (has_contents)
 			take_contents(s, tag);
 		break;
@@ -254,6 +252,11 @@ static void start_tag(struct sifter *s, const struct tag *tag,
 			take_contents(s, tag);
 		break;
 	default:
+		if (found->datetime.len && tag->hints & HINT_CREDIT)
+			vec_push(&out->metas,
+				 (struct meta){found->name.len ? found->name
+							       : STR("time"),
+					       found->datetime});
 		open_element(s, tag, found);
 	}
 }

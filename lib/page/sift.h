@@ -16,7 +16,7 @@ struct element {
 	uint16_t columns, rows, start; /* as in struct attributes */
 };
 
-/* A meta or link element outside noscript. */
+/* A meta or link element outside noscript, or a time element, as "time". */
 struct meta {
 	struct str name, content;
 };

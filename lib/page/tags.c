@@ -17,6 +17,8 @@ static const struct tag tags[] = {
 	{"rt", ROLE_INLINE, HINT_HIDDEN},
 	{"rp", ROLE_INLINE, HINT_HIDDEN},
 	{"del", ROLE_INLINE, HINT_HIDDEN},
+	{"s", ROLE_INLINE, HINT_HIDDEN},
+	{"strike", ROLE_INLINE, HINT_HIDDEN},
 	{"math", ROLE_MATH, 0, "span"},
 	{"mrow", ROLE_MATH, 0, "span"},
 	{"mi", ROLE_MATH, 0, "span"},

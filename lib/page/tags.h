@@ -35,7 +35,6 @@ enum role {
 	/* These never reach libxml2. */
 	ROLE_IGNORED, /* the tags, but not what lies between them */
 	ROLE_SKIPPED, /* with all that it holds */
-
 	ROLE_SCRIPT,
 	ROLE_TITLE,
 	ROLE_META,
@@ -63,6 +62,11 @@ size_t tag_number(const struct tag *tag);
 static inline bool role_is_block(enum role role)
 {
 	return role >= ROLE_BLOCK && role <= ROLE_BREAK;
+}
+
+static inline bool role_is_link(enum role role)
+{
+	return role == ROLE_LINK || role == ROLE_ANCHOR;
 }
 
 static inline bool role_is_heading(enum role role)

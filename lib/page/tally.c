@@ -57,7 +57,7 @@ static void mark_offers(const struct layout *layout, struct tally *tallies)
 		struct tally *tally = &tallies[layout->lines.at[i].box];
 
 		if (tally->within & HINT_GATE &&
-		    signs_occur(SIGN_OFFER, layout_line(layout, i)))
+		    signs_occur("offer", layout_line(layout, i)))
 			tally->inside |= HINT_OFFER;
 	}
 }

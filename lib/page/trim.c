@@ -111,7 +111,7 @@ static bool is_furniture(const struct layout *layout, size_t index)
 	if (line->length < MAX_CREDIT && str_find(text, STR("©")) != NOT_FOUND)
 		return true;
 	return (line->length < MAX_LABEL || line_is_link(line, 0.5F)) &&
-	       signs_begin(SIGN_POINTER, text) && !signs_occur(SIGN_GATE, text);
+	       signs_begin("pointer", text) && !signs_occur("gate", text);
 }
 
 static bool is_scrap(const struct layout *layout, size_t index)

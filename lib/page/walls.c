@@ -1,72 +1,46 @@
 #include "page/walls.h"
 
+#include <stdio.h>
+
 #include "page/evidence.h"
+#include "page/route.h"
 
-static bool find_status(const struct evidence *e)
+/* It fits a page with under `max_prose` bytes that shows any of its signs. */
+struct wall {
+	enum link_state state;
+	const char *cause;
+	bool (*test)(const struct evidence *e);
+	int status; /* or its first digit */
+	/* Lists: of where redirects led, all that it says, or what it has. */
+	const char *led_to, *notice, *words;
+	size_t max_prose; /* 0 for any */
+};
+
+static bool is_refused(const struct evidence *e)
 {
-	static const struct {
-		int status;
-		enum link_state state;
-		const char *cause;
-	} statuses[] = {
-		{401, STATE_LOGIN, "the server asks for credentials"},
-		{402, STATE_PAYWALL, "the server asks for payment"},
-		{404, STATE_NOT_FOUND, "the server has no such page"},
-		{407, STATE_NO_NETWORK, "our proxy asks for credentials"},
-		{408, STATE_TIMEOUT, "the server gave up waiting"},
-		{410, STATE_NOT_FOUND, "the server says that the page is gone"},
-		{429, STATE_RATE_LIMITED, "the server asks for fewer requests"},
-		{451, STATE_FORBIDDEN, "it is withheld for legal reasons"},
-		{511, STATE_NO_NETWORK, "our network asks us to sign in"},
-	};
-	int status = e->response->status;
-
-	if (status < 300)
-		return false;
-	if (status / 100 == 4 &&
-	    signs_in_address(SIGN_EXPIRING_ADDRESS, e->response->url))
-		return conclude(e, STATE_UNCONFIRMED,
-				"the redirecting link has expired");
-	for (size_t i = 0; i < COUNT(statuses); i++)
-		if (statuses[i].status == status)
-			return conclude(e, statuses[i].state,
-					statuses[i].cause);
-	if (status < 400)
-		return conclude(e, STATE_SERVER_ERROR,
-				"a redirect names no target");
-	if (status / 100 == 5)
-		return conclude(e, STATE_SERVER_ERROR, "the server failed");
-	return conclude(e, STATE_FORBIDDEN, "the server refuses us the page");
+	return e->response->status >= 400;
 }
 
-static bool find_error(const struct evidence *e)
+static bool has_expired(const struct evidence *e)
 {
-	if (evidence_is_notice(e, SIGN_DENIAL) ||
-	    evidence_says(e, SIGN_REFUSAL, BARE_BYTES))
-		return conclude(e, STATE_FORBIDDEN,
-				"the page is a notice of refusal");
-	if (evidence_is_notice(e, SIGN_THROTTLE))
-		return conclude(e, STATE_RATE_LIMITED,
-				"the page asks for fewer requests");
-	if (evidence_is_notice(e, SIGN_FAILURE) ||
-	    evidence_says(e, SIGN_OUTAGE, BARE_BYTES))
-		return conclude(e, STATE_SERVER_ERROR,
-				"the page is a notice of a failure");
-	if (!e->response->status && e->view->bytes < THIN_BYTES &&
-	    signs_find(SIGN_SCRAPER, str_slice(e->opening, 0, LABEL_BYTES)))
-		return conclude(e, STATE_UNCONFIRMED,
-				"the supplied text is a scraper's error");
-	return false;
+	return e->response->status / 100 == 4 &&
+	       signs_in_address("expiring address", e->response->url);
+}
+
+static bool is_scrapers_error(const struct evidence *e)
+{
+	return !e->response->status && e->view->bytes < THIN_BYTES &&
+	       signs_find("scraper", str_slice(e->opening, 0, LABEL_BYTES));
 }
 
 static bool awaits_scripts(const struct evidence *e)
 {
 	const struct view *view = e->view;
 
-	if (evidence_says(e, SIGN_SCRIPT, BARE_BYTES) ||
-	    (!view->bytes && signs_find(SIGN_SCRIPT, e->aside)) ||
+	if (evidence_says(e, "script", BARE_BYTES) ||
+	    (!view->bytes && signs_find("script", e->aside)) ||
 	    (view->bytes < SENTENCE_BYTES &&
-	     signs_fill_line(SIGN_WAITING, e->text)))
+	     signs_fill_line("waiting", e->text)))
 		return true;
 	if (!view->has_script || view->prose >= THIN_BYTES)
 		return false;
@@ -74,35 +48,99 @@ static bool awaits_scripts(const struct evidence *e)
 	       (view->bytes < LABEL_BYTES &&
 		view->markup.len > TEMPLATE_BYTES) ||
 	       (view->bytes < BARE_BYTES && view->has_empty_mount) ||
-	       signs_find(SIGN_SCRIPT, str_slice(e->text, 0, SENTENCE_BYTES));
+	       signs_find("script", str_slice(e->text, 0, SENTENCE_BYTES));
 }
 
-static bool find_shell(const struct evidence *e)
+static bool stays_empty(const struct evidence *e)
 {
-	if (!awaits_scripts(e))
-		return false;
-	if (e->response->rendered)
-		return conclude(e, STATE_UNCONFIRMED,
-				"the page stays empty after its scripts ran");
-	return conclude(e, STATE_NEEDS_JS,
-			"the page is an empty frame that scripts fill");
+	return e->response->rendered && awaits_scripts(e);
 }
 
-/* In the order in which one explanation outranks another. */
-static bool (*const finders[])(const struct evidence *) = {
-	find_challenge, find_parking,  find_status, find_consent,
-	find_login,	find_soft_404, find_error,  find_shell,
+/* After a challenge, in the order in which one explanation outranks another. */
+static const struct wall walls[] = {
+	{STATE_PARKED, "it leads to a seller or parker of domains",
+	 .led_to = "parking address"},
+	{STATE_PARKED, "the domain is parked, suspended or for sale",
+	 offers_domain},
+	{STATE_PARKED, "a host's placeholder stands in for the site",
+	 is_placeholder},
+
+	{STATE_UNCONFIRMED, "the redirecting link has expired", has_expired},
+	{STATE_LOGIN, "the server asks for credentials", .status = 401},
+	{STATE_PAYWALL, "the server asks for payment", .status = 402},
+	{STATE_NOT_FOUND, "the server has no such page", .status = 404},
+	{STATE_NO_NETWORK, "our proxy asks for credentials", .status = 407},
+	{STATE_TIMEOUT, "the server gave up waiting", .status = 408},
+	{STATE_NOT_FOUND, "the server says that the page is gone",
+	 .status = 410},
+	{STATE_RATE_LIMITED, "the server asks for fewer requests",
+	 .status = 429},
+	{STATE_FORBIDDEN, "it is withheld for legal reasons", .status = 451},
+	{STATE_NO_NETWORK, "our network asks us to sign in", .status = 511},
+	{STATE_SERVER_ERROR, "a redirect names no target", .status = 3},
+	{STATE_SERVER_ERROR, "the server failed", .status = 5},
+	{STATE_FORBIDDEN, "the server refuses us the page", is_refused},
+
+	{STATE_CONSENT, "a consent form stands before the page", asks_consent,
+	 .led_to = "consent address", .max_prose = TEMPLATE_BYTES},
+	{STATE_LOGIN, "it leads to a sign-in page", script_leads_to_login,
+	 .led_to = "login address", .max_prose = TITLED_BYTES},
+	{STATE_LOGIN, "a sign-in form stands before the page", asks_login,
+	 .max_prose = TITLED_BYTES},
+	{STATE_SOFT_404, "the page is a notice that it does not exist",
+	 says_missing, .max_prose = TEMPLATE_BYTES},
+	{STATE_SOFT_404, "it leads to the site's error page",
+	 .led_to = "missing address", .max_prose = TITLED_BYTES},
+	{STATE_SOFT_404, "a home page stands in for the page", is_home_instead},
+	{STATE_FORBIDDEN, "the page is a notice of refusal", .notice = "denial",
+	 .words = "refusal"},
+	{STATE_RATE_LIMITED, "the page asks for fewer requests",
+	 .notice = "throttle"},
+	{STATE_SERVER_ERROR, "the page is a notice of a failure",
+	 .notice = "failure", .words = "outage"},
+	{STATE_UNCONFIRMED, "the supplied text is a scraper's error",
+	 is_scrapers_error},
+	{STATE_UNCONFIRMED, "the page stays empty after its scripts ran",
+	 stays_empty},
+	{STATE_NEEDS_JS, "the page is an empty frame that scripts fill",
+	 awaits_scripts},
 };
+
+static bool fits(const struct wall *wall, const struct evidence *e)
+{
+	int status = e->response->status;
+
+	if (wall->status)
+		return wall->status == status || wall->status == status / 100;
+	if (wall->max_prose && e->view->prose >= wall->max_prose)
+		return false;
+	return (wall->test && wall->test(e)) ||
+	       (wall->led_to && route_led_to(e->response, wall->led_to)) ||
+	       (wall->notice && evidence_is_notice(e, wall->notice)) ||
+	       (wall->words && evidence_says(e, wall->words, BARE_BYTES));
+}
 
 bool walls_find(const struct page_response *response, const struct view *view,
 		struct page *page)
 {
-	struct evidence evidence = {response, view, page};
-	bool found = false;
+	struct evidence evidence = {response, view};
+	char status[32] = "";
 
+	if (response->status >= 300)
+		snprintf(status, sizeof(status), " (status %d)",
+			 response->status);
 	evidence_fold(&evidence);
-	for (size_t i = 0; i < COUNT(finders) && !found; i++)
-		found = finders[i](&evidence);
+	const char *vendor = challenger(&evidence);
+
+	if (vendor)
+		page_set_state(
+			page, STATE_BOT_WALL,
+			"a check for robots%s%s stands before the page%s",
+			*vendor ? " by " : "", vendor, status);
+	for (size_t i = 0; i < COUNT(walls) && page->state == STATE_OK; i++)
+		if (fits(&walls[i], &evidence))
+			page_set_state(page, walls[i].state, "%s%s",
+				       walls[i].cause, status);
 	buf_release(&evidence.storage);
-	return found;
+	return page->state != STATE_OK;
 }
