@@ -203,7 +203,10 @@ def test_table_cells_keep_their_text_one_row_to_a_line(server, table, rows):
         ("CO<sub>2</sub> at T<sub>c</sub>", "CO₂ at T_c"),
         ("the 4<sup>th</sup> form<sup><a href=#n>[2]</a></sup>", "the 4th form[2]"),
         ("40<sup><a href=#n>12</a></sup> or 7<a href=/n><sup>3</sup></a>", "40[12] or 7[3]"),
-        ("in <a href=/unit>m<sup>2</sup></a> of a much larger field", "in m^2 of a much larger field"),
+        (
+            "in <a href=/unit>m<sup>2</sup></a> of a much larger field",
+            "in m^2 of a much larger field",
+        ),
         ("now <s>free</s> <del>cheap</del> dear", "now dear"),
         ("<math><msup><mn>10</mn><mn>6</mn></msup><annotation>tex</annotation></math>", "10^6"),
         ("<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", "1/2"),
@@ -235,11 +238,23 @@ def test_superscripts_and_blocks_neither_fuse_nor_repeat(server, html, text):
         '<div class="paywall"><p>Earlier studies</p></div>',
         "<figure><figcaption>Earlier studies</figcaption><table><tr><td>1<td>2</table></figure>",
         '<div class="date">Earlier studies</div><p>Something happened.</p>' * 6,
+        f'<div class="toc-chapter"><p>Earlier studies</p>{ARTICLE * 2}</div>',
     ],
-    ids=["anchor", "table", "accordion", "paid", "caption", "timeline"],
+    ids=["anchor", "table", "accordion", "paid", "caption", "timeline", "long"],
 )
 def test_content_with_the_name_of_boilerplate_is_kept(server, html):
     assert "Earlier studies" in text_of(server, html)
+
+
+def test_an_aside_or_a_caption_in_an_article_is_kept_for_its_figures(server):
+    notes = (
+        "<aside><h2>Key facts</h2><ul><li>The rink cost 340 million euros.</ul></aside>"
+        "<figure><figcaption>Visits reached 40,000 a day.</figcaption></figure>"
+        "<figure><figcaption>Skaters on 19.11.2019.</figcaption></figure>"
+    )
+    kept = "Key facts\n- The rink cost 340 million euros.\nVisits reached 40,000 a day."
+    page = site(f"<article>{ARTICLE}{notes}{ARTICLE}</article>")
+    assert read(server, page)["text"] == f"{TEXT}\n{kept}\n{TEXT}"
 
 
 def test_an_unclosed_element_does_not_hide_the_page(server):
@@ -290,8 +305,14 @@ def test_words_survive_any_inline_markup(server):
             ("Why ice floats", None, "2019-11"),
         ),
         ('<meta name="date" content="03/04/2021">', ("Why ice floats | Review", None, None)),
-        ("<time datetime=2025-03-04T09:00></time>", ("Why ice floats | Review", None, "2025-03-04")),
-        ("<time datetime=2025></time><time datetime=2024></time>", ("Why ice floats | Review", None, None)),
+        (
+            "<time datetime=2025-03-04T09:00></time>",
+            ("Why ice floats | Review", None, "2025-03-04"),
+        ),
+        (
+            "<time datetime=2025></time><time datetime=2024></time>",
+            ("Why ice floats | Review", None, None),
+        ),
     ],
     ids=["scholarly", "json-ld", "social", "ambiguous date", "one time", "two times"],
 )

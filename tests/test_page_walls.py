@@ -108,7 +108,10 @@ def test_a_not_found_notice_with_status_200(server, title, main):
         ("How to sign in", "<p>Open the menu and choose your name from the list.</p>"),
         ("Domains", ARTICLE + "<p>The banner said that this domain is for sale.</p>"),
         ("Domains", '<p>One sold for $30 million. Many say "this domain is for sale".</p>'),
-        ("404 Not Found - HTTP", f"<p>A requested page was not found. {PARAGRAPHS[0]}</p>{ARTICLE}"),
+        (
+            "404 Not Found - HTTP",
+            f"<p>A requested page was not found. {PARAGRAPHS[0]}</p>{ARTICLE}",
+        ),
         ("Forbidden City", "<p>The palace has 980 buildings.</p>"),
         ("Ice", "<p>Ice floats.</p>" + SCRIPT),
         ("Ice", '<div id="root"><p>Ice floats.</p></div>' + SCRIPT),

@@ -15,9 +15,6 @@
 #define THIN_VALUE 600
 #define FAINT_VALUE 250
 
-/* So much more is worth having, however long the text is already. */
-#define AMPLE_GAIN 1500
-
 #define MIN_RECURRENCES 5
 #define SECTIONING (HINT_MAIN | HINT_ARTICLE)
 
@@ -54,9 +51,7 @@ static float trust_in(const struct chooser *c, size_t box)
 
 	if (within & BOILERPLATE && is_outside_main(c, box))
 		trust *= 0.3F;
-	if (within & SECTIONING)
-		trust *= 1.5F;
-	return within & HINT_BODY ? trust * 1.5F : trust;
+	return within & (SECTIONING | HINT_BODY) ? trust * 1.5F : trust;
 }
 
 static void find_core(struct chooser *c)
@@ -103,11 +98,8 @@ static float value_needed(const struct chooser *c, size_t from, size_t to)
 		     : left & HINT_ARTICLE ? 1.3F
 					   : 1.12F;
 
-	float value = c->standings[from].value;
-
-	if (!(left & (SECTIONING | HINT_BODY)))
-		return MIN(value * gain, value + AMPLE_GAIN);
-	return value * (left & HINT_MAIN ? gain * 1.3F : gain);
+	return c->standings[from].value *
+	       (left & HINT_MAIN ? gain * 1.3F : gain);
 }
 
 static void find_root(struct chooser *c, unsigned unwanted)
@@ -138,15 +130,16 @@ static bool is_in_root(const struct chooser *c, size_t box)
 	return box >= c->root && box < c->boxes[c->root].end;
 }
 
-/* Whether this hint alone rules out about as much of the root as is left. */
-static bool costs_too_much(const struct chooser *c, unsigned hint)
+/* Whether teasers alone take away about as much of the root as is left. */
+static bool teasers_abound(const struct chooser *c)
 {
 	float prose = 0;
 
 	for (size_t i = 0; i < c->layout->lines.len; i++) {
 		size_t box = c->layout->lines.at[i].box;
 
-		if (is_in_root(c, box) && c->standings[box].dropped == hint)
+		if (is_in_root(c, box) &&
+		    c->standings[box].dropped == HINT_TEASER)
 			prose += tally_prose(c->layout, i);
 	}
 	return prose > c->standings[c->root].value * 0.7F;
@@ -177,15 +170,12 @@ static void choose_root(struct chooser *c)
 
 	find_root(c, BOILERPLATE);
 	c->is_listing = c->standings[c->root].value < THIN_VALUE;
-	if (c->is_listing || costs_too_much(c, HINT_TEASER))
+	if (c->is_listing || teasers_abound(c))
 		wanted |= HINT_TEASER;
 	if (c->is_listing)
 		wanted |= HINT_COMMENTS;
 	if (credits_recur(c))
 		wanted |= HINT_CREDIT;
-	if (c->standings[c->root].value < FAINT_VALUE &&
-	    costs_too_much(c, HINT_EXTRA))
-		wanted |= HINT_EXTRA;
 	if (wanted)
 		find_root(c, BOILERPLATE & ~wanted);
 }
@@ -222,17 +212,14 @@ struct content content_choose(const struct layout *layout, bool is_thread)
 
 	find_core(&c);
 	choose_root(&c);
-	bool has_gate = false;
-
 	for (size_t i = 0; i < layout->lines.len; i++) {
 		size_t box = layout->lines.at[i].box;
 
 		content.uses[i] = (uint8_t)use_of(&c, box);
-		has_gate |=
+		content.has_gate |=
 			c.standings[box].dropped == HINT_GATE && box > c.root;
 	}
 	content_trim(layout, &content);
-	content.has_gate = has_gate;
 	free(c.tallies);
 	free(c.standings);
 	return content;

@@ -30,6 +30,7 @@ enum hint {
 	/* Told by the text, not by a name. */
 	HINT_TEASER = 1 << 21,
 	HINT_OFFER = 1 << 22,
+	HINT_FIGURE = 1 << 23, /* an amount, not a date */
 };
 
 /* `names` is the value of a class, id, role or itemprop; see hints.txt. */

@@ -17,7 +17,8 @@
 
 static void measure(const struct layout *layout, struct content *content)
 {
-	*content = (struct content){content->uses, layout->lines.len};
+	*content = (struct content){content->uses, layout->lines.len,
+				    .has_gate = content->has_gate};
 	for (size_t i = 0; i < layout->lines.len; i++) {
 		if (content->uses[i] != LINE_MAIN)
 			continue;
