@@ -243,6 +243,7 @@ def test_links_and_identifiers(markdown, expected):
         "NASA says so. => U2",
     ),
     ("冰会浮。[知乎](U1)铅会沉。[百科](U2)", "冰会浮。 => U1", "铅会沉。 => U2"),
+    ("冰会浮。 [知乎](U1) 铅会沉。", "冰会浮。 => U1"),
     ("Ice floats on water [example](U1).", "Ice floats on water. => U1"),
     (
         "It is odd. [NASA](U1) Chief Lee said so." + "\n\nAsk [A](U2) now." * 4,

@@ -190,9 +190,9 @@ void authors_mark(struct document *document, struct sources *sources)
 
 		struct span name = works_leading(document, line->text);
 
-		for (size_t at = span_length(name); at < text.len; at++)
-			if ((text.ptr[at] == '1' || text.ptr[at] == '2') &&
-			    !ascii_is_alnum(str_at(text, at - 1)))
+		for (size_t at = span_length(name);
+		     (at = phrase_find(text, at, "12")) < text.len; at++)
+			if (!ascii_is_alnum(str_at(text, at - 1)))
 				mark_year(document, sources, line->text, at);
 	}
 }

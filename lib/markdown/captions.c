@@ -51,9 +51,11 @@ static bool stands_as_badge(const struct link_site *site)
 {
 	int32_t next = utf8_at(site->after, 0);
 
+	/* In Chinese, only a badge has a space after it. */
 	return sentence_is_closed(site->before) &&
 	       (!next || next == MARK || ascii_is_upper(next) ||
-		ascii_is_digit(next));
+		ascii_is_digit(next) ||
+		(script_is_unspaced(next) && site->after.ptr[-1] == ' '));
 }
 
 static bool is_badge(const struct document *document,

@@ -29,8 +29,7 @@ static const char chinese_quantities[] = "|为|约|达|至|到|是|第|于|共|�
 static const char chinese_exceptions[] =
 	"|行为|作为|表达|节约|合约|得到|做到|看到|提到|";
 /* And what it numbers, unless the sentence ends there. */
-static const char chinese_numbered[] =
-	"|图|表|步骤|阶段|策略|方案|案例|选项|版本|场景|";
+static const char chinese_numbered[] = "|图|表|步骤|阶段|策略|方案|案例|版本|";
 
 /* clang-format off */
 #define N "\\d++"
@@ -69,7 +68,7 @@ static struct pattern placed = {
 	"(?<=.{8}[.?!。] |.{8}[.?!。][\"')] )" N "$|"
 	/* floats 3, and    floats 3 (on water)    floats 3 and */
 	"(?<=[\\pL\\d)\"'%$+》」\\x01] )" N
-	"(?= ?(?:[\\x03。，；：、]|$)|[;.)—](?!\\d)|[,:](?! *\\d)| [(–](?!\\d)|"
+	"(?= ?(?:[\\x03。，；：、？]|$)|[;.)—](?!\\d)|[,:](?! *\\d)| [(–](?!\\d)|"
 		" (?:" SEQUELS ")(?!.\\d))|"
 	/* a study 3 measured */
 	"(?<=study |paper |analysis |trial |survey |research |al\\. )" N "(?= [a-z])"

@@ -190,12 +190,18 @@ bool phrase_is_year(struct str word)
 
 struct str phrase_year_in(struct str text)
 {
-	struct str rest = text, first = {0};
+	struct str first = {0};
 
-	for (struct str word; (word = phrase_next_word(&rest)).len;) {
+	for (size_t at = 0; (at = phrase_find(text, at, "12")) < text.len;
+	     at++) {
+		if (ascii_is_alnum(str_at(text, at - 1)))
+			continue;
+
+		struct str word = phrase_word_at(text, at);
+
 		if (!phrase_is_year(word))
 			continue;
-		if (word.ptr > text.ptr && word.ptr[-1] == '(')
+		if (str_at(text, at - 1) == '(')
 			return word;
 		first = first.len ? first : word;
 	}
