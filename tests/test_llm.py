@@ -321,6 +321,12 @@ def test_a_prompt_cut_in_silence_is_no_verdict(llm, words, read, cut):
     assert (f"read only {read} tokens" in fact["reason"]) == cut
 
 
+def test_a_reply_past_the_limit_is_not_paid_for_again(llm):
+    llm.replies(b'{"choices": "' + b"x" * (32 << 20))
+    assert "limit of 32 MiB" in llm.one(pair(), status=3)["fact"]["reason"]
+    assert len(llm.requests) == 1
+
+
 def test_retries_run_out(either_llm):
     either_llm.replies(either_llm.protocol.error(500, "api_error", headers=NOW))
     assert "answered 500" in either_llm.one(pair(), status=3)["fact"]["reason"]

@@ -293,7 +293,12 @@ def test_rubrics_are_replaceable(llm, tmp_path):
 
 @pytest.mark.parametrize(
     "content, words",
-    [(None, "No such file"), (b" \n", "is empty"), ("Be.".encode("utf-16"), "not UTF-8")],
+    [
+        (None, "No such file"),
+        (b" \n", "is empty"),
+        ("Be.".encode("utf-16"), "not UTF-8"),
+        pytest.param(b"x" * ((1 << 20) + 1), "limit of 1 MiB", id="large"),
+    ],
 )
 def test_unusable_rubric(llm, tmp_path, content, words):
     if content:

@@ -353,6 +353,12 @@ def test_a_report_that_is_cut_off_loses_its_broken_link(desk):
     assert record["ending"] == "cut_off"
 
 
+def test_a_report_cut_off_after_a_run_of_urls_is_read_quickly(openai):
+    text = "http://" * 300_000 + " and"
+    openai.script(OpenAITools.reply(text, "length"))
+    assert openai.ask(timeout=30)["article"] == text
+
+
 def test_a_finished_report_is_never_paid_for_twice(desk):
     desk.script(desk.until_told(search("ice")))
     first = desk.run("--depth", 1, stdin="Why?\n" * 5)

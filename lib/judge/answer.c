@@ -114,9 +114,17 @@ static enum flaw read_paper(jv answer, enum task task,
 	return FLAW_NONE;
 }
 
+/* The texts that a reason may quote. Only the first is evidence. */
+enum text {
+	TEXT_SOURCE,
+	TEXT_CLAIM,
+	TEXT_CONTEXT,
+	TEXT_TITLE,
+	TEXT_COUNT,
+};
+
 struct lookup {
-	const struct question *question;
-	struct quotable source;
+	struct quotable texts[TEXT_COUNT];
 	VEC(struct str) found, missing;
 };
 
@@ -131,7 +139,8 @@ static bool look_up_pieces(struct lookup *lookup, struct str quote)
 		if (!piece.len)
 			continue;
 
-		struct str found = quotable_find(&lookup->source, piece);
+		struct str found =
+			quotable_find(&lookup->texts[TEXT_SOURCE], piece);
 
 		if (!found.len || lookup->found.len - before == MAX_QUOTES) {
 			lookup->found.len = before;
@@ -147,7 +156,8 @@ static void look_up(struct lookup *lookup, jv quotes)
 	for (size_t i = 0; i < MIN(json_length(quotes), MAX_QUOTES); i++) {
 		struct str quote =
 			str_trim(json_string_at(json_item(quotes, i), ""));
-		struct str found = quotable_find(&lookup->source, quote);
+		struct str found =
+			quotable_find(&lookup->texts[TEXT_SOURCE], quote);
 
 		if (found.len)
 			vec_push(&lookup->found, found);
@@ -160,39 +170,25 @@ static void look_up(struct lookup *lookup, jv quotes)
 static bool has_substance(const struct lookup *lookup)
 {
 	size_t enough =
-		MIN(MIN_EVIDENCE_BYTES, lookup->question->claim.len / 2);
+		MIN(MIN_EVIDENCE_BYTES, lookup->texts[TEXT_CLAIM].text.len / 2);
 
 	for (size_t i = 0; i < lookup->found.len; i++)
 		if (lookup->found.at[i].len >= enough ||
-		    lookup->found.at[i].len == lookup->question->source.len)
+		    lookup->found.at[i].len ==
+			    lookup->texts[TEXT_SOURCE].text.len)
 			return true;
 	return false;
 }
 
-static bool is_in(struct str text, struct str quote)
-{
-	struct quotable quotable;
-
-	quotable_init(&quotable, text);
-
-	bool found = quotable_find(&quotable, quote).len;
-
-	quotable_release(&quotable);
-	return found;
-}
-
 static bool is_invented(const struct lookup *lookup, struct str quote)
 {
-	const struct question *question = lookup->question;
-
 	while (quote.len) {
 		struct str piece = quote_next_piece(&quote);
+		bool is_known = piece.len < MIN_QUOTATION_BYTES;
 
-		if (piece.len >= MIN_QUOTATION_BYTES &&
-		    !quotable_find(&lookup->source, piece).len &&
-		    !is_in(question->claim, piece) &&
-		    !is_in(question->context, piece) &&
-		    !is_in(question->title, piece))
+		for (size_t i = 0; !is_known && i < TEXT_COUNT; i++)
+			is_known = quotable_find(&lookup->texts[i], piece).len;
+		if (!is_known)
 			return true;
 	}
 	return false;
@@ -305,20 +301,24 @@ enum flaw answer_read(jv answer, enum task task,
 		      const struct question *question, enum flaw tolerated,
 		      struct judgment *judgment)
 {
-	struct lookup lookup = {question};
+	struct lookup lookup = {0};
 
 	if (task != TASK_BOTH)
 		return read_paper(answer, task, judgment);
 	if (!is_well_formed(answer))
 		return FLAW_MALFORMED;
-	quotable_init(&lookup.source, question->source);
+	quotable_init(&lookup.texts[TEXT_SOURCE], question->source);
+	quotable_init(&lookup.texts[TEXT_CLAIM], question->claim);
+	quotable_init(&lookup.texts[TEXT_CONTEXT], question->context);
+	quotable_init(&lookup.texts[TEXT_TITLE], question->title);
 	look_up(&lookup, json_at(answer, "quotes"));
 
 	enum flaw flaw = flaw_in_grounds(read_verdict(answer), &lookup);
 
 	if (flaw <= tolerated)
 		fill(judgment, answer, &lookup);
-	quotable_release(&lookup.source);
+	for (size_t i = 0; i < TEXT_COUNT; i++)
+		quotable_release(&lookup.texts[i]);
 	vec_release(&lookup.found);
 	vec_release(&lookup.missing);
 	return flaw;

@@ -3,6 +3,7 @@
 #include "core/utf8.h"
 #include "llm/wait.h"
 
+#define MAX_REPLY_MIB 32
 #define MAX_MESSAGE_CHARS 400
 /*
  * Local servers are given words such as "ollama" for a key. Striking those from
@@ -84,6 +85,12 @@ static struct exchange read_answer(const struct provider *provider,
 				   struct http_reply *answer, bool is_get,
 				   struct llm_reply *reply)
 {
+	if (answer->cut) {
+		buf_printf(&reply->error,
+			   "%s answered with more than the limit of %d MiB",
+			   provider->host, MAX_REPLY_MIB);
+		return (struct exchange){FAILURE_REJECTED, .lost = true};
+	}
 	reply->body = parse_without_key(&answer->body, str_of(provider->key));
 
 	struct failure failure = failure_of(answer->status, reply->body);
@@ -133,6 +140,7 @@ struct exchange exchange_make(struct http *http,
 		.unfollowed = true,
 		.allow_private = true,
 		.timeout = llm_settings.timeout,
+		.max_bytes = (size_t)MAX_REPLY_MIB << 20,
 	};
 	struct http_reply *answer = http_perform(http, &request);
 

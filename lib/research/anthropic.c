@@ -15,27 +15,33 @@ static bool is_a(jv block, const char *type)
 	return json_is(block, "type", type);
 }
 
-/* The block whose `member` is the search's `id`. */
-static jv block_with(jv blocks, const char *member, struct str id)
+/*
+ * The nearest block whose `member` is a search's `id`, going from `from` by
+ * `step`. A search and its result lie close together.
+ */
+static jv block_with(jv blocks, size_t from, int step, const char *member,
+		     struct str id)
 {
-	json_each(block, blocks)
-		if (str_equal(json_string_at(block, member), id))
-			return block;
+	for (size_t i = from; i < json_length(blocks); i += (size_t)step)
+		if (str_equal(json_string_at(json_item(blocks, i), member), id))
+			return json_item(blocks, i);
 	return jv_invalid();
 }
 
-static bool is_waiting(jv blocks, jv block)
+static bool is_waiting(jv blocks, size_t index)
 {
+	jv block = json_item(blocks, index);
+
 	return is_a(block, "server_tool_use") &&
-	       !jv_is_valid(block_with(blocks, "tool_use_id",
+	       !jv_is_valid(block_with(blocks, index, 1, "tool_use_id",
 				       json_string_at(block, "id")));
 }
 
 static void note_search(struct draft *draft, jv result)
 {
 	struct str code = json_string_at(result, "content.error_code");
-	jv use = block_with(draft->progress, "id",
-			    json_string_at(result, "tool_use_id"));
+	jv use = block_with(draft->progress, json_length(draft->progress) - 1,
+			    -1, "id", json_string_at(result, "tool_use_id"));
 
 	if (str_is(code, "max_uses_exceeded"))
 		return;
@@ -59,8 +65,7 @@ static jv blocks_to_send(const struct turn *turn)
 		jv block = json_item(blocks, i);
 
 		if ((i >= turn->thoughts_from || !llm_is_thought(block)) &&
-		    (draft_calls_left(turn->draft) ||
-		     !is_waiting(blocks, block)))
+		    (draft_calls_left(turn->draft) || !is_waiting(blocks, i)))
 			json_append(&sent, jv_copy(block));
 	}
 	return sent;

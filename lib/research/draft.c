@@ -243,8 +243,8 @@ jv draft_result(const struct draft *draft)
 
 struct str without_broken_link(struct str text)
 {
-	static struct pattern broken = {
-		"(?i)(?:\\(?\\[[^\\]\\n]{0,300}\\]\\()?https?://[^\\s)]*+\\z"};
+	static struct pattern broken = {"(?i)(?:\\(?\\[[^\\]\\n]{0,300}\\]\\()?"
+					"https?://[^\\s)]*+(*SKIP)\\z"};
 	struct match link;
 
 	return pattern_find(&broken, text, 0, &link)
