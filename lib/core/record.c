@@ -134,8 +134,7 @@ struct record *record_read(struct input *input)
 			if (!next_file_of_records(input))
 				return NULL;
 		/* Files joined by cat(1) keep their byte-order marks. */
-		if (str_starts(line, UTF8_BOM))
-			line = str_from(line, strlen(UTF8_BOM));
+		line = utf8_without_bom(line);
 		if (str_trim(line).len)
 			record = record_parse(line, input->name, input->line);
 	}

@@ -218,6 +218,15 @@ bool scan_next(struct scan *scan)
 	       take_value(scan, &scan->value);
 }
 
+const char *scan_check(struct str text)
+{
+	struct scan scan = scan_begin(text);
+
+	while (scan_next(&scan))
+		;
+	return scan.error;
+}
+
 jv_kind scan_kind(struct str raw)
 {
 	switch (str_at(raw, 0)) {

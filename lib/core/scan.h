@@ -33,6 +33,9 @@ struct scan scan_begin(struct str text);
 /* Checks the next value and sets `key` and `value`; false at the end. */
 bool scan_next(struct scan *scan);
 
+/* Walks all of `text`, and returns the error or NULL. */
+const char *scan_check(struct str text);
+
 /* Whether the raw key spells `name`. */
 bool scan_key_is(struct str key, struct str name);
 

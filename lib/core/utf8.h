@@ -12,6 +12,11 @@ static inline bool utf8_is_continuation(char c)
 	return (c & 0xc0) == 0x80;
 }
 
+static inline struct str utf8_without_bom(struct str s)
+{
+	return str_starts(s, UTF8_BOM) ? str_from(s, strlen(UTF8_BOM)) : s;
+}
+
 int32_t utf8_next_wide(struct str s, size_t *at);
 
 /*

@@ -56,11 +56,7 @@ jv answer_parse(struct str text)
 	}
 
 	/* Checked first, because jv leaks on some malformed text. */
-	struct scan scan = scan_begin(text);
-
-	while (scan_next(&scan))
-		;
-	return scan.error ? jv_invalid() : json_parse(text);
+	return scan_check(text) ? jv_invalid() : json_parse(text);
 }
 
 /* 1, 0 or SCORE_NULL, however a server without schemas lets it be spelled. */

@@ -10,9 +10,7 @@
 
 static void add_lines(struct buf *out, struct str text)
 {
-	if (str_starts(text, UTF8_BOM))
-		text = str_from(text, strlen(UTF8_BOM));
-	for (text = str_trim(text); text.len;) {
+	for (text = str_trim(utf8_without_bom(text)); text.len;) {
 		struct str line = str_cut(&text, '\n');
 
 		while (ascii_is_space(str_at(line, line.len - 1)))

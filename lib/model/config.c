@@ -33,17 +33,14 @@ static const struct {
 	{"contradict", CONTRADICTION}, {"refute", CONTRADICTION},
 };
 
+/* In a string, or in one of a list. */
 static bool mentions(jv value, const char *word)
 {
-	struct buf text = {0};
-
-	if (jv_is_valid(value))
-		json_dump(&text, jv_copy(value));
-
-	bool found = str_find_nocase(buf_str(&text), str_of(word)) != NOT_FOUND;
-
-	buf_release(&text);
-	return found;
+	json_each(item, value)
+		if (mentions(item, word))
+			return true;
+	return str_find_nocase(json_string_at(value, ""), str_of(word)) !=
+	       NOT_FOUND;
 }
 
 static bool check_architecture(jv root, struct buf *error)
@@ -162,16 +159,12 @@ static bool read_labels(struct config *config, jv root, struct buf *error)
 
 bool config_parse(struct config *config, struct str json, struct buf *error)
 {
-	struct scan scan = scan_begin(str_trim(str_from(
-		json, str_starts(json, UTF8_BOM) ? strlen(UTF8_BOM) : 0)));
-
-	while (scan_next(&scan))
-		continue;
-	if (scan.error)
+	json = utf8_without_bom(json);
+	if (scan_check(json))
 		return REFUSE(error, "config.json is not a JSON object: %s",
-			      scan.error);
+			      scan_check(json));
 
-	jv root = json_parse(scan.text);
+	jv root = json_parse(json);
 	bool ok = (jv_get_kind(root) == JV_KIND_OBJECT ||
 		   REFUSE(error, "config.json is not a JSON object")) &&
 		  check_architecture(root, error) &&

@@ -57,12 +57,7 @@ bool tensors_parse(struct tensors *tensors, struct str file, struct buf *error)
 			      MAX_HEADER_BYTES >> 20);
 	*tensors = (struct tensors){str_trim(str_slice(file, 0, length)),
 				    str_from(file, length)};
-
-	struct scan scan = scan_begin(tensors->header);
-
-	while (scan_next(&scan))
-		continue;
-	if (scan.error || str_at(tensors->header, 0) != '{')
+	if (scan_check(tensors->header) || str_at(tensors->header, 0) != '{')
 		return REFUSE(error,
 			      "model.safetensors is cut short or damaged: "
 			      "its header cannot be read");

@@ -99,8 +99,7 @@ VECTORIZED void vector_add(float *row, const float *addend, size_t count)
  */
 INLINE float exp_negative(float x)
 {
-	/* Adding this rounds to a whole number, which the low bits then hold.
-	 */
+	/* Adding this rounds to a whole number, held in the low bits. */
 	const float rounder = 0x1.8p23F;
 	float power = (x < -60 ? -60 : x) * (float)M_LOG2E;
 	float whole = power + rounder;

@@ -101,15 +101,13 @@ static void index_pieces(struct vocabulary *vocabulary)
 
 bool vocabulary_compile(struct str json, struct buf *block, struct buf *error)
 {
-	struct scan check = scan_begin(json = str_trim(json));
+	const char *damage = scan_check(json = str_trim(json));
 	struct buf text = {0};
 
-	while (scan_next(&check))
-		continue;
-	if (check.error)
+	if (damage)
 		return REFUSE(error,
 			      "tokenizer.json is cut short or damaged: %s",
-			      check.error);
+			      damage);
 	if (str_find(scan_path(json, STR("pre_tokenizer")),
 		     STR("\"Metaspace\"")) == NOT_FOUND)
 		return REFUSE(error, "tokenizer.json is not SentencePiece's");

@@ -1,6 +1,5 @@
 #include "research/draft.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "text/pattern.h"
@@ -197,17 +196,6 @@ void draft_finish(struct draft *draft, struct str article, enum ending ending)
 		store(draft, jv_copy(report));
 		draft->report = report;
 	}
-}
-
-void draft_fail(struct draft *draft, const char *format, ...)
-{
-	char cause[1024];
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(cause, sizeof(cause), format, args);
-	va_end(args);
-	buf_puts(&draft->error, cause);
 }
 
 void draft_end_with_reply(struct draft *draft)

@@ -86,7 +86,7 @@ enum ending {
 void draft_finish(struct draft *draft, struct str article, enum ending ending);
 
 /* Ends the draft with a failure that is not the model's. */
-void draft_fail(struct draft *draft, const char *format, ...) PRINTF(2);
+#define draft_fail(draft, ...) buf_printf(&(draft)->error, __VA_ARGS__)
 
 /* Ends the draft as `reply` calls for, which is neither OK nor cut off. */
 void draft_end_with_reply(struct draft *draft);

@@ -5,12 +5,14 @@
 #include <unistd.h>
 
 #include "core/clock.h"
+#include "core/utf8.h"
 #include "net/url.h"
 #include "research/methods.h"
 
 #define FIRST_PAUSE_US 100000
 #define LONGEST_PAUSE_US 5000000
 #define LONGEST_JOB_HOURS 4
+#define MAX_MESSAGE_CHARS 400
 
 /* What we can do without, where a server or an account refuses it. */
 static const char *const optional[] = {"background", "include"};
@@ -165,7 +167,8 @@ static void conclude(struct draft *draft, jv response)
 		draft_fail(draft, "the provider's response is %.*s%s%.*s",
 			   STR_ARG(status.len ? status : STR("unreadable")),
 			   message.len || reason.len ? ": " : "",
-			   STR_ARG(message.len ? message : reason));
+			   STR_ARG(utf8_head(message.len ? message : reason,
+					     MAX_MESSAGE_CHARS)));
 	if (draft->error.len)
 		draft_discard(draft);
 }

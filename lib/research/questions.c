@@ -128,9 +128,7 @@ static void read_lines(struct reader *reader, bool are_records)
 	struct input *input = &reader->input;
 
 	for (struct str line; input_line(input, &line);) {
-		if (str_starts(line, UTF8_BOM))
-			line = str_from(line, strlen(UTF8_BOM));
-		line = str_trim(line);
+		line = str_trim(utf8_without_bom(line));
 		if (line.len && (are_records || str_starts(line, "{\"")))
 			deliver(reader,
 				record_parse(line, input->name, input->line));

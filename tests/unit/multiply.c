@@ -35,8 +35,7 @@ int main(void)
 	struct integer_ranges ranges = *matmul_ranges();
 	int checked = 0, wrong = 0, largest = 0;
 
-	/* Each row meets itself, which gives the largest sums. The first is 0.
-	 */
+	/* Each row meets itself, for the largest sums. The first is 0. */
 	for (size_t row = 0; row < ROWS; row++) {
 		float values[INPUTS] = {0};
 
