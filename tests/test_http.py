@@ -1,12 +1,13 @@
 """The HTTP client, as the model's download and the LLM providers use it."""
 
+import json
 import threading
 import time
 
 import pytest
-from retrieval import redirect
+from retrieval import redirect, wait_until
 from servers import Reply, Server
-from support import run
+from support import ndjson, run, start
 
 
 def http(*requests, options=()):
@@ -68,10 +69,15 @@ def test_delayed_request_waits_and_holds_up_no_other(server):
     assert server.requests[1].time - began >= 1
 
 
-def test_cancelling_ends_only_what_was_queued_before(server):
-    url = server.on("/", "")
-    before, _, after = http({"url": url, "delay": 500}, {"cancel": True}, {"url": url})
-    assert (before["state"], after["state"], len(server.requests)) == ("unknown", "ok", 1)
+def test_cancelling_ends_those_under_way_and_those_queued_and_no_other(server):
+    doomed = {"url": server.on("/held", Reply(delay=600)), "doomed": True}
+    with start("http", "--per-host", 1) as child:
+        child.stdin.write(ndjson([doomed, doomed, {"url": server.on("/", "")}]))
+        child.stdin.flush()
+        wait_until(lambda: server.requests)
+        out, _ = child.communicate(ndjson([{"cancel": True}]), timeout=60)
+    states = [json.loads(line).get("state") for line in out.splitlines()]
+    assert (states, server.count("/held")) == (["unknown", "unknown", "ok", None], 1)
 
 
 def test_which_addresses_are_public():

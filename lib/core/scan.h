@@ -44,6 +44,11 @@ bool scan_key_is(struct str key, struct str name);
 /* JV_KIND_INVALID for a missing value. */
 jv_kind scan_kind(struct str raw);
 
+static inline bool scan_is_container(struct str raw)
+{
+	return str_starts(raw, "{") || str_starts(raw, "[");
+}
+
 /* The value at a dotted path, such as "fact.score", inside an object. */
 struct str scan_path(struct str raw, struct str path);
 

@@ -17,12 +17,13 @@
 
 struct archive {
 	struct http *http;
-	struct shelf shelf;
+	struct cache *shelf;
 	struct pool *pool;
 	char *base;
 
 	pthread_mutex_t lock;
-	double next_search, resting_until;
+	double next_search;
+	_Atomic double resting_until;
 };
 
 struct search {
@@ -41,7 +42,7 @@ struct archive *archive_open(struct http *http)
 
 	base.len -= str_ends(base, "/");
 	archive->http = http;
-	shelf_init(&archive->shelf, "archive");
+	archive->shelf = shelf_open("archive");
 	archive->pool = pool_new(LOOKUPS_AT_ONCE);
 	archive->base = str_dup(base);
 	pthread_mutex_init(&archive->lock, NULL);
@@ -51,7 +52,7 @@ struct archive *archive_open(struct http *http)
 void archive_close(struct archive *archive)
 {
 	pool_free(archive->pool);
-	shelf_release(&archive->shelf);
+	cache_close(archive->shelf);
 	pthread_mutex_destroy(&archive->lock);
 	free(archive->base);
 	free(archive);
@@ -71,33 +72,27 @@ static struct http_reply *ask(struct search *search, const char *url,
 	struct http_reply *reply = http_perform(archive->http, &request);
 
 	search->seconds_left -= reply->seconds;
-	if (reply->status == 429 &&
-	    !http_header(reply, "Memento-Datetime").ptr) {
-		pthread_mutex_lock(&archive->lock);
+	if (reply->status == 429 && !http_header(reply, "Memento-Datetime").ptr)
 		archive->resting_until = clock_seconds() + REST_SECONDS;
-		pthread_mutex_unlock(&archive->lock);
-	}
 	return reply;
 }
 
-/* When the next search may start, or -1 while the Archive wants a rest. */
+/* When the next search may start. */
 static double take_turn(struct archive *archive)
 {
-	double now = clock_seconds(), turn = -1;
-
 	pthread_mutex_lock(&archive->lock);
-	if (now >= archive->resting_until) {
-		turn = fmax(now, archive->next_search);
-		if (!fetch_options.archive_url)
-			archive->next_search = turn + SEARCH_INTERVAL;
-	}
+	double turn = fmax(clock_seconds(), archive->next_search);
+
+	archive->next_search = turn + SEARCH_INTERVAL;
 	pthread_mutex_unlock(&archive->lock);
 	return turn;
 }
 
 /* Lists the first good capture of each year, oldest first. */
-static struct http_reply *ask_for_captures(struct search *search, double turn)
+static struct http_reply *ask_for_captures(struct search *search)
 {
+	double turn =
+		fetch_options.archive_url ? 0 : take_turn(search->archive);
 	struct buf url = {0};
 
 	buf_printf(&url, "%s/cdx/search/cdx?url=", search->archive->base);
@@ -192,12 +187,10 @@ static struct source *read_best_capture(struct search *search, jv rows)
 
 static struct source *look_up(struct search *search)
 {
-	double turn = take_turn(search->archive);
-
-	if (turn < 0)
+	if (clock_seconds() < search->archive->resting_until)
 		return source_new(STATE_RATE_LIMITED,
 				  "the archive has asked for a rest");
-	struct http_reply *reply = ask_for_captures(search, turn);
+	struct http_reply *reply = ask_for_captures(search);
 	jv rows = json_parse(buf_str(&reply->body));
 	size_t count = json_length(rows);
 	struct source *copy;
@@ -223,14 +216,14 @@ static void find(void *argument)
 {
 	struct search *search = argument;
 	struct archive *archive = search->archive;
-	struct source *copy = shelf_get(&archive->shelf, search->url);
+	struct source *copy = shelf_get(archive->shelf, search->url);
 
 	if (!copy && !archive->http)
 		copy = source_new(STATE_NOT_CACHED,
 				  "the look-up is not in the cache");
 	if (!copy) {
 		copy = look_up(search);
-		shelf_put(&archive->shelf, search->url, copy);
+		shelf_put(archive->shelf, search->url, copy);
 	}
 	search->done(search->context, copy);
 	free(search->url);

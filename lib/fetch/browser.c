@@ -46,7 +46,7 @@ bool browser_is_usable(void)
 }
 
 /* Under the lock. */
-static void add_letter(struct tab *tab, jv message, void *parcel)
+static void add_letter(struct tab *tab, jv message, struct parcel *parcel)
 {
 	struct letter *letter = xcalloc(1, sizeof(*letter));
 
@@ -153,7 +153,7 @@ jv tab_call(struct tab *tab, const char *method, jv params, double deadline)
 	return result;
 }
 
-void tab_post(struct tab *tab, void *parcel)
+void tab_post(struct tab *tab, struct parcel *parcel)
 {
 	pthread_mutex_lock(&lock);
 	add_letter(tab, jv_invalid(), parcel);

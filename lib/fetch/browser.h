@@ -11,10 +11,10 @@
 
 #include "core/buf.h"
 
-/* A message for a tab, or a parcel. */
+/* A message for a tab, or a parcel, which is the sender's to define. */
 struct letter {
 	jv message; /* invalid with a parcel */
-	void *parcel;
+	struct parcel *parcel;
 	STAILQ_ENTRY(letter) link;
 };
 
@@ -49,7 +49,7 @@ void tab_send(struct tab *tab, const char *method, jv params);
 jv tab_call(struct tab *tab, const char *method, jv params, double deadline);
 
 /* Lets any thread put a parcel among the tab's letters. */
-void tab_post(struct tab *tab, void *parcel);
+void tab_post(struct tab *tab, struct parcel *parcel);
 
 /*
  * The next letter, for the caller to free. NULL at `deadline`, or once

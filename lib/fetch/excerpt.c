@@ -1,85 +1,27 @@
 #include "fetch/excerpt.h"
 
 #include "core/utf8.h"
-#include "fetch/outline.h"
 #include "net/url.h"
 
-#define BLOCK_BYTES 1024
-/* An index takes about eight times the size of its text, and at worst forty. */
-#define INDEX_WEIGHT 8
+/* An index can take forty times the size of its text. */
 #define MAX_INDEXED_BYTES ((size_t)1 << 20)
-#define SOURCE_OVERHEAD 1024
-
-/* Each part is made when first needed. */
-struct excerpt_index {
-	VEC(size_t) chars_before; /* each block of the text */
-	struct passage_index *passages;
-	struct outline outline; /* in their place, for a long text */
-};
-
-size_t excerpt_weight(const struct source *source)
-{
-	bool indexed = source->index && source->index->passages;
-
-	return SOURCE_OVERHEAD +
-	       source->page.text.len * (indexed ? 1 + INDEX_WEIGHT : 1) +
-	       (source->archived ? excerpt_weight(source->archived) : 0);
-}
-
-void excerpt_index_free(struct excerpt_index *index)
-{
-	if (!index)
-		return;
-	passage_index_free(index->passages);
-	outline_release(&index->outline);
-	vec_release(&index->chars_before);
-	free(index);
-}
-
-/* How many characters precede a byte. */
-static size_t chars_at(const struct source *source, size_t offset)
-{
-	size_t block = offset / BLOCK_BYTES;
-
-	return source->index->chars_before.at[block] +
-	       utf8_count(str_slice(buf_str(&source->page.text),
-				    block * BLOCK_BYTES, offset));
-}
-
-static void count_chars(struct source *source)
-{
-	struct str text = buf_str(&source->page.text);
-	size_t chars = 0;
-
-	pthread_mutex_lock(&source->indexing);
-	if (!source->index) {
-		source->index = xcalloc(1, sizeof(*source->index));
-		for (size_t at = 0; at <= text.len; at += BLOCK_BYTES) {
-			vec_push(&source->index->chars_before, chars);
-			chars += utf8_count(
-				str_slice(text, at, at + BLOCK_BYTES));
-		}
-	}
-	pthread_mutex_unlock(&source->indexing);
-}
 
 static void choose_best(struct source *source,
 			const struct passage_query *query, size_t max_chars,
 			struct spans *chosen)
 {
 	struct str text = buf_str(&source->page.text);
-	struct excerpt_index *index = source->index;
 
 	pthread_mutex_lock(&source->indexing);
-	if (text.len <= MAX_INDEXED_BYTES && !index->passages)
-		index->passages = passage_index_new(text);
-	if (text.len > MAX_INDEXED_BYTES && !index->outline.text.len)
-		index->outline = outline_of(text);
+	if (text.len <= MAX_INDEXED_BYTES && !source->index)
+		source->index = passage_index_new(text);
+	if (text.len > MAX_INDEXED_BYTES && !source->outline.text.len)
+		source->outline = outline_of(text);
 	pthread_mutex_unlock(&source->indexing);
-	if (index->passages)
-		passages_choose(index->passages, query, max_chars, chosen);
+	if (source->index)
+		passages_choose(source->index, query, max_chars, chosen);
 	else
-		outline_choose(&index->outline, query, max_chars, chosen);
+		outline_choose(&source->outline, query, max_chars, chosen);
 }
 
 /* Where the line ends that closes the page of `span.start`, if in the span. */
@@ -97,24 +39,28 @@ static size_t end_on_page(const struct page *page, struct span span)
 		       : span.end;
 }
 
-static void add_span(struct excerpt *excerpt, const struct source *source,
-		     struct span span)
+/* `counted` is how many bytes of the text `excerpt->chars` covers so far. */
+static void add_span(struct excerpt *excerpt, const struct page *page,
+		     struct span span, size_t *counted)
 {
-	const struct page *page = &source->page;
+	struct str text = buf_str(&page->text);
 
 	while (span.start < span.end) {
 		size_t end = end_on_page(page, span);
+		struct str part = str_slice(text, span.start, end);
+		size_t start =
+			excerpt->chars +
+			utf8_count(str_slice(text, *counted, span.start));
 
 		if (excerpt->spans.len)
 			buf_putc(&excerpt->text, '\n');
-		buf_add(&excerpt->text,
-			str_slice(buf_str(&page->text), span.start, end));
+		buf_add(&excerpt->text, part);
+		excerpt->chars = start + utf8_count(part);
 		vec_push(&excerpt->spans,
 			 (struct excerpt_span){
-				 chars_at(source, span.start),
-				 chars_at(source, end),
-				 page_number_at(page, span.start),
-			 });
+				 start, excerpt->chars,
+				 page_number_at(page, span.start)});
+		*counted = end;
 		span.start = end + 1;
 	}
 }
@@ -123,19 +69,19 @@ void excerpt_choose(struct excerpt *excerpt, struct source *source,
 		    const struct passage_query *query, size_t max_chars)
 {
 	struct str text = buf_str(&source->page.text);
+	struct str head = max_chars ? utf8_head(text, max_chars) : text;
 	struct spans chosen = {0};
+	size_t counted = 0;
 
-	count_chars(source);
-	*excerpt = (struct excerpt){.chars = chars_at(source, text.len)};
-	if (!max_chars || excerpt->chars <= max_chars)
-		vec_push(&chosen, (struct span){0, text.len});
-	else if (!query || !(query->claim.len || query->hint.len))
-		vec_push(&chosen,
-			 (struct span){0, utf8_head(text, max_chars).len});
-	else
+	*excerpt = (struct excerpt){0};
+	if (head.len < text.len && query &&
+	    (query->claim.len || query->hint.len))
 		choose_best(source, query, max_chars, &chosen);
+	else
+		vec_push(&chosen, (struct span){0, head.len});
 	for (size_t i = 0; i < chosen.len; i++)
-		add_span(excerpt, source, chosen.at[i]);
+		add_span(excerpt, &source->page, chosen.at[i], &counted);
+	excerpt->chars += utf8_count(str_from(text, counted));
 	vec_release(&chosen);
 }
 

@@ -29,9 +29,4 @@ void excerpt_release(struct excerpt *excerpt);
 /* Appends the words that a URL's "#:~:text=" directives point at. */
 void excerpt_hint(struct buf *out, struct str url);
 
-/* About how much memory a source takes, with its index so far. */
-size_t excerpt_weight(const struct source *source);
-
-void excerpt_index_free(struct excerpt_index *index);
-
 #endif

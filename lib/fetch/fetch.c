@@ -6,7 +6,6 @@
 
 #include "core/clock.h"
 #include "fetch/archive.h"
-#include "fetch/excerpt.h"
 #include "fetch/supplied.h"
 #include "fetch/visit.h"
 #include "net/url.h"
@@ -92,7 +91,7 @@ static struct store *store_of(const struct target *target)
 static void take_out(struct store *store, struct target *target)
 {
 	TAILQ_REMOVE(&store->targets, target, link);
-	store->bytes -= excerpt_weight(target->source);
+	store->bytes -= source_weight(target->source);
 }
 
 /* The newest stays whatever its size, since its next claim is likely near. */
@@ -100,7 +99,7 @@ static void put_away(struct store *store, struct target *target)
 {
 	struct target *oldest = TAILQ_FIRST(&store->targets), *next;
 
-	store->bytes += excerpt_weight(target->source);
+	store->bytes += source_weight(target->source);
 	for (; oldest && store->bytes > STORE_BYTES; oldest = next) {
 		next = TAILQ_NEXT(oldest, link);
 		take_out(store, oldest);

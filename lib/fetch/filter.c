@@ -1,8 +1,6 @@
 #include "fetch/filter.h"
 
-#include <errno.h>
 #include <libxml/xmlversion.h>
-#include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 
@@ -21,7 +19,7 @@ static struct unfinished {
 } no_network = {"without a network"}, not_cached = {"without a page"},
   no_archive = {"without an answer from the archive"};
 
-static sem_t status_wanted;
+static sigset_t status_signal;
 static atomic_bool stopping;
 
 static void count(struct unfinished *kind, struct str cause)
@@ -80,30 +78,17 @@ static void take(struct fetcher *fetcher, struct record *record)
 	}
 }
 
-static void on_status_signal(int number)
-{
-	int cause = errno;
-
-	(void)number;
-	sem_post(&status_wanted);
-	errno = cause;
-}
-
 static void *give_status(void *fetcher)
 {
-	while (!stopping)
-		if (sem_wait(&status_wanted) == 0 && !stopping)
-			fetcher_name_pending(fetcher);
+	for (int number; !sigwait(&status_signal, &number) && !stopping;)
+		fetcher_name_pending(fetcher);
 	return NULL;
 }
 
 int fetch_filter_run(const struct fetch_filter *filter, char *const *files)
 {
-	struct sigaction action = {.sa_handler = on_status_signal,
-				   .sa_flags = SA_RESTART};
-
-	sem_init(&status_wanted, 0, 0);
-	sigaction(SIGUSR1, &action, NULL);
+	sigaddset(&status_signal, SIGUSR1);
+	pthread_sigmask(SIG_BLOCK, &status_signal, NULL);
 	running = filter;
 	struct fetcher *fetcher = fetcher_open();
 	pthread_t status_thread = thread_start(give_status, fetcher);
@@ -114,7 +99,7 @@ int fetch_filter_run(const struct fetch_filter *filter, char *const *files)
 	stream_close(stream);
 
 	stopping = true;
-	sem_post(&status_wanted);
+	pthread_kill(status_thread, SIGUSR1);
 	pthread_join(status_thread, NULL);
 	fetcher_close(fetcher);
 	report(&no_network);

@@ -26,17 +26,11 @@ struct parcel {
 	struct http_reply *reply;
 };
 
-static jv params_for(struct str id)
-{
-	return JV_OBJECT(jv_string("requestId"), json_of_str(id));
-}
-
 static void refuse(struct relay *relay, struct str id)
 {
-	jv params = params_for(id);
-
-	json_set(&params, "errorReason", jv_string("Aborted"));
-	tab_send(relay->tab, "Fetch.failRequest", params);
+	tab_send(relay->tab, "Fetch.failRequest",
+		 JSON_OBJECT({"requestId", json_of_str(id)},
+			     {"errorReason", jv_string("Aborted")}));
 }
 
 static jv json_of_base64(struct str bytes)
@@ -55,7 +49,6 @@ static jv json_of_base64(struct str bytes)
 static void fulfil(struct relay *relay, struct str id, int status,
 		   struct str headers, struct str body)
 {
-	jv params = params_for(id);
 	struct buf passed = {0};
 
 	while (headers.len) {
@@ -66,12 +59,13 @@ static void fulfil(struct relay *relay, struct str id, int status,
 			buf_putc(&passed, '\0');
 		}
 	}
-	json_set(&params, "responseCode", jv_number(status));
-	json_set(&params, "responsePhrase", jv_string("Relayed"));
-	json_set(&params, "binaryResponseHeaders",
-		 json_of_base64(buf_str(&passed)));
-	json_set(&params, "body", json_of_base64(body));
-	tab_send(relay->tab, "Fetch.fulfillRequest", params);
+	tab_send(relay->tab, "Fetch.fulfillRequest",
+		 JSON_OBJECT({"requestId", json_of_str(id)},
+			     {"responseCode", jv_number(status)},
+			     {"responsePhrase", jv_string("Relayed")},
+			     {"binaryResponseHeaders",
+			      json_of_base64(buf_str(&passed))},
+			     {"body", json_of_base64(body)}));
 	buf_release(&passed);
 }
 
@@ -125,7 +119,7 @@ static void forward(struct relay *relay, struct str id, jv asked)
 		.unfollowed = true,
 		.allow_private = fetch_options.allow_private,
 		.urgent = true,
-		.group = relay,
+		.is_cancelled = &relay->has_stopped,
 		.timeout = fmax(relay->deadline - clock_seconds(), 0.001),
 		.max_bytes = (size_t)fetch_options.max_bytes,
 	};
@@ -164,7 +158,7 @@ void relay_request(struct relay *relay, jv paused)
 	jv asked = json_at(paused, "request");
 
 	if (str_is(type, "Document") &&
-	    str_is(json_string_at(paused, "frameId"), relay->frame)) {
+	    json_is(paused, "frameId", relay->frame)) {
 		navigate(relay, id, json_string_at(asked, "url"));
 	} else if (str_is(type, "Stylesheet")) {
 		/* Some applications give up when one fails to load. */
@@ -185,18 +179,9 @@ void relay_request(struct relay *relay, jv paused)
 	}
 }
 
-static void discard(struct relay *relay, struct parcel *parcel)
+void relay_deliver(struct relay *relay, struct parcel *parcel)
 {
-	relay->pending--;
-	http_reply_free(parcel->reply);
-	free(parcel->id);
-	free(parcel);
-}
-
-void relay_deliver(struct relay *relay, void *parcel)
-{
-	const struct parcel *arrived = parcel;
-	const struct http_reply *reply = arrived->reply;
+	struct http_reply *reply = parcel->reply;
 
 	relay->bytes += reply->body.len;
 	relay->document->is_private |= reply->is_private;
@@ -204,23 +189,24 @@ void relay_deliver(struct relay *relay, void *parcel)
 	    reply->status >= 500)
 		relay->unloaded = "something that they load did not come";
 	if (reply->state == STATE_OK)
-		fulfil_with(relay, str_of(arrived->id), reply);
+		fulfil_with(relay, str_of(parcel->id), reply);
 	else
-		refuse(relay, str_of(arrived->id));
-	discard(relay, parcel);
+		refuse(relay, str_of(parcel->id));
+	relay->pending--;
+	http_reply_free(reply);
+	free(parcel->id);
+	free(parcel);
 }
 
 void relay_stop(struct relay *relay)
 {
-	if (relay->pending) {
-		relay->unloaded = "something that they load did not come";
-		http_cancel_group(relay->http, relay);
-	}
+	relay->has_stopped = true;
+	http_wake(relay->http);
 	while (relay->pending) {
 		struct letter *letter = tab_receive(relay->tab, INFINITY);
 
 		if (letter->parcel)
-			discard(relay, letter->parcel);
+			relay_deliver(relay, letter->parcel);
 		letter_free(letter);
 	}
 }

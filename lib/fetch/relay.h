@@ -13,6 +13,7 @@ struct relay {
 	double deadline;
 
 	bool shown;
+	atomic_bool has_stopped;
 	size_t requests, pending, bytes;
 	char *redirect;	      /* where the main frame tried to go */
 	const char *unloaded; /* why something that it needs is missing */
@@ -22,7 +23,7 @@ struct relay {
 void relay_request(struct relay *relay, jv paused);
 
 /* Takes a parcel from the tab's letters. */
-void relay_deliver(struct relay *relay, void *parcel);
+void relay_deliver(struct relay *relay, struct parcel *parcel);
 
 /* Ends the requests that are still pending. */
 void relay_stop(struct relay *relay);

@@ -22,11 +22,6 @@ EMBED(snapshot_script, "lib/fetch/snapshot.js")
 /* For commands that no page can hold up, so only a broken browser does. */
 #define COMMAND_SECONDS 30.0
 
-static jv member(const char *key, jv value)
-{
-	return jv_object_set(jv_object(), jv_string(key), value);
-}
-
 /* Runs a command, and gives one string of its result, or NULL. */
 static char *call_for(struct tab *tab, const char *method, jv params,
 		      const char *key)
@@ -43,16 +38,15 @@ static char *call_for(struct tab *tab, const char *method, jv params,
 /* Opens a blank page in `context`, and gives its frame's id, or NULL. */
 static char *open_page(struct tab *tab, const char *context)
 {
-	char *frame = call_for(
-		tab, "Target.createTarget",
-		JV_OBJECT(jv_string("url"), jv_string("about:blank"),
-			  jv_string("browserContextId"), jv_string(context)),
-		"targetId");
+	char *frame =
+		call_for(tab, "Target.createTarget",
+			 JSON_OBJECT({"url", jv_string("about:blank")},
+				     {"browserContextId", jv_string(context)}),
+			 "targetId");
 	char *session =
 		frame ? call_for(tab, "Target.attachToTarget",
-				 JV_OBJECT(jv_string("targetId"),
-					   jv_string(frame),
-					   jv_string("flatten"), jv_true()),
+				 JSON_OBJECT({"targetId", jv_string(frame)},
+					     {"flatten", jv_true()}),
 				 "sessionId")
 		      : NULL;
 
@@ -66,20 +60,19 @@ static char *open_page(struct tab *tab, const char *context)
 	tab_send(tab, "Page.enable", jv_object());
 	/* The answer shows that the page's process is up. */
 	jv_free(tab_call(tab, "Emulation.setVirtualTimePolicy",
-			 member("policy", jv_string("pause")),
+			 JSON_OBJECT({"policy", jv_string("pause")}),
 			 clock_seconds() + COMMAND_SECONDS));
 	return frame;
 }
 
+/* Without the last, a page that is always busy would never reach its timers. */
 static void run_clock(struct tab *tab, const char *policy)
 {
-	jv params = jv_object();
-
-	json_set(&params, "policy", jv_string(policy));
-	json_set(&params, "budget", jv_number(PAGE_MILLISECONDS));
-	/* Or a page that is always busy would never reach its timers. */
-	json_set(&params, "maxVirtualTimeTaskStarvationCount", jv_number(100));
-	tab_send(tab, "Emulation.setVirtualTimePolicy", params);
+	tab_send(tab, "Emulation.setVirtualTimePolicy",
+		 JSON_OBJECT({"policy", jv_string(policy)},
+			     {"budget", jv_number(PAGE_MILLISECONDS)},
+			     {"maxVirtualTimeTaskStarvationCount",
+			      jv_number(100)}));
 }
 
 /* False once the page has had its time. */
@@ -91,9 +84,9 @@ static bool handle_event(struct relay *relay, jv event)
 		relay_request(relay, json_at(event, "params"));
 	else if (str_is(name, "Page.javascriptDialogOpening"))
 		tab_send(relay->tab, "Page.handleJavaScriptDialog",
-			 member("accept", jv_false()));
+			 JSON_OBJECT({"accept", jv_false()}));
 	else if (str_is(name, "Page.frameNavigated") &&
-		 str_is(json_string_at(event, "params.frame.id"), relay->frame))
+		 json_is(event, "params.frame.id", relay->frame))
 		run_clock(relay->tab, "pauseIfNetworkFetchesPending");
 	return !str_is(name, "Emulation.virtualTimeBudgetExpired") &&
 	       !str_is(name, "Inspector.targetCrashed");
@@ -122,17 +115,6 @@ static bool serve_page(struct relay *relay, double patience)
 	return true;
 }
 
-static void run_scripts(struct relay *relay, double seconds)
-{
-	tab_send(relay->tab, "Page.navigate",
-		 member("url", jv_string(relay->document->url)));
-	if (!serve_page(relay, seconds * PATIENCE_SHARE)) {
-		run_clock(relay->tab, "advance");
-		serve_page(relay, INFINITY);
-	}
-	relay_stop(relay);
-}
-
 /* A script may change the path that is shown, but never the origin. */
 static void take_address(struct http_reply *document, struct str shown)
 {
@@ -154,13 +136,11 @@ static bool take_snapshot(struct tab *tab, struct http_reply *document,
 			  double deadline)
 {
 	size_t limit = (size_t)fetch_options.max_bytes;
-	jv result =
-		tab_call(tab, "Runtime.evaluate",
-			 JV_OBJECT(jv_string("expression"),
-				   jv_string_fmt("(%s)(%zu)",
-						 snapshot_script().ptr, limit),
-				   jv_string("returnByValue"), jv_true()),
-			 deadline);
+	jv call = jv_string_fmt("(%s)(%zu)", snapshot_script().ptr, limit);
+	jv result = tab_call(
+		tab, "Runtime.evaluate",
+		JSON_OBJECT({"expression", call}, {"returnByValue", jv_true()}),
+		deadline);
 	struct str shown = json_string_at(result, "result.value.0");
 	struct str markup = json_string_at(result, "result.value.1");
 	/* Anything else is a blank tab, or the browser's own error page. */
@@ -182,7 +162,13 @@ static struct rendering render_in(struct relay *relay, double seconds)
 	struct rendering result = {0};
 
 	relay->deadline = began + seconds * (1 - SNAPSHOT_SHARE);
-	run_scripts(relay, seconds);
+	tab_send(relay->tab, "Page.navigate",
+		 JSON_OBJECT({"url", jv_string(relay->document->url)}));
+	if (!serve_page(relay, seconds * PATIENCE_SHARE)) {
+		run_clock(relay->tab, "advance");
+		serve_page(relay, INFINITY);
+	}
+	relay_stop(relay);
 	if (!relay->redirect &&
 	    !take_snapshot(relay->tab, relay->document, began + seconds))
 		result.failure = "they did not finish";
@@ -209,7 +195,7 @@ struct rendering render_page(struct http *http, struct http_reply *document,
 				   seconds);
 	if (context)
 		tab_send(&tab, "Target.disposeBrowserContext",
-			 member("browserContextId", jv_string(context)));
+			 JSON_OBJECT({"browserContextId", jv_string(context)}));
 	tab_close(&tab);
 	free(frame);
 	free(context);

@@ -8,32 +8,15 @@
 /* Walls come down and pages come back sooner than texts change. */
 #define MAX_AGE_OF_FAILURE 1.0
 
-void shelf_init(struct shelf *shelf, const char *section)
+static double opened;
+
+struct cache *shelf_open(const char *section)
 {
-	shelf->cache = cache_open(fetch_options.cache, section);
-	shelf->opened = source_clock();
+	opened = source_clock();
+	return cache_open(fetch_options.cache, section);
 }
 
-void shelf_release(struct shelf *shelf)
-{
-	cache_close(shelf->cache);
-}
-
-bool shelf_claim(const struct shelf *shelf, const char *url)
-{
-	struct digest key = digest_of(str_of(url));
-
-	return cache_claim(shelf->cache, &key);
-}
-
-void shelf_unclaim(const struct shelf *shelf, const char *url)
-{
-	struct digest key = digest_of(str_of(url));
-
-	cache_unclaim(shelf->cache, &key);
-}
-
-void shelf_put(const struct shelf *shelf, const char *url,
+void shelf_put(struct cache *shelf, const char *url,
 	       const struct source *source)
 {
 	if (!source_is_lasting(source))
@@ -56,16 +39,15 @@ void shelf_put(const struct shelf *shelf, const char *url,
 			   page->page_starts.at[i]);
 	buf_puts(&entry, "]}\n");
 	buf_add(&entry, buf_str(&page->text));
-	cache_put(shelf->cache, &key, buf_str(&entry));
+	cache_put(shelf, &key, buf_str(&entry));
 	buf_release(&entry);
 }
 
-static bool is_fresh(const struct shelf *shelf, jv head, enum link_state state)
+static bool is_fresh(jv head, enum link_state state)
 {
-	double days =
-		(shelf->opened - json_number_at(head, "time", 0)) / DAY_SECONDS;
-	bool was_cut = str_is(json_string_at(head, "partial"), "byte_cap") ||
-		       state == STATE_NO_TEXT;
+	double days = (opened - json_number_at(head, "time", 0)) / DAY_SECONDS;
+	bool was_cut =
+		json_is(head, "partial", "byte_cap") || state == STATE_NO_TEXT;
 
 	if (was_cut && json_number_at(head, "max_bytes", 0) <
 			       (double)fetch_options.max_bytes)
@@ -112,10 +94,10 @@ static struct source *read_head(jv head, enum link_state state)
 	page->date = read_string(head, "date");
 	page->full_text_url = read_string(head, "full_text_url");
 	for (enum via via = VIA_HTTP; via < VIA_COUNT; via++)
-		if (str_is(json_string_at(head, "via"), via_name(via)))
+		if (json_is(head, "via", via_name(via)))
 			source->via = via;
 	for (size_t i = 0; i < COUNT(partials); i++)
-		if (str_is(json_string_at(head, "partial"), partials[i]))
+		if (json_is(head, "partial", partials[i]))
 			page->partial = partials[i];
 	for (size_t i = 0; i < json_length(starts); i++)
 		vec_push(&page->page_starts,
@@ -123,20 +105,20 @@ static struct source *read_head(jv head, enum link_state state)
 	return source;
 }
 
-struct source *shelf_get(const struct shelf *shelf, const char *url)
+struct source *shelf_get(struct cache *shelf, const char *url)
 {
 	struct digest key = digest_of(str_of(url));
 	struct source *source = NULL;
 	struct buf entry = {0};
 
-	if (cache_get(shelf->cache, &key, &entry)) {
+	if (cache_get(shelf, &key, &entry)) {
 		struct str text = buf_str(&entry);
 		jv head = json_parse(str_cut(&text, '\n'));
 		enum link_state state =
 			state_from_name(json_string_at(head, "state"));
 
 		if (state != STATE_UNKNOWN &&
-		    (fetch_options.offline || is_fresh(shelf, head, state))) {
+		    (fetch_options.offline || is_fresh(head, state))) {
 			source = read_head(head, state);
 			buf_add(&source->page.text, text);
 		}

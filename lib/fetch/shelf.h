@@ -8,23 +8,14 @@
 #include "core/cache.h"
 #include "fetch/source.h"
 
-struct shelf {
-	struct cache *cache;
-	double opened; /* what came later is fresh, whatever --max-age says */
-};
-
-void shelf_init(struct shelf *shelf, const char *section);
-void shelf_release(struct shelf *shelf);
+/* For cache_close(). What is fetched from now on stays fresh. */
+struct cache *shelf_open(const char *section);
 
 /* The entry for `url`, if there is one that is fresh or we are offline. */
-struct source *shelf_get(const struct shelf *shelf, const char *url);
+struct source *shelf_get(struct cache *shelf, const char *url);
 
 /* Keeps `source`, unless it is a passing failure. */
-void shelf_put(const struct shelf *shelf, const char *url,
+void shelf_put(struct cache *shelf, const char *url,
 	       const struct source *source);
-
-/* As cache_claim() and cache_unclaim(). */
-bool shelf_claim(const struct shelf *shelf, const char *url);
-void shelf_unclaim(const struct shelf *shelf, const char *url);
 
 #endif

@@ -1,7 +1,10 @@
 #include "fetch/source.h"
 
 #include "core/intern.h"
-#include "fetch/excerpt.h"
+
+#define OVERHEAD_BYTES 1024
+/* An index takes about eight times the size of its text. */
+#define INDEXED_WEIGHT 9
 
 struct source *source_new(enum link_state state, const char *cause)
 {
@@ -57,7 +60,8 @@ void source_free(struct source *source)
 {
 	if (!source)
 		return;
-	excerpt_index_free(source->index);
+	passage_index_free(source->index);
+	outline_release(&source->outline);
 	pthread_mutex_destroy(&source->indexing);
 	source_free(source->archived);
 	buf_release(&source->redirects);
@@ -65,6 +69,13 @@ void source_free(struct source *source)
 	free(source->final_url);
 	free(source->captured);
 	free(source);
+}
+
+size_t source_weight(const struct source *source)
+{
+	return OVERHEAD_BYTES +
+	       source->page.text.len * (source->index ? INDEXED_WEIGHT : 1) +
+	       (source->archived ? source_weight(source->archived) : 0);
 }
 
 bool source_is_lasting(const struct source *source)

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "fetch/outline.h"
 #include "net/http.h"
 #include "page/page.h"
 
@@ -35,8 +36,10 @@ struct source {
 	struct source *archived;
 	char *captured; /* in that copy: the day that it was made */
 
+	/* One of these is made when the first claim needs it. */
 	pthread_mutex_t indexing;
-	struct excerpt_index *index; /* made on first use */
+	struct passage_index *index;
+	struct outline outline;
 };
 
 /* `cause` is in words, and may be NULL. */
@@ -51,6 +54,9 @@ struct source *source_of_reply(const struct http_reply *reply,
 
 /* `source` may be NULL. */
 void source_free(struct source *source);
+
+/* About how much memory it takes, with its index so far. */
+size_t source_weight(const struct source *source);
 
 /* Whether trying again soon would give the same, so that it may be kept. */
 bool source_is_lasting(const struct source *source);

@@ -9,7 +9,7 @@
 #include "core/record.h"
 #include "fetch/options.h"
 #include "net/url.h"
-#include "page/mhtml.h"
+#include "page/formats.h"
 
 #define MAX_FILE_BYTES ((size_t)256 << 20)
 /* Texts beyond so many bytes wait in a file with no name. */

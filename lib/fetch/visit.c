@@ -18,6 +18,7 @@
 struct visit {
 	struct visitor *visitor;
 	char *url;
+	struct digest key; /* of its entry */
 	visit_done *done;
 	void *context;
 
@@ -36,8 +37,8 @@ void visitor_init(struct visitor *visitor, struct pool *workers,
 		.http = http,
 		.tabs = pool_new(MIN(pool_cores() + 1, MAX_TABS)),
 		.waiting = pool_new(1),
+		.shelf = shelf_open("pages"),
 	};
-	shelf_init(&visitor->shelf, "pages");
 }
 
 void visitor_release(struct visitor *visitor)
@@ -45,25 +46,22 @@ void visitor_release(struct visitor *visitor)
 	pool_free(visitor->waiting);
 	pool_free(visitor->tabs);
 	browser_stop();
-	shelf_release(&visitor->shelf);
+	cache_close(visitor->shelf);
 }
 
 static void finish(struct visit *visit, struct source *source)
 {
-	visit_done *done = visit->done;
-	void *context = visit->context;
-
 	if (visit->claimed)
-		shelf_unclaim(&visit->visitor->shelf, visit->url);
+		cache_unclaim(visit->visitor->shelf, &visit->key);
+	visit->done(visit->context, source);
 	free(visit->url);
 	free(visit);
-	done(context, source);
 }
 
 static void keep_and_finish(struct visit *visit)
 {
 	http_reply_free(visit->reply);
-	shelf_put(&visit->visitor->shelf, visit->url, visit->source);
+	shelf_put(visit->visitor->shelf, visit->url, visit->source);
 	finish(visit, visit->source);
 }
 
@@ -184,7 +182,7 @@ static void read_reply(void *argument)
 
 static struct source *recall(const struct visit *visit)
 {
-	struct source *source = shelf_get(&visit->visitor->shelf, visit->url);
+	struct source *source = shelf_get(visit->visitor->shelf, visit->url);
 
 	if (!source)
 		return NULL;
@@ -220,7 +218,7 @@ static void begin(void *argument)
 		source = source_new(STATE_NOT_CACHED, NULL);
 	if (!source) {
 		visit->claimed =
-			shelf_claim(&visit->visitor->shelf, visit->url);
+			cache_claim(visit->visitor->shelf, &visit->key);
 		/* Its last holder may have finished since we looked. */
 		source = visit->claimed ? recall(visit) : NULL;
 	}
@@ -255,6 +253,7 @@ void visit_start(struct visitor *visitor, const char *url, visit_done *done,
 	*visit = (struct visit){
 		.visitor = visitor,
 		.url = str_dup(str_of(url)),
+		.key = digest_of(str_of(url)),
 		.done = done,
 		.context = context,
 		.began = clock_seconds(),

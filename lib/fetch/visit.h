@@ -8,7 +8,7 @@
 struct visitor {
 	struct pool *workers; /* the caller's */
 	struct http *http;    /* the caller's; NULL when offline */
-	struct shelf shelf;
+	struct cache *shelf;
 	struct pool *tabs, *waiting;
 };
 

@@ -111,15 +111,6 @@ static double turn_of(const struct host *host, double now)
 	return host->next_start;
 }
 
-static void take_one(struct hosts *hosts, struct host *host, struct jobs *out)
-{
-	struct job *job = jobs_pop(&host->queue);
-
-	TAILQ_INSERT_TAIL(out, job, link);
-	if (TAILQ_EMPTY(&host->queue))
-		TAILQ_REMOVE(&hosts->waiting, host, link);
-}
-
 double hosts_take(struct hosts *hosts, size_t room, struct jobs *out)
 {
 	double now = clock_seconds(), soonest = INFINITY;
@@ -137,22 +128,15 @@ double hosts_take(struct hosts *hosts, size_t room, struct jobs *out)
 			}
 			host->next_start = now + interval_of(hosts, host);
 			host->running++;
-			take_one(hosts, host, out);
+			struct job *job = jobs_pop(&host->queue);
+
+			TAILQ_INSERT_TAIL(out, job, link);
+			if (TAILQ_EMPTY(&host->queue))
+				TAILQ_REMOVE(&hosts->waiting, host, link);
 			room--;
 		}
 	}
 	return soonest;
-}
-
-void hosts_take_group(struct hosts *hosts, const void *group, struct jobs *out)
-{
-	for (struct host *host = TAILQ_FIRST(&hosts->waiting), *next; host;
-	     host = next) {
-		next = TAILQ_NEXT(host, link);
-		jobs_take_group(&host->queue, group, out);
-		if (TAILQ_EMPTY(&host->queue))
-			TAILQ_REMOVE(&hosts->waiting, host, link);
-	}
 }
 
 /* False once the host has held us off for too long. */

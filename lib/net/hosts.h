@@ -36,9 +36,6 @@ void hosts_add(struct hosts *hosts, struct job *job);
  */
 double hosts_take(struct hosts *hosts, size_t room, struct jobs *out);
 
-/* As jobs_take_group(), on every queue. */
-void hosts_take_group(struct hosts *hosts, const void *group, struct jobs *out);
-
 /* Frees the place of a job that was taken, and heeds what it was told. */
 void hosts_leave(struct hosts *hosts, struct job *job);
 

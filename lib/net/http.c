@@ -26,7 +26,6 @@ struct http {
 	pthread_mutex_t lock; /* of this group; the rest is the thread's */
 	struct jobs arrived;
 	size_t unfinished;
-	VEC(const void *) to_cancel;
 	bool closing;
 
 	struct jobs delayed; /* in order of `not_before` */
@@ -131,7 +130,7 @@ static double patience(const struct job *job)
 {
 	double left = job_seconds_left(job);
 
-	if (!job->host->lookup)
+	if (!job->host->lookup || job_is_cancelled(job))
 		return 0;
 	if (job->proxy)
 		return fmin(job->began + left / 2,
@@ -144,7 +143,9 @@ static double patience(const struct job *job)
 static void connect_job(struct http *http, struct job *job,
 			const struct lookup *lookup)
 {
-	if (!lookup && !job->proxy) {
+	if (job_is_cancelled(job)) {
+		job_fail(job, STATE_UNKNOWN, CANCELLED);
+	} else if (!lookup && !job->proxy) {
 		job_fail(job, STATE_TIMEOUT, "cannot look up %s in time",
 			 job->url.host);
 		job->in_doubt = true;
@@ -218,31 +219,6 @@ static void run_transfers(struct http *http)
 	}
 }
 
-static void mark_cancelled(struct job *job)
-{
-	job_fail(job, STATE_UNKNOWN, "the request was cancelled");
-}
-
-static void cancel(struct http *http, const void *group)
-{
-	struct jobs taken = TAILQ_HEAD_INITIALIZER(taken);
-	struct job *job;
-
-	hosts_take_group(&http->hosts, group, &taken);
-	jobs_take_group(&http->delayed, group, &taken);
-	jobs_take_group(&http->put_off, group, &taken);
-	while ((job = jobs_pop(&taken))) {
-		mark_cancelled(job);
-		finish(http, job);
-	}
-	jobs_take_group(&http->looking_up, group, &taken);
-	jobs_take_group(&http->transferring, group, &taken);
-	while ((job = jobs_pop(&taken))) {
-		mark_cancelled(job);
-		end_attempt(http, job, CURLE_ABORTED_BY_CALLBACK);
-	}
-}
-
 /* False when there will be no more to do. */
 static bool take_orders(struct http *http)
 {
@@ -250,16 +226,10 @@ static bool take_orders(struct http *http)
 
 	pthread_mutex_lock(&http->lock);
 	bool finished = http->closing && !http->unfinished;
-	const void **groups = http->to_cancel.at;
-	size_t group_count = http->to_cancel.len;
 
-	memset(&http->to_cancel, 0, sizeof(http->to_cancel));
 	TAILQ_CONCAT(&arrived, &http->arrived, link);
 	pthread_mutex_unlock(&http->lock);
 
-	for (size_t i = 0; i < group_count; i++)
-		cancel(http, groups[i]);
-	free(groups);
 	for (struct job *job; (job = jobs_pop(&arrived));) {
 		if (job->reply->state != STATE_OK)
 			finish(http, job);
@@ -342,17 +312,9 @@ void http_start(struct http *http, const struct http_request *request,
 	pthread_mutex_unlock(&http->lock);
 }
 
-void http_cancel_group(struct http *http, const void *group)
+void http_wake(struct http *http)
 {
-	struct job *job;
-
-	pthread_mutex_lock(&http->lock);
-	vec_push(&http->to_cancel, group);
-	TAILQ_FOREACH(job, &http->arrived, link)
-		if (job->request.group == group)
-			mark_cancelled(job);
 	curl_multi_wakeup(http->multi);
-	pthread_mutex_unlock(&http->lock);
 }
 
 struct waiter {

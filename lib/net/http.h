@@ -6,6 +6,8 @@
 #ifndef CITE_NET_HTTP_H
 #define CITE_NET_HTTP_H
 
+#include <stdatomic.h>
+
 #include "core/buf.h"
 #include "core/terms.h"
 #include "net/header.h"
@@ -45,8 +47,10 @@ struct http_request {
 	/* An earlier reply, whose cookies and hops this request carries on. */
 	const struct http_reply *after;
 
-	const void *group; /* for http_cancel_group() */
-	bool urgent;	   /* goes to the head of its host's queue */
+	/* Set it and call http_wake(): it ends in its turn, as STATE_UNKNOWN.
+	 */
+	const atomic_bool *is_cancelled;
+	bool urgent; /* goes to the head of its host's queue */
 	/*
 	 * Waits while the bodies of such requests, unfreed ones included, fill
 	 * their share of memory. Their replies must be freed without waiting
@@ -113,8 +117,7 @@ void http_start(struct http *http, const struct http_request *request,
 struct http_reply *http_perform(struct http *http,
 				const struct http_request *request);
 
-/* Ends the requests of a group that were made so far, as STATE_UNKNOWN. */
-void http_cancel_group(struct http *http, const void *group);
+void http_wake(struct http *http);
 
 void http_reply_free(struct http_reply *reply);
 

@@ -103,17 +103,6 @@ struct job *jobs_pop(struct jobs *jobs)
 	return job;
 }
 
-void jobs_take_group(struct jobs *jobs, const void *group, struct jobs *out)
-{
-	for (struct job *job = TAILQ_FIRST(jobs), *next; job; job = next) {
-		next = TAILQ_NEXT(job, link);
-		if (job->request.group == group) {
-			TAILQ_REMOVE(jobs, job, link);
-			TAILQ_INSERT_TAIL(out, job, link);
-		}
-	}
-}
-
 void job_finish(struct job *job)
 {
 	ration_hand_over(job->reply);

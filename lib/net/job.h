@@ -10,6 +10,8 @@
 #include "net/lookup.h"
 #include "net/url.h"
 
+#define CANCELLED "the request was cancelled"
+
 struct job {
 	struct http_request request; /* its strings are replaced by these: */
 	struct curl_slist *headers;
@@ -56,9 +58,6 @@ struct job *job_new(const struct http_request *request, http_done *done,
 /* Takes the first job off a list; NULL if there is none. */
 struct job *jobs_pop(struct jobs *jobs);
 
-/* Moves the jobs of a group to the end of `out`. */
-void jobs_take_group(struct jobs *jobs, const void *group, struct jobs *out);
-
 /* Hands over the reply, and frees the job. */
 void job_finish(struct job *job);
 
@@ -68,6 +67,11 @@ void job_fail(struct job *job, enum link_state state, const char *format, ...)
 
 /* Until the deadline, as of the attempt's start; infinite without one. */
 double job_seconds_left(const struct job *job);
+
+static inline bool job_is_cancelled(const struct job *job)
+{
+	return job->request.is_cancelled && *job->request.is_cancelled;
+}
 
 bool job_is_redirected(const struct job *job);
 

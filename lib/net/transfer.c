@@ -31,6 +31,13 @@ static curl_socket_t on_socket(void *argument, curlsocktype purpose,
 	return fd;
 }
 
+static int on_progress(void *argument, curl_off_t expected, curl_off_t received,
+		       curl_off_t to_send, curl_off_t sent)
+{
+	(void)expected, (void)received, (void)to_send, (void)sent;
+	return job_is_cancelled(argument);
+}
+
 /* Decides, from the look-up alone, whether a connection is to be tried. */
 static bool admit(struct job *job, const struct lookup *lookup)
 {
@@ -179,6 +186,10 @@ bool transfer_begin(struct job *job, const struct lookup *lookup,
 	curl_easy_setopt(easy, CURLOPT_HEADERDATA, job);
 	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive_body);
 	curl_easy_setopt(easy, CURLOPT_WRITEDATA, job);
+	curl_easy_setopt(easy, CURLOPT_XFERINFOFUNCTION, on_progress);
+	curl_easy_setopt(easy, CURLOPT_XFERINFODATA, job);
+	curl_easy_setopt(easy, CURLOPT_NOPROGRESS,
+			 (long)!job->request.is_cancelled);
 	if (!job->proxy && !strchr(job->url.host, ':'))
 		pin_addresses(job, lookup);
 	if (job->shuns_http2)
@@ -281,7 +292,9 @@ void transfer_end(struct job *job, CURLcode code)
 	bool must_be_whole =
 		reply->state == STATE_OK && !reply->cut && reply->status < 300;
 
-	if (must_be_whole && job->decoding == DECODING_FAILED)
+	if (job_is_cancelled(job))
+		job_fail(job, STATE_UNKNOWN, CANCELLED);
+	else if (must_be_whole && job->decoding == DECODING_FAILED)
 		job_fail(job, STATE_SERVER_ERROR,
 			 "the compressed body is damaged");
 	else if (must_be_whole && code != CURLE_OK)

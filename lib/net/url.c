@@ -218,9 +218,7 @@ char *url_key(struct str text)
 	if (url_parse(&url, NULL, text, NULL) == STATE_OK)
 		text = str_of(url.text);
 	text = str_trim(text);
-	/* A NUL would cut a bad address down to a good one. */
-	for (size_t i = 0; i < text.len && text.ptr[i] != '#'; i++)
-		buf_putc(&key, (char)(text.ptr[i] ? text.ptr[i] : '\1'));
+	add_encoded(&key, str_cut(&text, '#'));
 	url_release(&url);
 	return buf_detach(&key);
 }

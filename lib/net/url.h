@@ -25,7 +25,8 @@ void url_release(struct url *url);
 
 /*
  * One spelling for all that name the same page, for the caller to free: the
- * parsed text or, where `text` will not parse, that without its fragment.
+ * parsed text or, where `text` will not parse, that encoded and without its
+ * fragment.
  */
 char *url_key(struct str text);
 

@@ -2,8 +2,8 @@
 #include <csv.h>
 
 #include "core/scan.h"
+#include "page/formats.h"
 #include "page/layout.h"
-#include "page/plain.h"
 #include "page/sax.h"
 
 #define MAX_JSON_DEPTH 32
@@ -39,11 +39,6 @@ static void add_raw(struct buf *out, struct str raw)
 	buf_release(&scratch);
 }
 
-static bool is_container(struct str raw)
-{
-	return *raw.ptr == '{' || *raw.ptr == '[';
-}
-
 /* Its plain values on one line, then whatever it nests. */
 static bool add_container(struct buf *out, struct str label, struct str raw,
 			  int depth)
@@ -52,7 +47,7 @@ static bool add_container(struct buf *out, struct str label, struct str raw,
 	size_t start = out->len;
 
 	while (scan_next(&scan)) {
-		if (is_container(scan.value) && depth < MAX_JSON_DEPTH)
+		if (scan_is_container(scan.value) && depth < MAX_JSON_DEPTH)
 			continue;
 		if (out->len > start) {
 			buf_puts(out, scan.key.len ? "; " : ", ");
@@ -72,7 +67,7 @@ static bool add_container(struct buf *out, struct str label, struct str raw,
 		buf_putc(out, '\n');
 	for (scan = scan_begin(raw);
 	     depth < MAX_JSON_DEPTH && scan_next(&scan);)
-		if (is_container(scan.value))
+		if (scan_is_container(scan.value))
 			add_container(out, scan.key.len ? scan.key : label,
 				      scan.value, depth + 1);
 	return true;

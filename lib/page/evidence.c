@@ -1,6 +1,7 @@
 #include "page/evidence.h"
 
 #include "core/utf8.h"
+#include "text/pattern.h"
 
 #define MAX_TITLE_CHARS 200
 #define MAX_MARKUP_BYTES (256 << 10)
@@ -20,39 +21,29 @@ static void fold_part(struct str part, struct buf *out)
 
 static void fold_title(struct str title, struct buf *out)
 {
-	static const char *const dividers[] = {"|", " - ", "–", "—",  "::", "·",
-					       "•", "»",   "_", "｜", " / "};
-	size_t start = 0;
+	static struct pattern divider = {"[|–—·•»_｜]| [-/] |::"};
+	struct match match;
 
 	title = utf8_head(title, MAX_TITLE_CHARS);
-	for (size_t at = 0; at < title.len; at++)
-		for (size_t i = 0; i < COUNT(dividers); i++)
-			if (title.ptr[at] == *dividers[i] &&
-			    str_starts(str_from(title, at), dividers[i])) {
-				fold_part(str_slice(title, start, at), out);
-				start = at;
-			}
-	fold_part(str_from(title, start), out);
+	for (; pattern_find(&divider, title, 0, &match);
+	     title = str_from(title, match.end))
+		fold_part(str_slice(title, 0, match.start), out);
+	fold_part(title, out);
 }
 
 /* A page that quotes a notice is not one. */
 static void fold_unquoted(struct str text, struct buf *out)
 {
+	static struct pattern quotation = {"[\"“„«»][^\"“”„«»\\n]*[\"“”«»]"};
 	struct buf unquoted = {0};
-	size_t opened = NOT_FOUND;
+	struct match match;
 
-	for (size_t at = 0; at < text.len;) {
-		int32_t c = utf8_next(text, &at);
-		bool is_mark = c == '"' || (c >= u'“' && c <= u'„') ||
-			       c == u'«' || c == u'»';
-
-		if (is_mark && opened != NOT_FOUND)
-			unquoted.len = opened;
-		if (is_mark || c == '\n')
-			opened = is_mark && opened == NOT_FOUND ? unquoted.len
-								: NOT_FOUND;
-		utf8_put(&unquoted, c);
-	}
+	/* It may have been cut within a character. */
+	text.len = utf8_valid_prefix(text);
+	for (; pattern_find(&quotation, text, 0, &match);
+	     text = str_from(text, match.end))
+		buf_add(&unquoted, str_slice(text, 0, match.start));
+	buf_add(&unquoted, text);
 	signs_fold(buf_str(&unquoted), out);
 	buf_release(&unquoted);
 }

@@ -15,15 +15,15 @@ static const struct {
 	const char *heading;
 	unsigned hint;
 } headings[] = {
-	{"hidden", HINT_HIDDEN},   {"folded", HINT_FOLDED},
-	{"chrome", HINT_CHROME},   {"extra", HINT_EXTRA},
-	{"consent", HINT_CONSENT}, {"comments", HINT_COMMENTS},
-	{"credit", HINT_CREDIT},   {"caption", HINT_CAPTION},
-	{"header", HINT_HEADER},   {"control", HINT_CONTROL},
-	{"gate", HINT_GATE},	   {"main", HINT_MAIN},
-	{"article", HINT_ARTICLE}, {"body", HINT_BODY},
-	{"thread", HINT_THREAD},   {"abstract", HINT_ABSTRACT},
-	{"mount", HINT_MOUNT},	   {"void", HINT_VOID},
+	{"hidden", HINT_HIDDEN},     {"folded", HINT_FOLDED},
+	{"chrome", HINT_CHROME},     {"extra", HINT_EXTRA},
+	{"consent", HINT_CONSENT},   {"comments", HINT_COMMENTS},
+	{"credit", HINT_CREDIT},     {"caption", HINT_CAPTION},
+	{"control", HINT_CONTROL},   {"gate", HINT_GATE},
+	{"main", HINT_MAIN},	     {"article", HINT_ARTICLE},
+	{"body", HINT_BODY},	     {"thread", HINT_THREAD},
+	{"abstract", HINT_ABSTRACT}, {"mount", HINT_MOUNT},
+	{"void", HINT_VOID},
 };
 
 /* How much of a name an entry must cover, from the start of a word. */

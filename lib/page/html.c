@@ -1,7 +1,8 @@
-#include "page/html.h"
+#include "page/formats.h"
 
 #include <pthread.h>
 
+#include "core/utf8.h"
 #include "net/header.h"
 #include "page/content.h"
 #include "page/extent.h"
@@ -121,9 +122,9 @@ static char *resolve(const struct document *doc, struct str written,
 	char *base = route_resolve(doc->response->url, doc->sifted.base);
 	char *reference = layout_phrase(written);
 	struct str from = base ? str_of(base) : doc->response->url;
-	char *url = refresh_seconds ? route_refresh(from, str_of(reference),
-						    refresh_seconds)
-				    : route_resolve(from, str_of(reference));
+	char *url = refresh_seconds
+			    ? route_refresh(from, reference, refresh_seconds)
+			    : route_resolve(from, str_of(reference));
 
 	free(reference);
 	free(base);
@@ -137,7 +138,7 @@ static char *refresh_target(const struct document *doc)
 
 	if (!refresh.len)
 		refresh = header_value(doc->response->headers, "refresh");
-	if (!refresh.len)
+	if (!refresh.len || utf8_valid_prefix(refresh) < refresh.len)
 		return NULL;
 	char *target = resolve(doc, refresh, &seconds);
 

@@ -19,11 +19,6 @@ static const char frame_keys[] =
 	"translations|messages|locale|locales|config|settings|footer|header|"
 	"menu|navigation|related|consent|cookies|legal|";
 
-static bool is_container(struct str raw)
-{
-	return str_starts(raw, "{") || str_starts(raw, "[");
-}
-
 static bool key_is_in(const char *list, struct str key)
 {
 	return key.len && wordlist_has(list, str_slice(key, 1, key.len - 1));
@@ -37,7 +32,7 @@ static struct str value_in(struct str raw, struct str key, int depth)
 	     !found.len && scan_next(&scan);) {
 		if (scan.key.len && scan_key_is(scan.key, key))
 			found = scan.value;
-		else if (depth < 3 && is_container(scan.value) &&
+		else if (depth < 3 && scan_is_container(scan.value) &&
 			 (!scan.key.len ||
 			  key_is_in("|@graph|mainentity|", scan.key)))
 			found = value_in(scan.value, key, depth + 1);
@@ -70,7 +65,7 @@ static void add_string(struct gatherer *gatherer, struct str raw)
 	struct str text = scan_string(raw, &scratch);
 	size_t seen = intern_count(&gatherer->seen);
 
-	if (text.len >= MIN_PROSE_BYTES && !is_container(text) &&
+	if (text.len >= MIN_PROSE_BYTES && !scan_is_container(text) &&
 	    (str_find(text, STR(" ")) != NOT_FOUND || *text.ptr & 0x80) &&
 	    intern_add(&gatherer->seen, text) == seen) {
 		/* Where it has no tags, its newlines end paragraphs. */
@@ -100,7 +95,7 @@ static void gather(struct gatherer *gatherer, struct str raw, bool is_text,
 	for (struct scan scan = scan_begin(raw); scan_next(&scan);) {
 		if (scan.key.len)
 			is_text = key_is_in(text_keys, scan.key);
-		if (!is_container(scan.value)) {
+		if (!scan_is_container(scan.value)) {
 			if (is_text ||
 			    (described && key_is_in("|description|", scan.key)))
 				add_string(gatherer, scan.value);
@@ -117,7 +112,7 @@ static void gather_script(struct gatherer *gatherer, struct str script)
 	struct buf json = {0};
 	size_t start = 0, end = script.len;
 
-	while (start < end && !is_container(str_from(script, start)))
+	while (start < end && !scan_is_container(str_from(script, start)))
 		start++;
 	while (end > start && !strchr("}]", script.ptr[end - 1]))
 		end--;

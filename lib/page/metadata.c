@@ -7,6 +7,7 @@
 #include "core/utf8.h"
 #include "page/layout.h"
 #include "page/linked.h"
+#include "text/pattern.h"
 
 #define MAX_AUTHORS 50
 #define MAX_NAME_BYTES 200
@@ -163,22 +164,15 @@ void metadata_read(const struct sifted *sifted, struct str headline,
 	read_authors(sifted, page);
 }
 
-/* Programs fill a PDF's title in with the name of their own file. */
-static bool is_file_name(struct str title)
-{
-	return str_starts(title, "Microsoft Word - ") ||
-	       str_is_nocase(title, "untitled") ||
-	       (title.len > 4 &&
-		(title.ptr[title.len - 4] == '.' || str_ends(title, ".docx") ||
-		 str_ends(title, ".indd")));
-}
-
 void metadata_read_pdf(struct str head, struct page *page)
 {
+	/* Programs fill the title in with the name of their own file. */
+	static struct pattern file_name = {
+		"(?i)^Microsoft Word - |^untitled$|.\\.(...|docx|indd)$"};
 	struct sifted sifted;
 
 	sift(head, &sifted);
-	if (!is_file_name(sifted.title))
+	if (!pattern_find(&file_name, sifted.title, 0, NULL))
 		page->title = title_from(sifted.title);
 	for (struct str names = sifted_meta(&sifted, "author"); names.len;) {
 		size_t end = MIN(str_find(names, STR("; ")), names.len);

@@ -1,4 +1,4 @@
-#include "page/mhtml.h"
+#include "page/formats.h"
 
 #include <ctype.h>
 

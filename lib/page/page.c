@@ -6,10 +6,8 @@
 #include "net/header.h"
 #include "page/charset.h"
 #include "page/extent.h"
-#include "page/html.h"
+#include "page/formats.h"
 #include "page/media.h"
-#include "page/pdf.h"
-#include "page/plain.h"
 #include "page/walls.h"
 
 #define MAX_TITLE_LINE 200

@@ -8,7 +8,7 @@
 #include "core/buf.h"
 #include "core/terms.h"
 
-/* Everything is borrowed, and any part may be empty. */
+/* Everything is borrowed, and any part may be empty. URLs are valid UTF-8. */
 struct page_response {
 	struct str url;	      /* that gave this response */
 	struct str cited_url; /* where the chain of redirects began */

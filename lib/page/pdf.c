@@ -1,4 +1,4 @@
-#include "page/pdf.h"
+#include "page/formats.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +15,6 @@
 #include "core/utf8.h"
 #include "page/charset.h"
 #include "page/metadata.h"
-#include "page/plain.h"
 #include "page/signs.h"
 
 #define MAX_OUTPUT_BYTES (16 << 20)

@@ -1,10 +1,11 @@
-#include "page/plain.h"
+#include "page/formats.h"
 
 #include <cmark-gfm-core-extensions.h>
 #include <pthread.h>
 #include <utf8proc.h>
 
 #include "core/utf8.h"
+#include "markdown/bounds.h"
 #include "page/layout.h"
 #include "text/words.h"
 
@@ -12,23 +13,13 @@
 #define MIN_WRAP 30
 #define MAX_WRAP 200
 
-/* cmark's time and memory can grow with the square of these. */
+/* cmark's time can grow with the square of this. */
 #define MAX_MARKDOWN_BYTES (256 << 10)
-#define MAX_MARKDOWN_CELLS 200000
-
-static int32_t first_character(struct str line)
-{
-	size_t at = 0;
-
-	return utf8_next(line, &at);
-}
 
 /* What goes between two lines: a newline, or what the margin took away. */
 static const char *joint(struct str above, struct str below, bool typeset)
 {
-	size_t end = above.len;
-	int32_t last = utf8_previous(above, &end);
-	int32_t next = first_character(below);
+	int32_t last = utf8_before(above, above.len), next = utf8_at(below, 0);
 	bool runs_on = utf8proc_category(next) == UTF8PROC_CATEGORY_LL;
 
 	if (str_find(above, STR("|")) != NOT_FOUND ||
@@ -94,28 +85,11 @@ void plain_read(struct str text, bool typeset, struct buf *out)
 	}
 }
 
-/* cmark fills every row out to the width of its table's header. */
-static bool tables_are_bounded(struct str text)
-{
-	size_t cells = 0, widest = 0;
-
-	while (text.len) {
-		struct str line = str_trim(str_cut(&text, '\n'));
-		size_t columns = 0;
-
-		for (size_t i = 0; i < line.len; i++)
-			columns += line.ptr[i] == '|';
-		widest = line.len ? MAX(widest, columns) : 0;
-		cells += widest;
-	}
-	return cells <= MAX_MARKDOWN_CELLS;
-}
-
 void markdown_read(struct str text, struct buf *out)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-	if (text.len > MAX_MARKDOWN_BYTES || !tables_are_bounded(text)) {
+	if (text.len > MAX_MARKDOWN_BYTES || bounds_check(text)) {
 		plain_read(text, false, out);
 		return;
 	}

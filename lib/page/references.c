@@ -1,26 +1,24 @@
 #include "page/references.h"
 
 #include <cmark-gfm.h>
+#include <libxml/HTMLparser.h>
+
+#include "text/pattern.h"
 
 #define MAX_NAME_BYTES 32
 
 /* HTML has about half as many. */
 #define MAX_NAMES 4096
 
-/* Browsers read these, and no others, without their ";". */
-static const char may_be_unclosed[] =
-	"&QUOT;&quot;&AMP;&amp;&LT;&lt;&GT;&gt;&nbsp;&iexcl;&cent;&pound;"
-	"&curren;&yen;&brvbar;&sect;&uml;&COPY;&copy;&ordf;&laquo;&not;"
-	"&shy;&REG;&reg;&macr;&deg;&plusmn;&sup2;&sup3;&acute;&micro;&para;"
-	"&middot;&cedil;&sup1;&ordm;&raquo;&frac14;&frac12;&frac34;&iquest;"
-	"&Agrave;&Aacute;&Acirc;&Atilde;&Auml;&Aring;&AElig;&Ccedil;&Egrave;"
-	"&Eacute;&Ecirc;&Euml;&Igrave;&Iacute;&Icirc;&Iuml;&ETH;&Ntilde;"
-	"&Ograve;&Oacute;&Ocirc;&Otilde;&Ouml;&times;&Oslash;&Ugrave;&Uacute;"
-	"&Ucirc;&Uuml;&Yacute;&THORN;&szlig;&agrave;&aacute;&acirc;&atilde;"
-	"&auml;&aring;&aelig;&ccedil;&egrave;&eacute;&ecirc;&euml;&igrave;"
-	"&iacute;&icirc;&iuml;&eth;&ntilde;&ograve;&oacute;&ocirc;&otilde;"
-	"&ouml;&divide;&oslash;&ugrave;&uacute;&ucirc;&uuml;&yacute;&thorn;"
-	"&yuml;";
+/* Browsers read only those of Latin-1 without their ";", a few in capitals. */
+static bool may_be_unclosed(const char *name)
+{
+	static struct pattern capitals = {"^(AMP|COPY|GT|LT|QUOT|REG)$"};
+	const htmlEntityDesc *known = htmlEntityLookup((const xmlChar *)name);
+
+	return known ? known->value <= 0xff
+		     : pattern_find(&capitals, str_of(name), 0, NULL);
+}
 
 static void add_escaped(struct buf *out, struct str text)
 {
@@ -35,10 +33,10 @@ static void add_escaped(struct buf *out, struct str text)
 static void look_up(struct str reference, struct buf *out)
 {
 	bool closed = str_ends(reference, ";");
-	char *whole =
-		xasprintf("%.*s%s", STR_ARG(reference), closed ? "" : ";");
+	char *name = str_dup(str_slice(reference, 1, reference.len - closed));
+	char *whole = xasprintf("&%s;", name);
 
-	if (closed || strstr(may_be_unclosed, whole)) {
+	if (closed || may_be_unclosed(name)) {
 		cmark_node *document =
 			cmark_parse_document(whole, strlen(whole), 0);
 		cmark_node *text = cmark_node_first_child(
@@ -50,6 +48,7 @@ static void look_up(struct str reference, struct buf *out)
 		add_escaped(out, reference);
 	}
 	free(whole);
+	free(name);
 }
 
 size_t references_rewrite(struct references *known, struct str text,

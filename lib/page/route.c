@@ -2,7 +2,7 @@
 
 #include "net/url.h"
 #include "page/signs.h"
-#include "text/wordlist.h"
+#include "text/pattern.h"
 
 struct route_parts route_split(struct str url)
 {
@@ -21,49 +21,29 @@ struct route_parts route_split(struct str url)
 	return parts;
 }
 
-static bool is_language(struct str segment)
-{
-	return ascii_is_alpha(str_at(segment, 0)) &&
-	       ascii_is_alpha(str_at(segment, 1)) &&
-	       (segment.len == 2 ||
-		(segment.len == 5 && strchr("-_", segment.ptr[2])));
-}
-
-/* How many segments of the path name something more than the front page. */
+/* How many segments of the path name more than a language or the front page. */
 static size_t depth_of(struct str path)
 {
+	static struct pattern segment = {
+		"(?i)/(?!([a-z]{2}([-_][^/]{2})?|"
+		"(index|default|home|homepage)(\\.[^/]*)?)?(/|$))"};
+	struct match match = {0};
 	size_t depth = 0;
 
-	while (path.len) {
-		struct str segment = str_cut(&path, '/');
-
-		if (segment.len && !is_language(segment))
-			depth += !wordlist_has("|index|default|home|homepage|",
-					       str_cut(&segment, '.'));
-	}
+	while (pattern_find(&segment, path, match.end, &match))
+		depth++;
 	return depth;
 }
 
-/* As "p=12" does, unlike a tracker or a note of where we came from. */
-static bool names_item(struct str query)
+static bool is_home(struct route_parts parts)
 {
-	while (query.len) {
-		struct str value = str_cut(&query, '&');
-		struct str key = str_cut(&value, '=');
+	/* As "p=12" does, unlike a tracker or a note of where we came from. */
+	static struct pattern names_item = {
+		"(?i)(^|&)([pqsv]|page|title|article|post|doi|([^&=]*_)?id)(=|&"
+		"|$)"};
 
-		if (wordlist_has("|p|q|s|v|page|title|article|post|doi|",
-				 key) ||
-		    str_is(key, "id") || str_ends(key, "_id"))
-			return true;
-	}
-	return false;
-}
-
-bool route_is_home(struct str url)
-{
-	struct route_parts parts = route_split(url);
-
-	return !depth_of(parts.path) && !names_item(parts.query);
+	return !depth_of(parts.path) &&
+	       !pattern_find(&names_item, parts.query, 0, NULL);
 }
 
 bool route_lost_path(const struct page_response *response)
@@ -71,8 +51,9 @@ bool route_lost_path(const struct page_response *response)
 	struct route_parts from = route_split(response->cited_url);
 	struct route_parts to = route_split(response->url);
 
-	if (!to.host.len || !route_is_home(response->url) ||
-	    !depth_of(from.path) || to.fragment.len > from.fragment.len)
+	if (!to.host.len || str_equal(response->url, response->cited_url) ||
+	    !is_home(to) || !depth_of(from.path) ||
+	    to.fragment.len > from.fragment.len)
 		return false;
 	/* Two letters that both end in are a topic, not a language. */
 	if (to.path.len > 2 && to.path.len < from.path.len &&
@@ -127,29 +108,14 @@ char *route_unwrap(struct str url)
 	return resolved;
 }
 
-static struct str skip_any(struct str text, const char *set)
+char *route_refresh(struct str base, const char *refresh, double *seconds)
 {
-	while (text.len && strchr(set, *text.ptr))
-		text = str_from(text, 1);
-	return text;
-}
+	static struct pattern parts = {"(?i)^[\\d.]*[\\s;,]*(?:url\\s*=\\s*)?"
+				       "(?|'([^']*)|\"([^\"]*)|(.*))"};
+	struct match match;
 
-char *route_refresh(struct str base, struct str refresh, double *seconds)
-{
-	refresh = str_trim(refresh);
-	for (*seconds = 0; ascii_is_digit(str_at(refresh, 0));
-	     refresh = str_from(refresh, 1))
-		*seconds = *seconds * 10 + (*refresh.ptr - '0');
-	refresh = skip_any(skip_any(refresh, ".0123456789"), " \t;,");
-
-	struct str value = str_trim(str_from(refresh, strlen("url")));
-
-	if (str_starts_nocase(refresh, "url") && str_starts(value, "="))
-		refresh = str_trim(str_from(value, 1));
-	if (str_starts(refresh, "'") || str_starts(refresh, "\"")) {
-		struct str quoted = str_from(refresh, 1);
-
-		refresh = str_cut(&quoted, *refresh.ptr);
-	}
-	return route_resolve(base, refresh);
+	if (!pattern_find(&parts, str_of(refresh), 0, &match))
+		return NULL;
+	*seconds = strtod(refresh, NULL);
+	return route_resolve(base, match.group[1]);
 }

@@ -14,9 +14,6 @@ struct route_parts {
 
 struct route_parts route_split(struct str url);
 
-/* Whether it is a site's front page, in any language. */
-bool route_is_home(struct str url);
-
 /* Whether a page within a site was cited, and a front page answered. */
 bool route_lost_path(const struct page_response *response);
 
@@ -32,6 +29,6 @@ char *route_resolve(struct str base, struct str reference);
 char *route_unwrap(struct str url);
 
 /* The target of a refresh such as "0; url=next", and its delay. */
-char *route_refresh(struct str base, struct str refresh, double *seconds);
+char *route_refresh(struct str base, const char *refresh, double *seconds);
 
 #endif

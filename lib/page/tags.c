@@ -1,114 +1,64 @@
 #include "page/tags.h"
 
+#include <assert.h>
 #include <pthread.h>
 
 #include "core/mem.h"
 #include "page/hints.h"
 
 /* The first stands for every element that is not listed. */
-static const struct tag tags[] = {
+static const struct {
+	const char *names;
+	enum role role;
+	unsigned hints;
+	const char *alias;
+} kinds[] = {
 	{"span", ROLE_INLINE},
+	{"button label", ROLE_INLINE, HINT_CONTROL},
+	{"time", ROLE_INLINE, HINT_CREDIT},
+	{"rt rp del s strike", ROLE_INLINE, HINT_HIDDEN},
 	{"a", ROLE_LINK},
 	{"sup", ROLE_SUPERSCRIPT},
 	{"sub", ROLE_SUBSCRIPT},
-	{"button", ROLE_INLINE, HINT_CONTROL},
-	{"label", ROLE_INLINE, HINT_CONTROL},
-	{"time", ROLE_INLINE, HINT_CREDIT},
-	{"rt", ROLE_INLINE, HINT_HIDDEN},
-	{"rp", ROLE_INLINE, HINT_HIDDEN},
-	{"del", ROLE_INLINE, HINT_HIDDEN},
-	{"s", ROLE_INLINE, HINT_HIDDEN},
-	{"strike", ROLE_INLINE, HINT_HIDDEN},
-	{"math", ROLE_MATH, 0, "span"},
-	{"mrow", ROLE_MATH, 0, "span"},
-	{"mi", ROLE_MATH, 0, "span"},
-	{"mn", ROLE_MATH, 0, "span"},
-	{"mo", ROLE_MATH, 0, "span"},
-	{"mtext", ROLE_MATH, 0, "span"},
+	{"math mrow mi mn mo mtext", ROLE_MATH, 0, "span"},
 	{"msup", ROLE_POWER, 0, "span"},
-	{"msub", ROLE_INDEX, 0, "span"},
-	{"msubsup", ROLE_INDEX, 0, "span"},
+	{"msub msubsup", ROLE_INDEX, 0, "span"},
 	{"mfrac", ROLE_FRACTION, 0, "span"},
-	{"div", ROLE_BLOCK, 0, "div"},
-	{"dl", ROLE_BLOCK},
-	{"dt", ROLE_BLOCK},
-	{"dd", ROLE_BLOCK},
-	{"caption", ROLE_BLOCK},
-	{"center", ROLE_BLOCK},
-	{"address", ROLE_BLOCK},
-	{"section", ROLE_BLOCK, 0, "div"},
-	{"details", ROLE_BLOCK, 0, "div"},
-	{"summary", ROLE_BLOCK, 0, "div"},
-	{"figure", ROLE_BLOCK, 0, "div"},
-	{"fieldset", ROLE_BLOCK, 0, "div"},
-	{"legend", ROLE_BLOCK, 0, "div"},
-	{"hgroup", ROLE_BLOCK, 0, "div"},
+	{"dl dt dd caption center address", ROLE_BLOCK},
+	{"div section details summary figure", ROLE_BLOCK, 0, "div"},
+	{"fieldset legend hgroup header", ROLE_BLOCK, 0, "div"},
 	{"form", ROLE_BLOCK, HINT_CONTROL, "div"},
 	{"main", ROLE_BLOCK, HINT_MAIN, "div"},
 	{"article", ROLE_BLOCK, HINT_ARTICLE, "div"},
-	{"header", ROLE_BLOCK, HINT_HEADER, "div"},
-	{"nav", ROLE_BLOCK, HINT_CHROME, "div"},
-	{"aside", ROLE_BLOCK, HINT_CHROME, "div"},
-	{"footer", ROLE_BLOCK, HINT_CHROME, "div"},
-	{"menu", ROLE_BLOCK, HINT_CHROME, "div"},
+	{"nav aside footer menu", ROLE_BLOCK, HINT_CHROME, "div"},
 	{"dialog", ROLE_BLOCK, HINT_EXTRA, "div"},
 	{"figcaption", ROLE_BLOCK, HINT_CAPTION, "div"},
-	{"noscript", ROLE_BLOCK, HINT_HIDDEN, "div"},
-	{"noframes", ROLE_BLOCK, HINT_HIDDEN, "div"},
+	{"noscript noframes", ROLE_BLOCK, HINT_HIDDEN, "div"},
 	{"p", ROLE_PARAGRAPH},
 	{"h1", ROLE_HEADLINE},
-	{"h2", ROLE_HEADING},
-	{"h3", ROLE_HEADING},
-	{"h4", ROLE_HEADING},
-	{"h5", ROLE_HEADING},
-	{"h6", ROLE_HEADING},
+	{"h2 h3 h4 h5 h6", ROLE_HEADING},
 	{"pre", ROLE_PREFORMATTED, HINT_CODE},
-	{"blockquote", ROLE_QUOTE},
-	{"ul", ROLE_LIST},
+	{"blockquote ul", ROLE_GROUP},
 	{"ol", ROLE_NUMBERED_LIST},
 	{"li", ROLE_ITEM},
 	{"table", ROLE_TABLE, HINT_TABLE},
 	{"tr", ROLE_ROW},
 	{"td", ROLE_CELL},
 	{"th", ROLE_HEADER_CELL},
-	{"br", ROLE_BREAK},
-	{"hr", ROLE_BREAK},
-	{"html", ROLE_IGNORED},
-	{"head", ROLE_IGNORED},
-	{"body", ROLE_IGNORED},
-	{"link", ROLE_META},
-	{"img", ROLE_IGNORED},
-	{"source", ROLE_IGNORED},
-	{"track", ROLE_IGNORED},
-	{"wbr", ROLE_IGNORED},
-	{"area", ROLE_IGNORED},
-	{"col", ROLE_IGNORED},
-	{"param", ROLE_IGNORED},
-	{"thead", ROLE_IGNORED},
-	{"tbody", ROLE_IGNORED},
-	{"tfoot", ROLE_IGNORED},
-	{"style", ROLE_SKIPPED},
-	{"svg", ROLE_SKIPPED},
-	{"select", ROLE_SKIPPED},
-	{"textarea", ROLE_SKIPPED},
-	{"template", ROLE_SKIPPED},
-	{"datalist", ROLE_SKIPPED},
-	{"annotation", ROLE_SKIPPED},
-	{"annotation-xml", ROLE_SKIPPED},
-	{"video", ROLE_SKIPPED},
-	{"audio", ROLE_SKIPPED},
-	{"canvas", ROLE_SKIPPED},
+	{"br hr", ROLE_BREAK},
+	{"html head body thead tbody tfoot", ROLE_IGNORED},
+	{"img source track wbr area col param", ROLE_IGNORED},
+	{"style svg select textarea template datalist", ROLE_SKIPPED},
+	{"annotation annotation-xml video audio canvas", ROLE_SKIPPED},
 	{"script", ROLE_SCRIPT},
 	{"title", ROLE_TITLE},
-	{"meta", ROLE_META},
+	{"meta link", ROLE_META},
 	{"base", ROLE_BASE},
 	{"input", ROLE_INPUT},
-	{"iframe", ROLE_FRAME},
-	{"frame", ROLE_FRAME},
-	{"embed", ROLE_FRAME},
+	{"iframe frame embed", ROLE_FRAME},
 };
 
-_Static_assert(COUNT(tags) <= TAG_LIMIT, "too many tags");
+static struct tag tags[TAG_LIMIT];
 
 /* A page asks thousands of times, so this is cheaper than core/intern.h. */
 static const struct tag *slots[1024];
@@ -130,8 +80,20 @@ static const struct tag **slot_of(struct str name)
 
 static void fill_slots(void)
 {
-	for (size_t i = 0; i < COUNT(tags); i++)
-		*slot_of(str_of(tags[i].name)) = &tags[i];
+	struct tag *tag = tags;
+
+	for (size_t i = 0; i < COUNT(kinds); i++) {
+		for (struct str rest = str_of(kinds[i].names); rest.len;
+		     tag++) {
+			struct str name = str_cut(&rest, ' ');
+
+			assert(tag < tags + TAG_LIMIT);
+			*tag = (struct tag){"", kinds[i].role, kinds[i].hints,
+					    kinds[i].alias};
+			memcpy(tag->name, name.ptr, name.len);
+			*slot_of(name) = tag;
+		}
+	}
 }
 
 const struct tag *tag_find(struct str name)

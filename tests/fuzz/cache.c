@@ -34,11 +34,8 @@ static void read_page(struct str claim)
 	struct passage_query query = {.claim = claim};
 	struct record *record = record_new();
 	struct buf out = {0};
-	struct shelf shelf;
-
-	shelf_init(&shelf, "pages");
-
-	struct source *source = shelf_get(&shelf, "https://example.org/");
+	struct cache *shelf = shelf_open("pages");
+	struct source *source = shelf_get(shelf, "https://example.org/");
 
 	if (source) {
 		fields_source(&out, source, &query, 80, NULL);
@@ -47,7 +44,7 @@ static void read_page(struct str claim)
 		check_json(record_raw(record, "link"));
 	}
 	source_free(source);
-	shelf_release(&shelf);
+	cache_close(shelf);
 	buf_release(&out);
 	record_free(record);
 }

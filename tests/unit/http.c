@@ -9,6 +9,7 @@
 
 static struct stream *stream;
 static long per_host;
+static atomic_bool is_cancelled;
 
 static const struct option_spec options[] = {
 	{"per-host", "N", "requests at once", .integer = &per_host, .max = 999},
@@ -52,7 +53,8 @@ static void send_request(struct http *http, struct record *record)
 		.headers = headers,
 		.range_from = (uint64_t)record_number(record, "from", 0),
 		.allow_private = true,
-		.group = stream,
+		.is_cancelled =
+			record_has(record, "doomed") ? &is_cancelled : NULL,
 		.not_before =
 			clock_seconds() + record_number(record, "delay", 0),
 		.stall_timeout = record_number(record, "stall", 0),
@@ -89,8 +91,8 @@ int main(int argc, char **argv)
 			send_request(http, record);
 			continue;
 		}
-		if (record_has(record, "cancel"))
-			http_cancel_group(http, stream);
+		is_cancelled = is_cancelled || record_has(record, "cancel");
+		http_wake(http);
 		classify(record);
 		stream_finish(stream, record);
 	}
