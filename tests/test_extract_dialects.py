@@ -183,6 +183,7 @@ def test_source_lists(markdown, expected):
     ("Ice floats. [Forbes](U1) It is cold.", "Ice floats. => U1"),
     ("Ice floats (by 9%, [Forbes](U1)).", "Ice floats (by 9%). => U1"),
     ("Lee ([2024](U1)) found that ice floats.", "Lee found that ice floats. => U1"),
+    ("[Ice\tdata](U1) say so.", "Ice data say so. => U1"),
     ("The data is at U1.", "The data is at U1. => U1"),
     ("Ice floats, as shown in [1]." + LIST, "Ice floats. => U1"),
     ("According to [1], ice floats." + LIST, "Ice floats. => U1"),

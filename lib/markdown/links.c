@@ -234,7 +234,7 @@ static void add_unescaped(struct buf *out, struct str written, bool is_text)
 			c = written.ptr[++at];
 		else if (c == '\r' || (is_text && (c == '*' || c == '`')))
 			continue;
-		if (c == '\n')
+		if (c == '\n' || c == '\t')
 			c = ' ';
 		if (c != ' ' || to == out->ptr + out->len || to[-1] != ' ')
 			*to++ = c;
@@ -303,7 +303,7 @@ size_t link_identifier(struct str text, struct buf *url)
 
 		struct span found = span_of(text, match.group[1]);
 
-		if (str_starts(match.group[1], "10."))
+		if (strcmp(identifiers[i].name, "doi") == 0)
 			found.end =
 				found.start +
 				unspaced_length(str_from(text, found.start));
