@@ -1,11 +1,14 @@
 """The address policy, proxies, and telling our network's failure from a link's."""
 
+import os
+import resource
 import socket
 
 import pytest
 from island import PUBLIC, SERVER_FAILURE, on_island, serve_names
 from retrieval import PROSE, Filters, article, redirect
 from servers import Reply, Server
+from support import SANITIZED
 
 LOOPBACK = """127.0.0.1 localhost LOCALHOST. a.localhost 127.1 2130706433 0x7f000001 0177.0.0.1
     127.0.0.1. %31%32%37.0.0.1 １２７.０.０.１ 127。0。0。1 [::ffff:127.0.0.1] [::ffff:7f00:1]
@@ -121,16 +124,21 @@ def test_with_a_network_a_missing_host_is_dead_and_a_broken_one_unreachable(fold
 
 @on_island
 def test_a_silent_name_server_holds_up_nothing_past_the_deadline(folder):
-    serve_names({"mute.test": None, "out.test": [PUBLIC]})
+    def cap_address_space():
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+    mute = [f"mute{n}.test" for n in range(300)]
+    serve_names(dict.fromkeys(mute) | {"out.test": [PUBLIC]})
     with Server(PUBLIC, 80) as server:
         server.on("*", article())
         states = Filters(folder, STRICT).states(
-            ["http://mute.test/", "http://out.test/"],
+            [f"http://{host}/" for host in [mute[0], "out.test", *mute[1:]]],
             *("--timeout", 2),
             env={"RES_OPTIONS": "timeout:30 attempts:5"},
             timeout=25,
+            preexec_fn=None if SANITIZED or os.cpu_count() > 8 else cap_address_space,
         )
-    assert states == ["timeout", "ok"], states
+    assert states == ["timeout", "ok"] + ["timeout"] * 299, states
 
 
 @pytest.mark.parametrize("scheme", ["http", "https"])

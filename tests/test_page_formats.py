@@ -145,6 +145,19 @@ def test_other_formats(server, kind, body, text):
     assert (source["state"], source["media_type"], source["text"]) == ("ok", kind, text)
 
 
+@pytest.mark.parametrize(
+    ("kind", "body"),
+    [
+        ("application/xml", "<r {}>Ice</r>".format(" ".join(f'a{n}=""' for n in range(1001)))),
+        ("application/xml", "<r>" * 40_000 + "Ice"),
+        ("application/json", f'{{"{"k" * 70}": [["Ice"]]}}'),
+    ],
+    ids=["attributes", "depth", "label"],
+)
+def test_data_past_a_limit_keeps_its_words_without_the_names(server, kind, body):
+    assert read(server, body, kind)["text"] == "Ice"
+
+
 def test_xml_entities_are_neither_fetched_nor_expanded(server, tmp_path):
     (tmp_path / "private").write_text("Private words")
     body = (

@@ -298,7 +298,8 @@ struct fetcher *fetcher_open(void)
 	struct fetcher *fetcher = xcalloc(1, sizeof(*fetcher));
 
 	fetch_options_check();
-	/* Or else each thread would keep what its largest page took. */
+	/* Or else each thread would have a heap, and keep its largest page. */
+	mallopt(M_ARENA_MAX, (int)pool_cores() + 2);
 	mallopt(M_MMAP_THRESHOLD, 2 << 20);
 	mallopt(M_TRIM_THRESHOLD, 4 << 20);
 	fetcher->supplied = supplied_open(fetch_options.sources.at,

@@ -4,7 +4,8 @@
 #include <netdb.h>
 
 #include "core/clock.h"
-#include "core/pool.h"
+
+#define STACK_BYTES ((size_t)512 << 10)
 
 /* Guards `holders`, for a thread may outlive its client. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -59,7 +60,16 @@ struct lookup *lookup_start(const char *host, CURLM *to_wake)
 		.to_wake = to_wake,
 		.holders = 2,
 	};
-	pthread_detach(thread_start(resolve, lookup));
+	pthread_attr_t small;
+	pthread_t thread;
+
+	/* Hundreds run at once, which must fit under a cap on address space. */
+	pthread_attr_init(&small);
+	pthread_attr_setstacksize(&small, STACK_BYTES);
+	if (pthread_create(&thread, &small, resolve, lookup))
+		diag_die("cannot start a thread to look up %s", host);
+	pthread_detach(thread);
+	pthread_attr_destroy(&small);
 	return lookup;
 }
 

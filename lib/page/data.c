@@ -6,7 +6,7 @@
 #include "page/layout.h"
 #include "page/sax.h"
 
-#define MAX_JSON_DEPTH 32
+#define MAX_JSON_DEPTH 16
 #define MAX_LABEL 80
 #define SEPARATOR_WINDOW 4096
 
@@ -66,10 +66,15 @@ static bool add_container(struct buf *out, struct str label, struct str raw,
 	if (out->len > start)
 		buf_putc(out, '\n');
 	for (scan = scan_begin(raw);
-	     depth < MAX_JSON_DEPTH && scan_next(&scan);)
+	     depth < MAX_JSON_DEPTH && scan_next(&scan);) {
+		/* An array's name is repeated, but must not swamp its items. */
+		bool inherits =
+			!scan.key.len && label.len <= 4 * scan.value.len;
+
 		if (scan_is_container(scan.value))
-			add_container(out, scan.key.len ? scan.key : label,
+			add_container(out, inherits ? label : scan.key,
 				      scan.value, depth + 1);
+	}
 	return true;
 }
 

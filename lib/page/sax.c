@@ -6,6 +6,8 @@
 #include "core/diag.h"
 
 #define CHUNK_BYTES 65536
+#define MAX_XML_DEPTH 10000
+#define MAX_XML_ATTRIBUTES 1000
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 
@@ -36,10 +38,27 @@ void sax_parse_html(xmlSAXHandler *handler, void *context, struct str html,
 	htmlFreeParserCtxt(parser);
 }
 
+/*
+ * A NUL would make libxml2 suspect UTF-16, and say so aloud. It also compares
+ * each of an element's attributes with all the others.
+ */
+static bool is_fit_to_parse(struct str xml)
+{
+	size_t attributes = 0;
+
+	for (size_t i = 0; i < xml.len; i++) {
+		attributes = xml.ptr[i] == '<'
+				     ? 0
+				     : attributes + (xml.ptr[i] == '=');
+		if (!xml.ptr[i] || attributes > MAX_XML_ATTRIBUTES)
+			return false;
+	}
+	return true;
+}
+
 bool sax_parse_xml(xmlSAXHandler *handler, void *context, struct str xml)
 {
-	/* A NUL would make libxml2 suspect UTF-16, and say so aloud. */
-	bool well_formed = str_find(xml, STR("\0")) == NOT_FOUND;
+	bool well_formed = is_fit_to_parse(xml);
 
 	pthread_once(&once, xmlInitParser);
 	xmlParserCtxtPtr parser =
@@ -54,7 +73,8 @@ bool sax_parse_xml(xmlSAXHandler *handler, void *context, struct str xml)
 		struct str chunk = next_chunk(&xml);
 
 		well_formed = xmlParseChunk(parser, chunk.ptr, (int)chunk.len,
-					    0) == 0;
+					    0) == 0 &&
+			      parser->nameNr <= MAX_XML_DEPTH;
 	}
 	/* It makes a document after all, to hold any entities declared. */
 	xmlFreeDoc(parser->myDoc);

@@ -10,7 +10,7 @@
 void sax_parse_html(xmlSAXHandler *handler, void *context, struct str html,
 		    const bool *stop);
 
-/* Whether it was well formed, as far as it went. */
+/* Whether it was well formed, as far as it went, and within our limits. */
 bool sax_parse_xml(xmlSAXHandler *handler, void *context, struct str xml);
 
 #endif
