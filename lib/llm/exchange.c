@@ -16,10 +16,11 @@ static bool strike(struct buf *text, struct str key)
 {
 	bool found = false;
 
-	for (size_t from = 0, at;
-	     (at = str_find(str_from(buf_str(text), from), key)) != NOT_FOUND;
-	     from += at + key.len) {
-		memset(text->ptr + from + at, '*', key.len);
+	for (char *at = text->ptr;
+	     at && (at = memmem(at, text->len - (size_t)(at - text->ptr),
+				key.ptr, key.len));
+	     at += key.len) {
+		memset(at, '*', key.len);
 		found = true;
 	}
 	return found;

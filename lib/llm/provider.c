@@ -28,7 +28,7 @@ static char *base_url_of(const struct protocol *protocol)
 {
 	struct str url = variable(protocol->url_variable);
 
-	if (!url.len)
+	if (!url.ptr || !url.len)
 		url = str_of(protocol->default_url);
 	while (str_ends(url, "/"))
 		url.len--;

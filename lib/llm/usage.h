@@ -27,6 +27,6 @@ void llm_usage_describe(struct buf *out, struct llm_usage usage);
 
 /* Roughly, since every model has its own tokenizer. */
 long llm_estimate_tokens(struct str text);
-long llm_estimate_json(jv borrowed);
+long llm_estimate_json(jv value); /* borrowed */
 
 #endif
