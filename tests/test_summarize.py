@@ -192,6 +192,7 @@ def test_what_cannot_be_merged_is_refused():
 
 
 def test_a_report_given_twice_is_an_error():
+    assert summary([report(pairs=0, error="outage")] * 2)["failed_reports"] == 1
     shard = summarize(STUDY, "--format=partial").stdout
     for given in (STUDY * 2, shard * 2, shard + ndjson(STUDY)):
         assert (

@@ -217,9 +217,13 @@ void tally_note_repeats(const struct tally *tally)
 {
 	size_t repeated = 0;
 
-	for (size_t i = 0; i < tally->reports.len; i++)
-		repeated += tally->reports.at[i].records > 1 &&
-			    tally->reports.at[i].key;
+	for (size_t i = 0; i < tally->reports.len; i++) {
+		const struct tally_report *report = &tally->reports.at[i];
+
+		/* No rate counts a report that we failed to get. */
+		repeated +=
+			report->records > 1 && report->key && !report->failed;
+	}
 	if (repeated)
 		diag_fail(
 			"reports that are in the input more than once, which "

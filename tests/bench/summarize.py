@@ -42,10 +42,11 @@ def output(command):
     return json.loads(subprocess.run(command, shell=True, check=True, capture_output=True).stdout)
 
 
-def peak_bytes(*args):
+def peak_bytes(*args, program="cite-summarize"):
     """GNU time's figure: a child of this process would start from our own size."""
-    command = ["/usr/bin/time", "-f", "%M", "cite-summarize", *args]
-    return 1024 * int(subprocess.run(command, check=True, capture_output=True).stderr)
+    command = ["/usr/bin/time", "-f", "%M", program, *args]
+    done = subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    return 1024 * int(done.stderr)
 
 
 def race(title, path, rounds):
@@ -75,3 +76,4 @@ with tempfile.TemporaryDirectory() as folder:
     distinct = summary["sentences"] + summary["urls"]
     used = peak_bytes(path) - peak_bytes("/dev/null")
     print(f"  {used / distinct:.1f} bytes for each of {distinct:,} distinct sentences and URLs")
+    print(f"  cite-report: {peak_bytes(path, program='cite-report') / 2**20:.0f} MB")
