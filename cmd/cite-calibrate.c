@@ -1,7 +1,6 @@
 #include "core/options.h"
 #include "core/output.h"
 #include "core/utf8.h"
-#include "present/disagreement.h"
 #include "present/present.h"
 #include "stats/sample.h"
 
@@ -35,6 +34,9 @@ static const struct program program = {
 	"cite-calibrate", "[FILE ...]",
 	"Measures a judge against reviewers' labels, or against another judge.",
 	options};
+
+/* It lasts as long as the program. */
+static struct calibration calibration;
 
 /* A row of a sheet to fill in, which shows no verdict. */
 static void export_blank_row(struct exporter *exporter, struct record *record)
@@ -80,13 +82,13 @@ static void draw_sample(struct input *input)
 	vec_release(&drawn);
 }
 
-static void say_what_is_missing(const struct calibration *calibration)
+static void say_what_is_missing(void)
 {
-	bool labelled = calibration->votes[REFERENCE_HUMAN];
+	bool labelled = calibration.votes[REFERENCE_HUMAN];
 
-	grouping_note_missing(&calibration->grouping);
-	labels_note_misfits(calibration->labels);
-	if (other_file && !calibration->votes[REFERENCE_OTHER_JUDGE])
+	grouping_note_missing(&calibration.grouping);
+	labels_note_misfits(calibration.labels);
+	if (other_file && !calibration.votes[REFERENCE_OTHER_JUDGE])
 		diag_fail("%s: no judged pair has the id of one in the input",
 			  other_file);
 	if (!labelled && label_files.len)
@@ -94,47 +96,41 @@ static void say_what_is_missing(const struct calibration *calibration)
 	else if (!labelled && !other_file)
 		diag_note("no judged pair has a label; give --labels, or draw "
 			  "some to label with --sample");
-	else if (labelled && calibration->left_out)
+	else if (labelled && calibration.left_out)
 		diag_note("pairs without a label are left out; to weigh the "
 			  "others as a sample of them, give the file as "
 			  "--labels too");
+}
+
+static struct label reference_for(const struct pair *pair)
+{
+	return other_file ? labels_find(calibration.other_judge, pair)
+			  : labels_or_own(calibration.labels, pair);
 }
 
 static void calibrate(struct input *input)
 {
 	enum format format = format_or_default(chosen_format);
 	struct disagreements list = {
-		{format},
-		reference_name(other_file ? REFERENCE_OTHER_JUDGE
-					  : REFERENCE_HUMAN)};
-	struct calibration calibration = {
-		.labels = labels_read(label_files.at, label_files.len),
-		.other_judge = labels_of_judge(other_file),
-	};
+		{format}, other_file ? REFERENCE_OTHER_JUDGE : REFERENCE_HUMAN};
 	struct pair pair;
 
+	calibration.labels = labels_read(label_files.at, label_files.len);
+	calibration.other_judge = labels_of_judge(other_file);
 	grouping_init(&calibration.grouping, by.at, by.len);
 	for (struct record *record; (record = pair_next(input, &pair));
 	     record_free(record)) {
 		calibration_add(&calibration, record, &pair);
 		if (list_disagreements)
-			disagreements_add(
-				&list, record, &pair,
-				other_file
-					? labels_find(calibration.other_judge,
-						      &pair)
-					: labels_or_own(calibration.labels,
-							&pair));
+			disagreements_add(&list, record, &pair,
+					  reference_for(&pair));
 	}
 	if (list_disagreements)
 		disagreements_finish(&list);
 	else
 		present_agreement(&calibration, format);
 	output_flush();
-	say_what_is_missing(&calibration);
-	labels_free(calibration.labels);
-	labels_free(calibration.other_judge);
-	calibration_release(&calibration);
+	say_what_is_missing();
 }
 
 int main(int argc, char **argv)

@@ -44,6 +44,15 @@ static const struct program program = {
 	"Shows which sentences of the judged reports not to trust, and why.",
 	options};
 
+/* These last as long as the program. */
+static struct audit audit;
+static struct overview overview;
+
+static bool lists_findings(void)
+{
+	return format == FORMAT_TEXT || format == FORMAT_SARIF;
+}
+
 static void require_format(bool given, const char *option, bool fits)
 {
 	if (given && !fits)
@@ -57,8 +66,7 @@ static void check_usage(void)
 	require_format(overview_only, "--overview", format == FORMAT_HTML);
 	require_format(brief, "--brief", format == FORMAT_TEXT);
 	require_format(width >= 0, "--width", format == FORMAT_TEXT);
-	require_format(level != LEVEL_UNCITED, "--level",
-		       format == FORMAT_TEXT || format == FORMAT_SARIF);
+	require_format(level != LEVEL_UNCITED, "--level", lists_findings());
 	if (blind && (overview_only || by.len))
 		diag_usage("a --blind page shows no rates");
 }
@@ -70,35 +78,30 @@ static enum keep what_to_keep(void)
 	return format == FORMAT_SOURCES ? KEEP_BLOCKED : KEEP_SENTENCES;
 }
 
-static void write_text(const struct audit *audit)
+static void write_text(void)
 {
 	struct terminal terminal = terminal_open();
 
 	if (width >= 0)
 		terminal.width = (size_t)width;
-	format_text(audit, &terminal, (enum level)level, brief);
+	format_text(&audit, &terminal, (enum level)level, brief);
 	terminal_release(&terminal);
 }
 
-static void read_records(char **files, struct audit *audit,
-			 struct overview *overview)
+static void read_records(char **files)
 {
 	struct input input;
+	struct pair pair;
 
 	input_init(&input, files);
 	for (struct record *record; (record = record_read(&input));
 	     record_free(record)) {
-		struct pair pair;
-
 		if (!pair_read(record, &pair))
 			continue;
-		overview_add(overview, record, pair);
-		audit_add(audit, record, pair);
+		overview_add(&overview, record, pair);
+		audit_add(&audit, record, pair);
 	}
 	input_release(&input);
-	audit_finish(audit, format == FORMAT_TEXT || format == FORMAT_SARIF
-				    ? WORST_FIRST
-				    : AS_WRITTEN);
 }
 
 int main(int argc, char **argv)
@@ -106,19 +109,15 @@ int main(int argc, char **argv)
 	char **files = options_parse(&program, argc, argv);
 
 	check_usage();
-
-	struct audit audit = {
-		.labels = labels_read(label_paths.at, label_paths.len),
-		.baseline = baseline_read(baseline_path),
-		.keep = what_to_keep(),
-	};
-	struct overview overview = {0};
-
+	audit.labels = labels_read(label_paths.at, label_paths.len);
+	audit.baseline = baseline_read(baseline_path);
+	audit.keep = what_to_keep();
 	if (format == FORMAT_HTML && !blind)
 		overview_init(&overview, by.at, by.len, audit.labels);
-	read_records(files, &audit, &overview);
+	read_records(files);
+	audit_finish(&audit, lists_findings() ? WORST_FIRST : AS_WRITTEN);
 	if (format == FORMAT_TEXT)
-		write_text(&audit);
+		write_text();
 	else if (format == FORMAT_HTML)
 		format_html(&audit, blind ? NULL : &overview);
 	else if (format == FORMAT_SARIF)
@@ -127,9 +126,5 @@ int main(int argc, char **argv)
 		format_sources(&audit);
 	output_flush();
 	baseline_note_misfit(audit.baseline);
-	overview_release(&overview);
-	audit_release(&audit);
-	labels_free(audit.labels);
-	baseline_free(audit.baseline);
 	return output_close();
 }

@@ -43,6 +43,10 @@ static const struct program program = {
 	"cite-summarize", "[FILE ...]",
 	"Gives the rates of judged citations, with their intervals.", options};
 
+/* These last as long as the program. */
+static struct tally tally;
+static struct gates *gates;
+
 /* Says, once for each type, that a record counts for nothing. */
 static void pass_over(struct record *record, struct intern *types)
 {
@@ -56,7 +60,7 @@ static void pass_over(struct record *record, struct intern *types)
 		  record->line, STR_ARG(type));
 }
 
-static void read_all(struct tally *tally, char *const *files)
+static void read_all(char *const *files)
 {
 	struct intern other_types = {0};
 	bool is_sample = false;
@@ -68,15 +72,15 @@ static void read_all(struct tally *tally, char *const *files)
 		struct pair pair;
 
 		if (pair_read(record, &pair))
-			tally_add(tally, record, pair);
+			tally_add(&tally, record, pair);
 		else if (record_is(record, "partial"))
-			partial_merge(tally, record);
+			partial_merge(&tally, record);
 		else if (pair.reading == READ_OTHER)
 			pass_over(record, &other_types);
 		is_sample |=
 			input.line == 1 && record_has(record, "sample.weight");
 	}
-	if (!tally->reports.len &&
+	if (!tally.reports.len &&
 	    intern_find(&other_types, STR("\"summary\"")) != NOT_FOUND)
 		diag_fail("to merge shards, summarize them with --format "
 			  "partial");
@@ -87,23 +91,22 @@ static void read_all(struct tally *tally, char *const *files)
 	input_release(&input);
 }
 
-static void present(const struct tally *tally, enum format format,
-		    const char *compared_field)
+static void present(enum format format, const char *compared_field)
 {
 	const char *value = compared ? strchr(compared, '=') : NULL;
 
 	if (format == FORMAT_PARTIAL)
-		partial_write(tally);
+		partial_write(&tally);
 	else if (compared)
 		present_comparisons(
-			tally, grouping_field(&tally->grouping, compared_field),
+			&tally, grouping_field(&tally.grouping, compared_field),
 			value ? value + 1 : NULL, format);
 	else if (format == FORMAT_TABLE)
-		present_summary_table(tally);
+		present_summary_table(&tally);
 	else if (format == FORMAT_MARKDOWN)
-		present_summary_markdown(tally);
+		present_summary_markdown(&tally);
 	else
-		present_summary_records(tally, format);
+		present_summary_records(&tally, format);
 }
 
 int main(int argc, char **argv)
@@ -112,32 +115,26 @@ int main(int argc, char **argv)
 	enum format format = format_or_default(chosen_format);
 	struct str comparison = str_of(compared);
 	char *compared_field = str_dup(str_cut(&comparison, '='));
-	struct gates *gates = gates_parse(&floors, &ceilings);
-	struct labels *labels = labels_read(label_files.at, label_files.len);
-	struct baseline *baseline = baseline_read(baseline_file);
-	struct tally tally;
 
+	gates = gates_parse(&floors, &ceilings);
 	if (compared)
 		vec_push(&by, compared_field);
-	tally_init(&tally, by.at, by.len, labels, baseline);
-	read_all(&tally, files);
+	tally_init(&tally, by.at, by.len,
+		   labels_read(label_files.at, label_files.len),
+		   baseline_read(baseline_file));
+	read_all(files);
 	tally_finish(&tally);
-	present(&tally, format, compared_field);
+	present(format, compared_field);
 
 	/* Messages come after the results, where a reader sees them. */
 	output_flush();
 	grouping_note_missing(&tally.grouping);
 	tally_note_repeats(&tally);
 	if (format != FORMAT_PARTIAL) {
-		labels_note_misfits(labels);
-		baseline_note_misfit(baseline);
+		labels_note_misfits(tally.labels);
+		baseline_note_misfit(tally.baseline);
 	}
 	gates_check(gates, &tally);
-
-	tally_release(&tally);
-	baseline_free(baseline);
-	labels_free(labels);
-	gates_free(gates);
 	free(compared_field);
 	return output_close();
 }

@@ -312,6 +312,14 @@ def test_many_reports_give_the_rates_of_cite_summarize(show):
     page.until("document.getElementById('reader').hidden")
 
 
+def test_a_groups_value_keeps_all_its_digits(show):
+    seeds = [9007199254740993, "a", None]
+    records = [r for seed in seeds for r in report(("A.", read("absent")), meta={"seed": seed})]
+    page = show(records, "--by=meta.seed")
+    cells = page.each("#overview section:first-of-type td:first-child")
+    assert cells == ["9007199254740993", "a", "not given"]
+
+
 def test_an_overview_leaves_the_reports_out(show, tmp_path):
     page = show(study(), "--overview", "--by", "report")
     assert "Claim 1." not in (tmp_path / "page.html").read_text()

@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "present/grid.h"
 #include "present/present.h"
 
 /* One dimension of one group, against one reference. */
@@ -68,7 +67,7 @@ static void add_figure(struct grid *grid, const char *title,
 static void write_table(const struct result *result, bool markdown)
 {
 	const struct agreement *found = &result->agreement;
-	struct grid grid = {markdown, 1};
+	struct grid grid = {1, markdown};
 	char *name = grouping_name(result->grouping, result->group, ", ");
 	char *caption = xasprintf(
 		"%s%s: the judge against %s on %zu pair%s%s", name,

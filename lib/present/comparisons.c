@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "present/grid.h"
 #include "present/present.h"
 #include "stats/compare.h"
 
@@ -45,7 +44,7 @@ static void write_table(void *context, const struct comparison *comparison)
 {
 	const struct presenter *presenter = context;
 	const struct grouping *grouping = presenter->grouping;
-	struct grid grid = {presenter->exporter.format == FORMAT_MARKDOWN, 1};
+	struct grid grid = {1, presenter->exporter.format == FORMAT_MARKDOWN};
 	char *name = grouping_name(grouping, comparison->group, "");
 	struct buf caption = {0};
 

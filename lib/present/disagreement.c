@@ -1,8 +1,7 @@
-#include "present/disagreement.h"
-
 #include <math.h>
 
 #include "core/json.h"
+#include "present/present.h"
 
 static bool differs(const struct pair *pair, struct label reference,
 		    enum dimension d)
@@ -39,7 +38,7 @@ static void export_row(struct disagreements *list, struct record *record,
 	object_text(&row, "id", pair->id);
 	object_text(&row, "dimension", str_of(dimension_name(d)));
 	object_number(&row, "judge", answer->score);
-	object_number(&row, list->field, !answer->score);
+	object_number(&row, reference_name(list->reference), !answer->score);
 	object_number(&row, "p", answer->p);
 	object_text(&row, "claim", record_string(record, "claim"));
 	object_text(&row, "url", pair->url);
@@ -60,7 +59,8 @@ static void show(struct disagreements *list, struct record *record,
 	buf_printf(&text, "%s: judge %d", dimension_name(d), answer->score);
 	if (!isnan(answer->p))
 		buf_printf(&text, " (p %.2f)", answer->p);
-	buf_printf(&text, ", %s %d", list->field, !answer->score);
+	buf_printf(&text, ", %s %d", reference_name(list->reference),
+		   !answer->score);
 	if (list->exporter.format == FORMAT_TABLE) {
 		grid_gap();
 		grid_paragraph(buf_str(&text));
@@ -85,7 +85,8 @@ void disagreements_add(struct disagreements *list, struct record *record,
 		if (!differs(pair, reference, d))
 			continue;
 		if (list->exporter.format == FORMAT_JSON) {
-			write_record(list->field, record, reference);
+			write_record(reference_name(list->reference), record,
+				     reference);
 			return;
 		}
 		if (list->exporter.format == FORMAT_CSV)

@@ -14,8 +14,8 @@
  * out, and so is a table with no more than its labels.
  */
 struct grid {
+	size_t labels; /* how many columns are set to the left */
 	bool markdown;
-	size_t labels;	      /* how many columns are set to the left */
 	bool zero_is_nothing; /* so that a column of zeroes is left out */
 
 	struct buf

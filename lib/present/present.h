@@ -3,6 +3,7 @@
 #define CITE_PRESENT_PRESENT_H
 
 #include "present/export.h"
+#include "present/grid.h"
 #include "stats/calibration.h"
 #include "stats/summary.h"
 
@@ -11,10 +12,30 @@ void present_summary_records(const struct tally *tally, enum format format);
 void present_summary_table(const struct tally *tally);
 void present_summary_markdown(const struct tally *tally);
 
+/* Adds to an object what starts a `summary`: its group, sizes and rates. */
+void present_summary_head(struct buf *out, const struct tally *tally,
+			  const struct summary *summary);
+
 /* `field` and `value` are as for compare_each(). */
 void present_comparisons(const struct tally *tally, size_t field,
 			 const char *value, enum format format);
 
 void present_agreement(struct calibration *calibration, enum format format);
+
+/* Pairs on which the judge and a reference differ. `grid` begins as zeroes. */
+struct disagreements {
+	struct exporter exporter;
+	enum reference reference;
+	struct grid grid;
+};
+
+/*
+ * Lists the pair if it is one. In JSON that is its record with the reference's
+ * scores added; other formats have a row for each dimension that differs.
+ */
+void disagreements_add(struct disagreements *list, struct record *record,
+		       const struct pair *pair, struct label reference);
+
+void disagreements_finish(struct disagreements *list);
 
 #endif

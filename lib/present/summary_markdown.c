@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "present/grid.h"
 #include "present/present.h"
 
 enum table {
@@ -38,7 +37,7 @@ static const struct {
 
 static struct grid begin(enum table table, const struct grouping *grouping)
 {
-	struct grid grid = {true, grouping->field_count,
+	struct grid grid = {grouping->field_count, true,
 			    table > CORRECTED && table < USAGE};
 	const char *name;
 

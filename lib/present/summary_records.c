@@ -6,59 +6,62 @@ static const char *const breakdown_names[BREAKDOWN_COUNT] = {
 	[BY_GAP] = "unchecked",
 };
 
-static void close_with_estimate(struct buf *out, struct estimate estimate)
+/* Ends a rate's object with a count, the estimate and its interval. */
+static void close_rate(struct buf *out, const char *key, uint64_t count,
+		       struct estimate estimate)
 {
+	object_count(out, key, count);
 	object_number(out, "rate", estimate.value);
 	object_interval(out, "ci", estimate);
 	object_close(out);
 }
 
-static void add_pooled(struct buf *out, const struct summary *summary,
-		       enum scope scope)
+static void add_pooled(struct buf *out, const struct rate *rates,
+		       enum rate_kind first)
 {
-	enum rate_kind first = scope == SCOPE_ALL ? 0 : RATE_LINK_WORKS;
-
 	for (enum rate_kind kind = first; kind < RATE_COUNT; kind++) {
-		const struct rate *rate = &summary->rates[scope][kind];
-
 		object_open(out, rate_specs[kind].name);
-		object_count(out, "k", rate->k);
-		object_count(out, "n", rate->n);
-		close_with_estimate(out, rate->pooled);
+		object_count(out, "k", rates[kind].k);
+		close_rate(out, "n", rates[kind].n, rates[kind].pooled);
 	}
 }
 
-static void add_means(struct buf *out, const struct summary *summary)
+void present_summary_head(struct buf *out, const struct tally *tally,
+			  const struct summary *summary)
 {
+	grouping_add_member(out, "group", &tally->grouping, summary->group);
+	object_count(out, "reports", summary->reports);
+	object_count(out, "pairs", summary->pairs);
+	object_count(out, "urls", summary->urls);
+	add_pooled(out, summary->rates[SCOPE_ALL], RATE_SUCCESS);
+}
+
+static void add_other_rates(struct buf *out, const struct summary *summary)
+{
+	const struct rate *all = summary->rates[SCOPE_ALL];
+
 	object_open(out, "report_mean");
 	for (enum rate_kind kind = RATE_LINK_WORKS; kind < RATE_COUNT; kind++) {
-		const struct rate *rate = &summary->rates[SCOPE_ALL][kind];
-
 		object_open(out, rate_specs[kind].name);
-		object_count(out, "reports", rate->reports);
-		close_with_estimate(out, rate->mean);
+		close_rate(out, "reports", all[kind].reports, all[kind].mean);
 	}
 	object_close(out);
-}
-
-static void add_scope(struct buf *out, const struct summary *summary,
-		      enum scope scope, uint64_t pairs)
-{
-	object_open(out, scope_names[scope]);
-	object_count(out, "pairs", pairs);
-	add_pooled(out, summary, scope);
-	object_close(out);
-}
-
-static void add_corrected(struct buf *out, const struct summary *summary)
-{
+	for (enum scope scope = SCOPE_DIRECT; scope < SCOPE_COUNT; scope++) {
+		object_open(out, scope_names[scope]);
+		object_count(out, "pairs",
+			     scope == SCOPE_DIRECT
+				     ? summary->pairs - summary->inferred
+				     : summary->inferred);
+		add_pooled(out, summary->rates[scope], RATE_LINK_WORKS);
+		object_close(out);
+	}
 	object_open(out, "corrected");
 	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++) {
 		if (!rate_specs[kind].corrected)
 			continue;
 		object_open(out, rate_specs[kind].name);
-		object_count(out, "labels", summary->corrected[kind].labels);
-		close_with_estimate(out, summary->corrected[kind].estimate);
+		close_rate(out, "labels", summary->corrected[kind].labels,
+			   summary->corrected[kind].estimate);
 	}
 	object_close(out);
 }
@@ -110,17 +113,8 @@ void present_summary_records(const struct tally *tally, enum format format)
 		struct summary summary = summary_of(tally, tally->order[i]);
 
 		object_text(&out, "type", STR("summary"));
-		grouping_add_member(&out, "group", &tally->grouping,
-				    summary.group);
-		object_count(&out, "reports", summary.reports);
-		object_count(&out, "pairs", summary.pairs);
-		object_count(&out, "urls", summary.urls);
-		add_pooled(&out, &summary, SCOPE_ALL);
-		add_means(&out, &summary);
-		add_scope(&out, &summary, SCOPE_DIRECT,
-			  summary.pairs - summary.inferred);
-		add_scope(&out, &summary, SCOPE_INFERRED, summary.inferred);
-		add_corrected(&out, &summary);
+		present_summary_head(&out, tally, &summary);
+		add_other_rates(&out, &summary);
 		add_counts(&out, &summary);
 		add_usage(&out, &summary);
 		export_object(&exporter, &out);

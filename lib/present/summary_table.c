@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "core/output.h"
-#include "present/grid.h"
 #include "present/present.h"
 
 #define TITLE_WIDTH 10

@@ -216,19 +216,6 @@ void audit_finish(struct audit *audit, enum order order)
 	      order == WORST_FIRST ? compare_findings : compare_places);
 }
 
-void audit_release(struct audit *audit)
-{
-	for (size_t i = 0; i < audit->reports.len; i++) {
-		buf_release(&audit->reports.at[i]->name);
-		buf_release(&audit->reports.at[i]->about);
-		buf_release(&audit->reports.at[i]->problem);
-		free(audit->reports.at[i]);
-	}
-	vec_release(&audit->reports);
-	vec_release(&audit->sentences);
-	spool_release(&audit->spool);
-}
-
 struct census audit_census(struct audit_part part)
 {
 	struct census census = {0};

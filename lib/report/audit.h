@@ -66,8 +66,6 @@ enum order {
 /* After the last record: sorts the reports by name, and the sentences. */
 void audit_finish(struct audit *audit, enum order order);
 
-void audit_release(struct audit *audit);
-
 /* All the reports, or a run of them in an audit that is AS_WRITTEN. */
 struct audit_part {
 	struct audit_report *const *reports;

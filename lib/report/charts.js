@@ -1,4 +1,4 @@
-// Rates with their intervals, as SVG. A rate is {k, n, rate, low, high}; see overview.c.
+// Rates with their intervals, as SVG. A rate is {k, n, rate, ci}, as in a summary record.
 
 const CHART = {width: 340, right: 14, ticks: [0, 0.25, 0.5, 0.75, 1]};
 
@@ -13,9 +13,7 @@ const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 
 const percent = (share, places = 0) => `${(share * 100).toFixed(places)}%`;
-const hasInterval = (rate) => rate.low !== null && rate.high !== null;
-const interval = (rate) =>
-  hasInterval(rate) ? `${(rate.low * 100).toFixed(1)}–${percent(rate.high, 1)}` : '';
+const interval = ({ci}) => (ci ? `${(ci[0] * 100).toFixed(1)}–${percent(ci[1], 1)}` : '');
 const tooltip = (name, rate) => svg('title', {},
   `${name}: ${percent(rate.rate, 1)} (${number(rate.k)} of ${number(rate.n)}) ${interval(rate)}`);
 
@@ -49,7 +47,7 @@ function chartByModel(title, rows) {
       rate.n && [
         tooltip(name, rate),
         line('stem', x(0), y, x(rate.rate), y),
-        hasInterval(rate) && line('interval', x(rate.low), y, x(rate.high), y),
+        line('interval', x(rate.ci[0]), y, x(rate.ci[1]), y),
         point(index, x(rate.rate), y),
       ]);
   });
@@ -79,7 +77,7 @@ function chartByDepth(title, depths, lines) {
       svg('polyline', {points: spots.map(({rate, at}) => `${at},${y(rate.rate)}`).join(' ')}),
       spots.map(({rate, i, at}) => svg('g', {},
         tooltip(`${name}, depth ${depths[i]}`, rate),
-        hasInterval(rate) && line('interval', at, y(rate.low), at, y(rate.high)),
+        line('interval', at, y(rate.ci[0]), at, y(rate.ci[1])),
         point(index, at, y(rate.rate)))));
   });
   return figure(title, bottom + 38, axes, marks);

@@ -4,7 +4,10 @@
 const LEVELS = ['wrong', 'doubtful', 'unchecked', 'uncited', 'supported', 'skipped'];
 
 const byId = (id) => document.getElementById(id);
-const audit = JSON.parse(byId('audit-data').textContent);
+/** A group's value may be an integer too long for a number. */
+const keepDigits = (_, value, context) =>
+  (Number.isInteger(value) && !Number.isSafeInteger(value) && context?.source) || value;
+const audit = JSON.parse(byId('audit-data').textContent, keepDigits);
 
 /** Strings among the children become text, never markup. Children that are false are left out. */
 function fill(element, attributes, children) {

@@ -23,4 +23,7 @@ void format_sources(const struct audit *audit);
  */
 void format_html(const struct audit *audit, struct overview *overview);
 
+/* The part of it that its scripts read. */
+void format_html_data(const struct audit *audit, struct overview *overview);
+
 #endif

@@ -6,7 +6,6 @@
 #include "core/embed.h"
 #include "core/output.h"
 #include "report/formats.h"
-#include "report/view.h"
 
 EMBED(page_html, "lib/report/page.html")
 EMBED(page_css, "lib/report/page.css")
@@ -61,7 +60,7 @@ void format_html(const struct audit *audit, struct overview *overview)
 		else if (str_is(blank, "SCRIPT_HASH"))
 			write_hash(buf_str(&script));
 		else if (str_is(blank, "DATA"))
-			views_write(audit, overview);
+			format_html_data(audit, overview);
 	}
 	buf_release(&script);
 	buf_release(&style);

@@ -1,7 +1,6 @@
 #include "report/overview.h"
 
-#include "stats/object.h"
-#include "stats/summary.h"
+#include "present/present.h"
 
 static const char *const default_fields[] = {"meta.model", "meta.depth"};
 static const char *const cut_names[CUT_COUNT] = {"all", "byModel", "byDepth",
@@ -17,12 +16,6 @@ void overview_init(struct overview *overview, const char *const *by,
 	overview->count = by_count ? CUT_COUNT : CUT_CHOSEN;
 }
 
-void overview_release(struct overview *overview)
-{
-	for (enum cut cut = 0; cut < CUT_COUNT; cut++)
-		tally_release(&overview->tallies[cut]);
-}
-
 void overview_add(struct overview *overview, const struct record *record,
 		  struct pair pair)
 {
@@ -30,53 +23,18 @@ void overview_add(struct overview *overview, const struct record *record,
 		tally_add(&overview->tallies[i], record, pair);
 }
 
-/* As text, which a long number survives; null where it is missing. */
-static void add_value(struct buf *out, struct str raw)
-{
-	if (str_starts(raw, "\"") || str_is(raw, "null"))
-		object_raw(out, NULL, raw);
-	else
-		object_text(out, NULL, raw);
-}
-
-static void add_group(struct buf *out, const struct tally *tally, size_t group)
-{
-	struct summary summary = summary_of(tally, group);
-
-	object_open(out, NULL);
-	object_open_list(out, "values");
-	for (size_t i = 0; i < tally->grouping.field_count; i++)
-		add_value(out, grouping_value(&tally->grouping, group, i));
-	object_close_list(out);
-	object_count(out, "reports", summary.reports);
-	object_count(out, "pairs", summary.pairs);
-	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++) {
-		const struct rate *rate = &summary.rates[SCOPE_ALL][kind];
-
-		object_open(out, rate_specs[kind].name);
-		object_count(out, "k", rate->k);
-		object_count(out, "n", rate->n);
-		object_number(out, "rate", rate->pooled.value);
-		object_number(out, "low", rate->pooled.low);
-		object_number(out, "high", rate->pooled.high);
-		object_close(out);
-	}
-	object_close(out);
-}
-
 static void add_cut(struct buf *out, const char *name, struct tally *tally)
 {
 	tally_finish(tally);
-	object_open(out, name);
-	object_open_list(out, "fields");
-	for (size_t i = 0; i < tally->grouping.field_count; i++)
-		object_text(out, NULL, str_of(tally->grouping.fields[i]));
+	object_open_list(out, name);
+	for (size_t i = 0; i < tally->groups.len; i++) {
+		struct summary summary = summary_of(tally, tally->order[i]);
+
+		object_open(out, NULL);
+		present_summary_head(out, tally, &summary);
+		object_close(out);
+	}
 	object_close_list(out);
-	object_open_list(out, "groups");
-	for (size_t i = 0; i < tally->groups.len; i++)
-		add_group(out, tally, tally->order[i]);
-	object_close_list(out);
-	object_close(out);
 }
 
 void overview_finish(struct overview *overview, struct buf *out)

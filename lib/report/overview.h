@@ -25,7 +25,6 @@ struct overview {
  */
 void overview_init(struct overview *overview, const char *const *by,
 		   size_t by_count, struct labels *labels);
-void overview_release(struct overview *overview);
 
 /* A pair or a report, as pair_read() gave it. */
 void overview_add(struct overview *overview, const struct record *record,

@@ -4,7 +4,10 @@ const CHARTED_RATES = ['link_works', 'relevant', 'fact_check'];
 const TABLED_RATES = ['success', ...CHARTED_RATES, 'verified', 'coverage'];
 const REPORTS_AT_FIRST = 200;
 
-const valueName = (value) => value ?? 'not given';
+const modelOf = ({group}) => group['meta.model'];
+const depthOf = ({group}) => group['meta.depth'];
+const valueName = (value) =>
+  (typeof value === 'string' ? value : value === null ? 'not given' : JSON.stringify(value));
 const rateTitle = (name) => audit.overview.titles[name];
 
 function section(title, note, ...children) {
@@ -26,38 +29,39 @@ function tile(name, rate) {
       html('span', {}, interval(rate))));
 }
 
-function groupTable({fields, groups}) {
-  const used = (_, i) => groups.some((group) => group.values[i] !== null);
-  const names = fields.filter(used).map((field) => capital(field.replace(/^meta\./, '')));
+function groupTable(groups) {
+  const fields = Object.keys(groups[0].group)
+    .filter((field) => groups.some(({group}) => group[field] !== null));
+  const names = fields.map((field) => capital(field.replace(/^meta\./, '')));
   const rateCell = (rate) => rate.n ?
     [html('b', {title: `${rate.k} of ${rate.n}`}, percent(rate.rate, 1)),
       html('small', {}, interval(rate))] :
     '–';
   return table([...names, 'Reports', 'Pairs', ...TABLED_RATES.map(rateTitle)], names.length,
     groups.map((group) => [
-      ...group.values.filter(used).map(valueName),
+      ...fields.map((field) => valueName(group.group[field])),
       number(group.reports),
       number(group.pairs),
       ...TABLED_RATES.map((name) => rateCell(group[name])),
     ]));
 }
 
-function modelCharts({groups}) {
-  if (groups.every((group) => group.values[0] === null)) return undefined;
+function modelCharts(groups) {
+  if (groups.every((group) => modelOf(group) === null)) return undefined;
   return section('By model', 'Each bar is a 95% interval.', html('div.charts', {},
     CHARTED_RATES.map((name) => chartByModel(rateTitle(name),
-      groups.map((group) => ({name: valueName(group.values[0]), rate: group[name]}))))));
+      groups.map((group) => ({name: valueName(modelOf(group)), rate: group[name]}))))));
 }
 
-function depthCharts({groups}, models) {
-  const depths = [...new Set(groups.map((group) => group.values[1]))]
-    .filter((depth) => depth !== null)
+function depthCharts(groups, models) {
+  const depths = [...new Set(groups.map(depthOf).filter((depth) => depth !== null).map(valueName))]
     .sort((a, b) => a.localeCompare(b, 'en', {numeric: true}));
   if (depths.length < 2) return undefined;
-  const byValues = new Map(groups.map((group) => [JSON.stringify(group.values), group]));
+  const key = (model, depth) => JSON.stringify([model, valueName(depth)]);
+  const byValues = new Map(groups.map((group) => [key(modelOf(group), depthOf(group)), group]));
   const lines = (name) => models.map((model) => ({
     name: valueName(model),
-    rates: depths.map((depth) => byValues.get(JSON.stringify([model, depth]))?.[name]),
+    rates: depths.map((depth) => byValues.get(key(model, depth))?.[name]),
   }));
   return section('Against search depth', undefined,
     models.some((model) => model !== null) && legend(models.map(valueName)),
@@ -94,10 +98,10 @@ function showOverview() {
   setChildren(byId('overview'),
     !reader.blind && [
       html('div.tiles', {},
-        TABLED_RATES.slice(1).map((name) => tile(name, all.groups[0][name]))),
+        TABLED_RATES.slice(1).map((name) => tile(name, all[0][name]))),
       modelCharts(byModel),
-      depthCharts(byDepth, byModel.groups.map((group) => group.values[0])),
-      (chosen ?? byDepth).groups.length > 1 && section('Rates by group',
+      depthCharts(byDepth, byModel.map(modelOf)),
+      (chosen ?? byDepth).length > 1 && section('Rates by group',
         'Pooled over pairs, with 95% intervals that allow for pairs clustering in reports.',
         groupTable(chosen ?? byDepth)),
     ],

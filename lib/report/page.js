@@ -1,7 +1,7 @@
 // Which view is shown, and what keys and buttons do. "#3" is the third view.
 
 const viewData = document.querySelectorAll('.view-data');
-const onlyView = viewData.length === 1 && audit.overview?.all.groups[0].reports < 2;
+const onlyView = viewData.length === 1 && audit.overview?.all[0].reports < 2;
 const startsInView = onlyView || (viewData.length === 1 && audit.blind);
 
 function showMasthead(entry) {
@@ -24,7 +24,7 @@ function route() {
     showMasthead(audit.views[index]);
     openReader(JSON.parse(viewData[index].textContent), audit.views[index]);
   } else {
-    const reports = audit.overview?.all.groups[0].reports ?? audit.views.length;
+    const reports = audit.overview?.all[0].reports ?? audit.views.length;
     showMasthead({...audit, name: plural(reports, 'report')});
     select(undefined);
     showOverview();

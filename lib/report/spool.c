@@ -91,10 +91,3 @@ struct record *spool_pop(const struct spool *spool, struct pile *pile)
 	*pile = trailer.below;
 	return record;
 }
-
-void spool_release(struct spool *spool)
-{
-	if (spool->written)
-		close(spool->fd);
-	buf_release(&spool->recent);
-}

@@ -25,6 +25,4 @@ void spool_push(struct spool *spool, struct pile *pile,
 /* The caller's to free, or NULL. A copy of the pile still has the record. */
 struct record *spool_pop(const struct spool *spool, struct pile *pile);
 
-void spool_release(struct spool *spool);
-
 #endif

@@ -1,9 +1,13 @@
-#include "report/view.h"
-
+/*
+ * The data in the page. A view is what it shows at one time: a report, or all
+ * the sentences whose report's record is missing. Each is JSON of its own,
+ * which the browser reads only when the view is opened.
+ */
 #include <math.h>
 
 #include "core/output.h"
 #include "report/document.h"
+#include "report/formats.h"
 #include "report/links.h"
 #include "report/sentence.h"
 #include "report/stress.h"
@@ -280,7 +284,7 @@ static struct audit_part cut_view(struct audit_part *rest)
 	return view;
 }
 
-void views_write(const struct audit *audit, struct overview *overview)
+void format_html_data(const struct audit *audit, struct overview *overview)
 {
 	struct writer writer = {audit, !overview};
 	struct buf *out = &writer.json;

@@ -67,13 +67,6 @@ struct baseline *baseline_read(const char *path)
 	return baseline;
 }
 
-void baseline_free(struct baseline *baseline)
-{
-	if (baseline)
-		vec_release(&baseline->citations);
-	free(baseline);
-}
-
 unsigned baseline_signs(struct baseline *baseline, const struct pair *pair)
 {
 	if (!baseline || !pair->id.len)

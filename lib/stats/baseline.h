@@ -13,10 +13,9 @@ struct baseline;
 
 /*
  * Reads judged records. What cannot be read is named through diag_fail().
- * Gives NULL for a NULL `path`, and the others accept NULL.
+ * Gives NULL for a NULL `path`, which the others accept. It is never freed.
  */
 struct baseline *baseline_read(const char *path);
-void baseline_free(struct baseline *baseline);
 
 /* What the earlier audit made of this pair's sentence, found by `id`. */
 unsigned baseline_signs(struct baseline *baseline, const struct pair *pair);

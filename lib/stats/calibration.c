@@ -4,18 +4,6 @@
 
 #include "stats/sample.h"
 
-void calibration_release(struct calibration *calibration)
-{
-	for (size_t i = 0; i < calibration->panels.len; i++) {
-		for (size_t r = 0; r < REFERENCE_COUNT; r++)
-			vec_release(
-				&calibration->panels.at[i].against[r].votes);
-		vec_release(&calibration->panels.at[i].three_way.votes);
-	}
-	vec_release(&calibration->panels);
-	grouping_release(&calibration->grouping);
-}
-
 static struct panel *panel_of(struct calibration *calibration, size_t group,
 			      enum dimension dimension)
 {

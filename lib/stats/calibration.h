@@ -32,8 +32,6 @@ struct calibration {
 	bool left_out; /* a judged pair has no label, and none stands for it */
 };
 
-void calibration_release(struct calibration *calibration);
-
 void calibration_add(struct calibration *calibration, struct record *record,
 		     const struct pair *pair);
 

@@ -145,13 +145,6 @@ struct gates *gates_parse(const struct option_list *floors,
 	return gates;
 }
 
-void gates_free(struct gates *gates)
-{
-	vec_release(&gates->floors);
-	vec_release(&gates->ceilings);
-	free(gates);
-}
-
 /* `group` is its name and a colon, or "". Frees `cause`. */
 static void miss(const char *group, char *cause)
 {

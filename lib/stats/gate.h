@@ -7,10 +7,9 @@
 
 struct gates;
 
-/* From the arguments of --fail-under and --fail-over. Exits on a wrong one. */
+/* From --fail-under and --fail-over, and never freed. Exits on a wrong one. */
 struct gates *gates_parse(const struct option_list *floors,
 			  const struct option_list *ceilings);
-void gates_free(struct gates *gates);
 
 /*
  * Names each gate that a group of the finished tally misses, and raises the

@@ -34,15 +34,6 @@ void labels_add(struct labels *labels, struct str id, struct label label)
 	}
 }
 
-void labels_free(struct labels *labels)
-{
-	if (!labels)
-		return;
-	intern_release(&labels->ids);
-	vec_release(&labels->entries);
-	free(labels);
-}
-
 size_t labels_count(const struct labels *labels)
 {
 	return labels ? labels->entries.len : 0;

@@ -1,7 +1,7 @@
 /*
  * Reviewers' labels, by pair id. A file is NDJSON of `id` and `human`, as the
  * review page saves it, or CSV as a spreadsheet saves it; see
- * cite-calibrate(1).
+ * cite-calibrate(1). They last as long as the program.
  */
 #ifndef CITE_STATS_LABELS_H
 #define CITE_STATS_LABELS_H
@@ -31,7 +31,6 @@ struct labels *labels_read(const char *const *paths, size_t count);
 struct labels *labels_of_judge(const char *path);
 
 void labels_add(struct labels *labels, struct str id, struct label label);
-void labels_free(struct labels *labels);
 
 size_t labels_count(const struct labels *labels);
 

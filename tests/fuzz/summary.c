@@ -52,11 +52,11 @@ static void summarize(struct str text, bool grouped)
 	tally_release(&tally);
 }
 
-void fuzz(struct str text)
+void fuzz(struct str input)
 {
 	static const struct table table = {{"id", "fact"}, {1, 2}, take_row};
 
-	summarize(text, false);
-	summarize(text, true);
-	table_read(&table, text, "-", NULL);
+	summarize(input, false);
+	summarize(input, true);
+	table_read(&table, input, "-", NULL);
 }
