@@ -1,18 +1,22 @@
 #include "text/wordlist.h"
 
+/* strstr() would spend longer on its tables than this does on the list. */
 bool wordlist_has(const char *list, struct str word)
 {
-	char entry[64] = "|";
+	char first = ascii_lower(str_at(word, 0));
 
-	if (word.len > sizeof(entry) - sizeof("||"))
-		return false;
-	for (size_t i = 0; i < word.len; i++) {
-		if (word.ptr[i] == '|' || !word.ptr[i])
-			return false;
-		entry[i + 1] = ascii_lower(word.ptr[i]);
+	while (first && first != '|' && (list = strchr(list + 1, first))) {
+		size_t length = 1;
+
+		while (length < word.len && list[-1] == '|' &&
+		       list[length] != '|' &&
+		       list[length] == ascii_lower(word.ptr[length]))
+			length++;
+		if (length == word.len && list[-1] == '|' &&
+		    list[length] == '|')
+			return true;
 	}
-	entry[word.len + 1] = '|';
-	return strstr(list, entry) != NULL;
+	return false;
 }
 
 size_t wordlist_prefix(const char *list, struct str text)
