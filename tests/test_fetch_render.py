@@ -88,6 +88,13 @@ def test_one_browser_reads_every_kind_of_shell_and_leaves_nothing(
     assert filters.states([urls[0], broken], "--offline", status=3) == ["ok", "not_cached"]
 
 
+def test_scripts_get_only_so_many_requests(filters, server):
+    url = server.on("/a", shell("for (let n = 0; n < 310; n++) fetch('/part?' + n)"))
+    source = filters.source(url, *RENDER)
+    assert (source["state"], len(server.requests)) == ("needs_js", 301)
+    assert "more than we load" in source["detail"]
+
+
 def test_a_script_that_never_ends_costs_only_its_own_page(filters, server):
     stuck = server.on("/stuck", shell("for (;;);"))
     source = filters.source(stuck, "--render", "auto", "--timeout", 2, timeout=120)

@@ -91,6 +91,13 @@ def stalling(tmp_path):
     return tmp_path / "pid"
 
 
+def test_endless_text_from_a_pdf_is_cut(filters, server, tmp_path, stalling):
+    endless = f"#!/bin/sh\necho '<pre>'\nexec {shutil.which('yes')} {SENTENCE}\n"
+    (tmp_path / "pdftotext").write_text(endless)
+    source = filters.source(server.on("/paper", PAPER), env={"PATH": tmp_path})
+    assert (source["partial"], round(source["chars"] / 2**20)) == ("byte_cap", 16)
+
+
 def test_pdftotext_goes_when_we_are_killed(filters, server, tmp_path, stalling):
     with filters.start(env={"PATH": tmp_path}) as child:
         child.stdin.write(ndjson([{"url": server.on("/paper", PAPER)}]))
@@ -156,6 +163,11 @@ def test_other_formats(server, kind, body, text):
 )
 def test_data_past_a_limit_keeps_its_words_without_the_names(server, kind, body):
     assert read(server, body, kind)["text"] == "Ice"
+
+
+@pytest.mark.parametrize(("size", "start"), [(256 << 10, "Ice"), ((256 << 10) + 1, "# I")])
+def test_markdown_past_the_limit_is_plain_text(server, size, start):
+    assert read(server, "# Ice\n\n".ljust(size, "x"), "text/markdown")["text"][:3] == start
 
 
 def test_xml_entities_are_neither_fetched_nor_expanded(server, tmp_path):

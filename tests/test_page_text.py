@@ -306,11 +306,11 @@ def test_words_survive_any_inline_markup(server):
         ),
         ('<meta name="date" content="03/04/2021">', ("Why ice floats | Review", None, None)),
         (
-            "<time datetime=2025-03-04T09:00></time>",
+            "<time datetime=2027></time><article><time datetime=2025-03-04T09:00></time></article>",
             ("Why ice floats | Review", None, "2025-03-04"),
         ),
         (
-            "<time datetime=2025></time><time datetime=2024></time>",
+            "<article><time datetime=2025></time><time datetime=2024></time></article>",
             ("Why ice floats | Review", None, None),
         ),
     ],

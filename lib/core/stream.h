@@ -35,8 +35,8 @@ void stream_admit(struct stream *stream, struct record *record);
 void stream_finish(struct stream *stream, struct record *record);
 
 /*
- * For a worker that makes records much larger: waits while finished ones fill
- * the window for no other reason than that our output is read slowly.
+ * For a worker that has made a record much larger, before it gives it up: waits
+ * while finished ones fill the window only because our output is read slowly.
  */
 void stream_await_writer(struct stream *stream);
 

@@ -54,8 +54,8 @@ static void on_source(void *context, struct source *source)
 		if (copy && !copy->captured && !source_is_lasting(copy))
 			count(&no_archive, str_of(copy->page.detail));
 	}
-	stream_finish(stream, context);
 	stream_await_writer(stream);
+	stream_finish(stream, context);
 }
 
 static void take(struct fetcher *fetcher, struct record *record)

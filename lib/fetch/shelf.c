@@ -5,6 +5,7 @@
 #include "fetch/options.h"
 
 #define DAY_SECONDS 86400.0
+#define LATEST_TIME 1e11
 /* Walls come down and pages come back sooner than texts change. */
 #define MAX_AGE_OF_FAILURE 1.0
 
@@ -84,7 +85,8 @@ static struct source *read_head(jv head, enum link_state state)
 	source->status = (int)json_count_at(head, "status");
 	source->final_url = read_string(head, "final_url");
 	source->redirects = read_lines(json_at(head, "redirects"));
-	source->fetched_at = json_number_at(head, "time", 0);
+	source->fetched_at =
+		MIN(MAX(json_number_at(head, "time", 0), 0), LATEST_TIME);
 	source->is_private = json_true_at(head, "private");
 	source->captured = read_string(head, "captured");
 	page->detail = read_string(head, "detail");

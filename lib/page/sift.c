@@ -202,12 +202,17 @@ static void take_script(struct sifted *out, struct str type, struct str script)
 	}
 }
 
+static bool is_inside(const struct sifter *s, const char *name)
+{
+	return s->open[tag_number(tag_find(str_of(name)))];
+}
+
 static void take_meta(struct sifter *s, const struct attributes *found)
 {
 	struct meta meta = {found->name, found->content.len ? found->content
 							    : found->address};
 
-	if (!s->open[tag_number(tag_find(STR("noscript")))])
+	if (!is_inside(s, "noscript"))
 		vec_push(&s->out->metas, meta);
 }
 
@@ -252,7 +257,8 @@ static void start_tag(struct sifter *s, const struct tag *tag,
 			take_contents(s, tag);
 		break;
 	default:
-		if (found->datetime.len && tag->hints & HINT_CREDIT)
+		if (found->datetime.len && tag->hints & HINT_CREDIT &&
+		    is_inside(s, "article"))
 			vec_push(&out->metas,
 				 (struct meta){found->name.len ? found->name
 							       : STR("time"),

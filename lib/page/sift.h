@@ -16,7 +16,7 @@ struct element {
 	uint16_t columns, rows, start; /* as in struct attributes */
 };
 
-/* A meta or link element outside noscript, or a time element, as "time". */
+/* A meta or link element outside noscript, or an article's "time". */
 struct meta {
 	struct str name, content;
 };
