@@ -8,9 +8,9 @@
 /* It fits a page with under `max_prose` bytes that shows any of its signs. */
 struct wall {
 	enum link_state state;
+	int status; /* or its first digit; 0 where the rest decide */
 	const char *cause;
 	bool (*test)(const struct evidence *e);
-	int status; /* or its first digit */
 	/* Lists: of where redirects led, all that it says, or what it has. */
 	const char *led_to, *notice, *words;
 	size_t max_prose; /* 0 for any */
@@ -58,51 +58,51 @@ static bool stays_empty(const struct evidence *e)
 
 /* After a challenge, in the order in which one explanation outranks another. */
 static const struct wall walls[] = {
-	{STATE_PARKED, "it leads to a seller or parker of domains",
+	{STATE_PARKED, 0, "it leads to a seller or parker of domains",
 	 .led_to = "parking address"},
-	{STATE_PARKED, "the domain is parked, suspended or for sale",
+	{STATE_PARKED, 0, "the domain is parked, suspended or for sale",
 	 offers_domain},
-	{STATE_PARKED, "a host's placeholder stands in for the site",
+	{STATE_PARKED, 0, "a host's placeholder stands in for the site",
 	 is_placeholder},
 
-	{STATE_UNCONFIRMED, "the redirecting link has expired", has_expired},
-	{STATE_LOGIN, "the server asks for credentials", .status = 401},
-	{STATE_PAYWALL, "the server asks for payment", .status = 402},
-	{STATE_NOT_FOUND, "the server has no such page", .status = 404},
-	{STATE_NO_NETWORK, "our proxy asks for credentials", .status = 407},
-	{STATE_TIMEOUT, "the server gave up waiting", .status = 408},
-	{STATE_NOT_FOUND, "the server says that the page is gone",
-	 .status = 410},
-	{STATE_RATE_LIMITED, "the server asks for fewer requests",
-	 .status = 429},
-	{STATE_FORBIDDEN, "it is withheld for legal reasons", .status = 451},
-	{STATE_NO_NETWORK, "our network asks us to sign in", .status = 511},
-	{STATE_SERVER_ERROR, "a redirect names no target", .status = 3},
-	{STATE_SERVER_ERROR, "the server failed", .status = 5},
-	{STATE_FORBIDDEN, "the server refuses us the page", is_refused},
+	{STATE_UNCONFIRMED, 0, "the redirecting link has expired", has_expired},
+	{STATE_LOGIN, 401, "the server asks for credentials"},
+	{STATE_PAYWALL, 402, "the server asks for payment"},
+	{STATE_NOT_FOUND, 404, "the server has no such page"},
+	{STATE_NO_NETWORK, 407, "our proxy asks for credentials"},
+	{STATE_TIMEOUT, 408, "the server gave up waiting"},
+	{STATE_NOT_FOUND, 410, "the server says that the page is gone"},
+	{STATE_RATE_LIMITED, 429, "the server asks for fewer requests"},
+	{STATE_FORBIDDEN, 451, "it is withheld for legal reasons"},
+	{STATE_NO_NETWORK, 511, "our network asks us to sign in"},
+	{STATE_SERVER_ERROR, 3, "a redirect names no target"},
+	{STATE_SERVER_ERROR, 5, "the server failed"},
+	{STATE_FORBIDDEN, 0, "the server refuses us the page", is_refused},
 
-	{STATE_CONSENT, "a consent form stands before the page", asks_consent,
-	 .led_to = "consent address", .max_prose = TEMPLATE_BYTES},
-	{STATE_LOGIN, "it leads to a sign-in page", script_leads_to_login,
+	{STATE_CONSENT, 0, "a consent form stands before the page",
+	 asks_consent, .led_to = "consent address",
+	 .max_prose = TEMPLATE_BYTES},
+	{STATE_LOGIN, 0, "it leads to a sign-in page", script_leads_to_login,
 	 .led_to = "login address", .max_prose = TITLED_BYTES},
-	{STATE_LOGIN, "a sign-in form stands before the page", asks_login,
+	{STATE_LOGIN, 0, "a sign-in form stands before the page", asks_login,
 	 .max_prose = TITLED_BYTES},
-	{STATE_SOFT_404, "the page is a notice that it does not exist",
+	{STATE_SOFT_404, 0, "the page is a notice that it does not exist",
 	 says_missing, .max_prose = TEMPLATE_BYTES},
-	{STATE_SOFT_404, "it leads to the site's error page",
+	{STATE_SOFT_404, 0, "it leads to the site's error page",
 	 .led_to = "missing address", .max_prose = TITLED_BYTES},
-	{STATE_SOFT_404, "a home page stands in for the page", is_home_instead},
-	{STATE_FORBIDDEN, "the page is a notice of refusal", .notice = "denial",
-	 .words = "refusal"},
-	{STATE_RATE_LIMITED, "the page asks for fewer requests",
+	{STATE_SOFT_404, 0, "a home page stands in for the page",
+	 is_home_instead},
+	{STATE_FORBIDDEN, 0, "the page is a notice of refusal",
+	 .notice = "denial", .words = "refusal"},
+	{STATE_RATE_LIMITED, 0, "the page asks for fewer requests",
 	 .notice = "throttle"},
-	{STATE_SERVER_ERROR, "the page is a notice of a failure",
+	{STATE_SERVER_ERROR, 0, "the page is a notice of a failure",
 	 .notice = "failure", .words = "outage"},
-	{STATE_UNCONFIRMED, "the supplied text is a scraper's error",
+	{STATE_UNCONFIRMED, 0, "the supplied text is a scraper's error",
 	 is_scrapers_error},
-	{STATE_UNCONFIRMED, "the page stays empty after its scripts ran",
+	{STATE_UNCONFIRMED, 0, "the page stays empty after its scripts ran",
 	 stays_empty},
-	{STATE_NEEDS_JS, "the page is an empty frame that scripts fill",
+	{STATE_NEEDS_JS, 0, "the page is an empty frame that scripts fill",
 	 awaits_scripts},
 };
 
