@@ -154,6 +154,8 @@ lint:
 	$(BUILD)/ruff/bin/ruff check --no-cache .
 	$(BUILD)/ruff/bin/ruff format --no-cache --check .
 	mandoc -Tlint -Wwarning man/*
+	@# Fails where the includes between folders make a loop.
+	grep -ro '^.include "[a-z]*' lib | sed 's,lib/,,; s,/.*", ,' | tsort >/dev/null
 	@$(MAKE) -s -k -j$(JOBS) $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 tidy/%:
