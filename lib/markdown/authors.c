@@ -1,9 +1,8 @@
 /* Author-year markers. */
 #include "markdown/stages.h"
 
-#include "markdown/phrase.h"
 #include "markdown/works.h"
-#include "text/sentences.h"
+#include "text/phrase.h"
 #include "text/wordlist.h"
 
 #define MAX_AUTHOR_WORDS 10
@@ -26,9 +25,10 @@ static struct str key_of(struct sources *sources, struct str name,
 }
 
 /* The key leads to the first with a URL, or nowhere if two URLs differ. */
-static void index_name(const struct document *document, struct sources *sources,
-		       struct str name, struct str year, size_t number)
+static void index_name(struct document *document, struct str name,
+		       struct str year, size_t number)
 {
+	struct sources *sources = &document->sources;
 	struct span url = sources->all.at[number].url;
 	size_t *known = map_slot(&sources->by_author,
 				 key_of(sources, name, year), number);
@@ -37,26 +37,23 @@ static void index_name(const struct document *document, struct sources *sources,
 		return;
 	if (span_is_empty(sources->all.at[*known].url))
 		*known = number;
-	else if (!sources_agree(sources, document, sources->all.at[*known].url,
-				url))
+	else if (!sources_agree(document, sources->all.at[*known].url, url))
 		*known = AMBIGUOUS;
 }
 
 /* An entry goes by its first name: "Lee, A.", "A. Lee" or "Ann Lee". */
-static void index_entry(const struct document *document,
-			struct sources *sources, size_t number)
+static void index_entry(struct document *document, size_t number)
 {
-	struct str entry =
-		document_string(document, sources->all.at[number].text);
+	struct str entry = document_string(
+		document, document->sources.all.at[number].text);
 	struct str year = phrase_year_in(entry), first = {0}, last = {0};
 
 	if (!year.len)
 		return;
 
-	struct str rest = str_slice(entry, 0,
-				    MIN((size_t)(year.ptr - entry.ptr),
-					phrase_find(entry, 0, ",(&\":")));
-	size_t words = 0;
+	size_t date = span_of(entry, year).start, words = 0;
+	struct str rest =
+		str_slice(entry, 0, MIN(date, phrase_find(entry, 0, ",(&\":")));
 
 	for (struct str word; (word = phrase_next_word(&rest)).len &&
 			      !wordlist_has("|et|and|", word);
@@ -68,46 +65,34 @@ static void index_entry(const struct document *document,
 		last = word;
 	}
 	/* "Best Drones of 2025" is a title, with neither author nor date. */
-	size_t lead =
-		phrase_skip_back(entry, (size_t)(year.ptr - entry.ptr), " ");
+	size_t lead = phrase_skip_back(entry, date, " ");
 
 	if (!first.len || words > 5 ||
 	    phrase_is_function_word(phrase_word_before(entry, lead)))
 		return;
-	index_name(document, sources, first, year, number);
+	index_name(document, first, year, number);
 	if (words <= 3)
-		index_name(document, sources, last, year, number);
+		index_name(document, last, year, number);
 }
 
 /* In a literature review, the line that names a work is its entry. */
-static void add_named_works(struct document *document, struct sources *sources)
+static void add_named_work(struct document *document, const struct line *line)
 {
-	struct buf text = {0};
+	struct span part = line->text, rest = part;
+	const struct token *token = document_next_token(document, &rest);
 
-	for (size_t i = 0; i < document->lines.len; i++) {
-		const struct line *line = &document->lines.at[i];
-		struct span part = line->text, rest = part;
-		const struct token *token =
-			document_next_token(document, &rest);
+	part.end = MIN(part.end, rest.start + 1);
+	if (line->lists_sources || !token || !works_names_one(document, part))
+		return;
+	if (line > document->lines.at && line[-1].kind == LINE_HEADING &&
+	    span_length(line[-1].text) < MAX_NAME_BYTES && !line->opens_item &&
+	    phrase_year_in(document_text(document, line[-1].text)).len)
+		part.start = line[-1].text.start;
 
-		part.end = MIN(part.end, rest.start + 1);
-		if (line->lists_sources || !token ||
-		    !works_names_one(document, part))
-			continue;
-		text.len = 0;
-		if (i && line[-1].kind == LINE_HEADING &&
-		    span_length(line[-1].text) < MAX_NAME_BYTES &&
-		    phrase_year_in(document_text(document, line[-1].text))
-			    .len &&
-		    !line->opens_item)
-			part.start = line[-1].text.start;
-		document_read(document, part, &text);
-		vec_push(&sources->all,
-			 (struct source){
-				 token->url,
-				 document_keep(document, buf_str(&text))});
-	}
-	buf_release(&text);
+	struct span text =
+		document_keep(document, document_read(document, part));
+
+	vec_push(&document->sources.all, (struct source){token->url, text});
 }
 
 /* Walks back over the names before `year`. Returns the start of the match. */
@@ -145,8 +130,7 @@ static bool is_parenthesised(struct str text, size_t at)
 	return false;
 }
 
-static void mark_year(struct document *document, struct sources *sources,
-		      struct span line, size_t at)
+static void mark_year(struct document *document, struct span line, size_t at)
 {
 	struct str text = document_text(document, line),
 		   year = phrase_word_at(text, at);
@@ -155,7 +139,7 @@ static void mark_year(struct document *document, struct sources *sources,
 	if (!phrase_is_year(year) || !is_parenthesised(text, at))
 		return;
 
-	size_t start = find_author(sources, text, year, &number);
+	size_t start = find_author(&document->sources, text, year, &number);
 
 	if (start == NOT_FOUND)
 		return;
@@ -166,7 +150,7 @@ static void mark_year(struct document *document, struct sources *sources,
 	size_t close = phrase_find(rest, 0, ";)");
 
 	if (number != AMBIGUOUS)
-		token.url = sources->all.at[number].url;
+		token.url = document->sources.all.at[number].url;
 	if (token.tentative || str_starts(rest, ", p"))
 		end += close < rest.len ? close : 0;
 	end += token.tentative && str_at(text, end) == ')';
@@ -175,11 +159,14 @@ static void mark_year(struct document *document, struct sources *sources,
 		      token);
 }
 
-void authors_mark(struct document *document, struct sources *sources)
+void authors_mark(struct document *document)
 {
-	add_named_works(document, sources);
+	const struct sources *sources = &document->sources;
+
+	for (size_t i = 0; i < document->lines.len; i++)
+		add_named_work(document, &document->lines.at[i]);
 	for (size_t i = 0; i < sources->all.len; i++)
-		index_entry(document, sources, i);
+		index_entry(document, i);
 	for (size_t i = 0;
 	     i < document->lines.len && sources->by_author.values.len; i++) {
 		const struct line *line = &document->lines.at[i];
@@ -187,12 +174,10 @@ void authors_mark(struct document *document, struct sources *sources)
 
 		if (line->lists_sources || line->kind == LINE_HEADING)
 			continue;
-
-		struct span name = works_leading(document, line->text);
-
-		for (size_t at = span_length(name);
+		for (size_t at =
+			     span_length(works_leading(document, line->text));
 		     (at = phrase_find(text, at, "12")) < text.len; at++)
 			if (!ascii_is_alnum(str_at(text, at - 1)))
-				mark_year(document, sources, line->text, at);
+				mark_year(document, line->text, at);
 	}
 }

@@ -1,6 +1,7 @@
-#include "markdown/brackets.h"
+/* The scanner's rules for square brackets: markers, links and images. */
+#include "markdown/scanner.h"
 
-#include "markdown/phrase.h"
+#include "text/phrase.h"
 #include "text/wordlist.h"
 
 #define MAX_LABEL_BYTES 100
@@ -74,7 +75,7 @@ size_t brackets_add_link(struct scanner *scanner, size_t at,
 	struct token token = {TOKEN_LINK, .url = scanner_keep_url(
 						  scanner, link->destination)};
 
-	token.labels = scanner_keep_labels(scanner, inside);
+	token.labels = markers_keep(scanner, inside);
 	if (!span_is_empty(token.labels))
 		token.kind = TOKEN_MARKER;
 	else if (link_is_upload(span_text(scanner->text, link->destination)))
@@ -88,7 +89,6 @@ size_t brackets_add_link(struct scanner *scanner, size_t at,
 	bool bare_number = token.kind == TOKEN_MARKER &&
 			   ascii_is_digit(inside.ptr[0]) &&
 			   str_at(scanner->text, link->inside.end) == ']';
-
 	struct span words = {link->inside.start - bare_number,
 			     link->inside.end + bare_number};
 
@@ -122,6 +122,12 @@ static bool is_subscript(struct str text, size_t start, size_t end)
 	       str_ends(str_slice(text, 0, before - noun.len), "he ");
 }
 
+static bool bare_brackets_at(struct str text, size_t at, struct link *link)
+{
+	return str_at(text, at) == '[' && link_read(text, at, link) &&
+	       !link->has_destination;
+}
+
 /* "[1]-[3]" is one range. */
 static struct span keep_range(struct scanner *scanner, struct link *link)
 {
@@ -129,48 +135,43 @@ static struct span keep_range(struct scanner *scanner, struct link *link)
 	struct link last;
 	size_t next = link->end + phrase_any_at(text, link->end, "-–");
 
-	if (next > link->end && str_at(text, next) == '[' &&
-	    link_read(text, next, &last) && !last.has_destination) {
+	if (next > link->end && bare_brackets_at(text, next, &last)) {
 		scanner->scratch.len = 0;
 		buf_printf(&scanner->scratch, "%.*s-%.*s",
 			   STR_ARG(span_text(text, link->inside)),
 			   STR_ARG(span_text(text, last.inside)));
 
-		struct span labels = scanner_keep_labels(
-			scanner, buf_str(&scanner->scratch));
+		struct span labels =
+			markers_keep(scanner, buf_str(&scanner->scratch));
 
 		if (!span_is_empty(labels)) {
 			link->end = last.end;
 			return labels;
 		}
 	}
-	return scanner_keep_labels(scanner, span_text(text, link->inside));
+	return markers_keep(scanner, span_text(text, link->inside));
 }
 
 /* "[words][label]", "[label][]" and "[label]", where the label is defined. */
 static size_t add_reference_link(struct scanner *scanner, size_t at,
 				 struct link link)
 {
-	struct span label = link.inside;
+	struct str text = scanner->text, label = span_text(text, link.inside);
 	struct link second;
 
-	if (str_at(scanner->text, link.end) == '[' &&
-	    link_read(scanner->text, link.end, &second) &&
-	    !second.has_destination &&
-	    map_find(&scanner->defined,
-		     spell_label(scanner, span_text(scanner->text, label))) !=
+	if (bare_brackets_at(text, link.end, &second) &&
+	    map_find(&scanner->defined, spell_label(scanner, label)) !=
 		    TOKEN_MARKER) {
-		label = span_is_empty(second.inside) ? label : second.inside;
+		if (!span_is_empty(second.inside))
+			label = span_text(text, second.inside);
 		link.end = second.end;
 	}
 
-	struct token token =
-		defined_token(scanner, span_text(scanner->text, label));
+	struct token token = defined_token(scanner, label);
 
 	if (span_is_empty(token.labels))
 		return 0;
-	if (str_at(scanner->text, link.end) == ':' &&
-	    (!at || scanner->text.ptr[at - 1] == '\n'))
+	if (str_at(text, link.end) == ':' && (!at || text.ptr[at - 1] == '\n'))
 		token.kind = TOKEN_MARKER;
 	token.words =
 		scanner_keep_words(scanner, link.inside.start, link.inside.end);
@@ -194,7 +195,7 @@ static size_t read_link(struct scanner *scanner, size_t at,
 
 	/* "floats![1](URL)" is an exclamation, not an image. */
 	if (str_at(scanner->text, at - 1) == '!' && at > scanner->copied &&
-	    span_is_empty(scanner_keep_labels(scanner, inside)))
+	    span_is_empty(markers_keep(scanner, inside)))
 		return scanner_replace(scanner, at - 1, link->end, STR(""));
 
 	size_t end = brackets_add_link(scanner, at, link);

@@ -1,8 +1,8 @@
 /* The words that only name a source: badges and notes. */
 #include "markdown/stages.h"
 
-#include "markdown/phrase.h"
 #include "markdown/works.h"
+#include "text/phrase.h"
 #include "text/sentences.h"
 #include "text/wordlist.h"
 

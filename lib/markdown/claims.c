@@ -2,10 +2,8 @@
 #include "markdown/stages.h"
 
 #include "markdown/collector.h"
-#include "markdown/layout.h"
-#include "markdown/phrase.h"
-#include "markdown/resolve.h"
 #include "markdown/works.h"
+#include "text/phrase.h"
 #include "text/sentences.h"
 
 static size_t heading_rank(const struct line *line)
@@ -16,55 +14,50 @@ static size_t heading_rank(const struct line *line)
 					 : RANK_PLAIN_HEADING;
 }
 
-/* So that it counts as a source, and later links to it have its title. */
-static void list_work(struct extraction *extraction, struct str url,
-		      struct span title)
-{
-	struct document *document = &extraction->document;
-
-	if (!sources_by_url(&extraction->sources, url))
-		sources_add(
-			&extraction->sources, document,
-			(struct source){document_keep(document, url), title},
-			STR(""));
-}
-
 /* Gives the scope to the work that `name` names and `cited` cites. */
 static void name_work(struct collector *collector, struct scope *scope,
 		      struct span name, struct span cited)
 {
 	struct extraction *extraction = collector->extraction;
-	struct span words = collector_keep_words(collector, name);
+	struct document *document = collector->document;
+	struct source work = {.text = document_keep_words(document, name)};
 
-	scope_add(collector, scope, words);
-	scope->work = resolve_part(extraction, cited, collector->list);
+	scope_add(collector, scope, work.text);
+	scope->work = resolve_part(collector, cited);
 	for (size_t i = scope->work.start; i < scope->work.end; i++) {
 		struct citation *citation = &extraction->citations.at[i];
 
-		citation->reference = words;
-		if (citation->url != NOT_FOUND)
-			list_work(extraction,
-				  intern_key(&extraction->urls, citation->url),
-				  words);
+		citation->reference = work.text;
+		if (citation->url == NOT_FOUND)
+			continue;
+
+		struct str url = intern_key(&extraction->urls, citation->url);
+
+		/* It counts as a source, and later links to it have its title.
+		 */
+		if (!sources_by_url(&document->sources, url)) {
+			work.url = document_keep(document, url);
+			sources_add(document, work, STR(""));
+		}
 	}
 }
 
 static void read_heading(struct collector *collector, const struct line *line)
 {
+	struct document *document = collector->document;
 	struct scope *scope = scope_open(collector, heading_rank(line));
-	struct span words;
+	struct span part = line->text;
 
-	if (works_names_one(collector->document, line->text) ||
-	    works_only_cites(document_text(collector->document, line->text))) {
-		name_work(collector, scope, line->text, line->text);
-		return;
-	}
-	if (document_first_token(collector->document, line->text))
-		words = collector_add(collector, line->text, *scope,
-				      (struct span){0});
+	if (works_names_one(document, part) ||
+	    works_only_cites(document_text(document, part)))
+		name_work(collector, scope, part, part);
+	else if (document_first_token(document, part))
+		scope_add(collector, scope,
+			  collector_add(collector, part, *scope,
+					(struct span){0}));
 	else
-		words = collector_keep_words(collector, line->text);
-	scope_add(collector, scope, words);
+		scope_add(collector, scope,
+			  document_keep_words(document, part));
 }
 
 /* Markers under a heading, with nothing between, can only be the heading's. */
@@ -79,9 +72,7 @@ static void cite_heading(struct collector *collector, const struct line *line,
 	collector_add(collector, line[-1].text,
 		      *scope_close(collector, RANK_PARAGRAPH),
 		      (struct span){0});
-	collector_cite_since(
-		collector, first,
-		resolve_part(collector->extraction, part, collector->list));
+	collector_cite_since(collector, first, resolve_part(collector, part));
 }
 
 /* A line of nothing but citations: for what precedes it, if anything does. */
@@ -112,26 +103,23 @@ static void read_citations(struct collector *collector, const struct line *line,
 	else if (!line->opens_item &&
 		 !span_is_empty(collector->last_sentence) &&
 		 (line->join || !after_block))
-		collector_cite_last(collector, resolve_part(extraction, part,
-							    collector->list));
+		collector_cite_last(collector, resolve_part(collector, part));
 	else
-		collector_cite_since(
-			collector, first,
-			resolve_part(extraction, part, collector->list));
+		collector_cite_since(collector, first,
+				     resolve_part(collector, part));
 }
 
-/* How many of the lines from `index` on hold nothing but a work's address. */
-static size_t count_addresses(const struct document *document, size_t index)
+/* The last of the lines under `title` that only give addresses, or itself. */
+static const struct line *last_address(const struct document *document,
+				       const struct line *title)
 {
-	const struct line *lines = document->lines.at;
-	size_t end = index;
+	const struct line *next = title + 1;
 
-	while (end < document->lines.len && !lines[end].lists_sources &&
-	       (!lines[end].opens_item ||
-		lines[end].depth > lines[index - 1].depth) &&
-	       works_is_address(document, lines[end].text))
-		end++;
-	return end - index;
+	while (!next->lists_sources &&
+	       (!next->opens_item || next->depth > title->depth) &&
+	       works_is_address(document, next->text))
+		next++;
+	return next - 1;
 }
 
 /* The later paragraphs of a list item share its scope. */
@@ -156,30 +144,29 @@ static bool leads_into(const struct collector *collector,
 						    collector->last_sentence)));
 }
 
-/* Returns the index of the line after the paragraph. */
-static size_t read_paragraph(struct collector *collector, size_t index)
+/* Returns the paragraph's last line. */
+static const struct line *read_paragraph(struct collector *collector,
+					 const struct line *line)
 {
 	const struct document *document = collector->document;
-	const struct line *lines = document->lines.at, *line = &lines[index];
-	size_t end = layout_paragraph_end(document, index);
-	struct span part = {line->text.start, lines[end - 1].text.end};
+	const struct line *last = layout_paragraph_last(document, line);
+	struct span part = {line->text.start, last->text.end};
 
 	if (works_only_cites(document_text(document, part))) {
 		read_citations(collector, line, part);
-		return end;
+		return last;
 	}
 
 	struct span name = works_leading(document, line->text), cited = name;
-	size_t addresses = document_first_token(document, line->text)
-				   ? 0
-				   : count_addresses(document, index + 1);
+	const struct line *address = document_first_token(document, line->text)
+					     ? line
+					     : last_address(document, line);
 
-	if (addresses && works_is_title(document, line->text)) {
-		end = MAX(end, index + 1 + addresses);
+	if (address > line && works_is_title(document, line->text)) {
+		last = MAX(last, address);
 		name = line->text;
-		cited = (struct span){name.start,
-				      lines[index + addresses].text.end};
-		part.end = lines[end - 1].text.end;
+		cited = (struct span){name.start, address->text.end};
+		part.end = last->text.end;
 	}
 
 	bool names_work = !span_is_empty(name);
@@ -194,18 +181,17 @@ static size_t read_paragraph(struct collector *collector, size_t index)
 		collector->last_sentence = (struct span){0};
 	collector->last_sentence = collector_add(collector, part, *scope,
 						 collector->last_sentence);
-	if (end < document->lines.len && scope->rank != RANK_WORK &&
-	    leads_into(collector, line, &lines[end]))
+	if (scope->rank != RANK_WORK && leads_into(collector, line, last + 1))
 		scope_add(collector, scope, collector->last_sentence);
-	return end;
+	return last;
 }
 
-/* Returns the index of the next line to read. */
-static size_t read_line(struct collector *collector, size_t index)
+/* Returns the last line that it took. */
+static const struct line *read_line(struct collector *collector,
+				    const struct line *line)
 {
-	const struct line *line = &collector->document->lines.at[index];
+	const struct line *last = line;
 	bool in_block = line->depth || line->kind == LINE_ROW;
-	size_t next = index + 1;
 
 	collector->list = line->source_list;
 	if (in_block &&
@@ -217,16 +203,13 @@ static size_t read_line(struct collector *collector, size_t index)
 	else if (line->kind == LINE_HEADING)
 		read_heading(collector, line);
 	else if (line->kind == LINE_ROW)
-		rows_read(collector, line,
-			  !line->join &&
-				  next < collector->document->lines.len &&
-				  line[1].kind == LINE_ROW);
+		rows_read(collector, line);
 	else if (line->kind == LINE_PROSE && !span_is_empty(line->text))
-		next = read_paragraph(collector, index);
+		last = read_paragraph(collector, line);
 	if (line->kind != LINE_PROSE || line->lists_sources)
 		collector->last_sentence = (struct span){0};
 	collector->in_block = in_block;
-	return next;
+	return last;
 }
 
 void claims_collect(struct extraction *extraction)
@@ -234,11 +217,10 @@ void claims_collect(struct extraction *extraction)
 	struct collector collector = {extraction, &extraction->document};
 
 	vec_push(&collector.scopes, (struct scope){RANK_REPORT, NOT_FOUND});
-	for (size_t i = 0; i < extraction->document.lines.len &&
-			   !extraction->document.refusal;)
-		i = read_line(&collector, i);
+	for (const struct line *line = extraction->document.lines.at;
+	     line->kind != LINE_END && !extraction->document.refusal; line++)
+		line = read_line(&collector, line);
 	vec_release(&collector.scopes);
 	passage_release(&collector.passage);
-	buf_release(&collector.words);
 	vec_release(&collector.columns);
 }

@@ -1,14 +1,12 @@
 #include "markdown/collector.h"
 
 #include "core/utf8.h"
-#include "markdown/resolve.h"
 
 /* Every pair repeats its context, so a line of it must be bounded. */
 #define MAX_CONTEXT_LINE 500
 
 struct scope *scope_close(struct collector *collector, size_t rank)
 {
-
 	while (collector->scopes.len > 1 &&
 	       collector->scopes.at[collector->scopes.len - 1].rank >= rank)
 		collector->scopes.len--;
@@ -29,45 +27,31 @@ void scope_add(struct collector *collector, struct scope *scope,
 	       struct span text)
 {
 	struct extraction *extraction = collector->extraction;
+	struct str line = document_string(collector->document, text);
 
-	text.end = text.start +
-		   utf8_head(document_string(collector->document, text),
-			     MAX_CONTEXT_LINE)
-			   .len;
+	text.end = text.start + utf8_head(line, MAX_CONTEXT_LINE).len;
 	if (span_is_empty(text))
 		return;
 	vec_push(&extraction->contexts, (struct context){text, scope->context});
 	scope->context = extraction->contexts.len - 1;
 }
 
-struct span collector_keep_words(struct collector *collector, struct span part)
-{
-	collector->words.len = 0;
-	document_read(collector->document, part, &collector->words);
-	return document_keep(collector->document,
-			     str_trim(buf_str(&collector->words)));
-}
-
 /* "Lee (2024) found… [3]" cites what its marker says, and only that. */
 static struct span resolve_sentence(struct collector *collector,
-				    const struct sentence *sentence)
+				    struct span sites)
 {
-	struct extraction *extraction = collector->extraction;
-	size_t start = extraction->citations.len;
+	const struct site *all = collector->passage.sites.at;
+	size_t start = collector->extraction->citations.len, end = start;
 
-	for (int tentative = 0;
-	     tentative < 2 && extraction->citations.len == start; tentative++)
-		for (size_t i = sentence->sites.start; i < sentence->sites.end;
-		     i++) {
-			const struct site *site =
-				&collector->passage.sites.at[i];
-
-			if ((site->token->kind == TOKEN_AUTHOR &&
-			     site->token->tentative) == tentative)
-				resolve_token(extraction, site->token,
-					      collector->list, site->closing);
-		}
-	return (struct span){start, extraction->citations.len};
+	for (int tentative = 0; tentative < 2 && end == start; tentative++) {
+		for (size_t i = sites.start; i < sites.end; i++)
+			if ((all[i].token->kind == TOKEN_AUTHOR &&
+			     all[i].token->tentative) == tentative)
+				resolve_token(collector, all[i].token,
+					      all[i].closing);
+		end = collector->extraction->citations.len;
+	}
+	return (struct span){start, end};
 }
 
 /* Returns what the next sentence follows. A label joins the scope instead. */
@@ -75,10 +59,9 @@ static struct span add_sentence(struct collector *collector,
 				const struct sentence *sentence,
 				struct scope *scope, struct span before)
 {
-	struct span text =
-		document_keep(collector->document,
-			      span_text(traced_str(&collector->passage.text),
-					sentence->text));
+	struct str all = traced_str(&collector->passage.text);
+	struct span text = document_keep(collector->document,
+					 span_text(all, sentence->text));
 	struct scope own = *scope;
 
 	if (sentence->is_label) {
@@ -93,7 +76,7 @@ static struct span add_sentence(struct collector *collector,
 		.context = own.context,
 		.cell = own.cell,
 		.paragraph = collector->paragraph_count,
-		.citations = resolve_sentence(collector, sentence),
+		.citations = resolve_sentence(collector, sentence->sites),
 		.block = own.work,
 	};
 

@@ -33,7 +33,6 @@ struct collector {
 	struct document *document;
 	VEC(struct scope) scopes;
 	struct passage passage;
-	struct buf words;
 	VEC(struct column) columns;
 	size_t list; /* of sources, for the current line */
 	size_t paragraph_count;
@@ -52,9 +51,6 @@ struct scope *scope_close(struct collector *collector, size_t rank);
 void scope_add(struct collector *collector, struct scope *scope,
 	       struct span text);
 
-/* Adds that part of the text to the strings, as a person would read it. */
-struct span collector_keep_words(struct collector *collector, struct span part);
-
 /*
  * Adds the sentences of `part` under `scope`, the first of them following the
  * string `before`. Returns the text of the last.
@@ -69,8 +65,18 @@ void collector_cite_last(struct collector *collector, struct span citations);
 void collector_cite_since(struct collector *collector, size_t first,
 			  struct span citations);
 
+/* Appends the token's citations. */
+void resolve_token(struct collector *collector, const struct token *token,
+		   bool closing);
+
+/* The same for every token in that part of the text. Returns their indices. */
+struct span resolve_part(struct collector *collector, struct span part);
+
+/* Both runs of citations as one, which is copied only if it must be. */
+struct span resolve_join(struct extraction *extraction, struct span first,
+			 struct span second);
+
 /* Adds a row's cells. One that only cites does so for the others. */
-void rows_read(struct collector *collector, const struct line *row,
-	       bool is_header);
+void rows_read(struct collector *collector, const struct line *row);
 
 #endif

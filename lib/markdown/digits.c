@@ -1,9 +1,9 @@
 /* Markers that are only bare digits. */
 #include "markdown/stages.h"
 
-#include "markdown/phrase.h"
 #include "markdown/works.h"
 #include "text/pattern.h"
+#include "text/phrase.h"
 #include "text/sentences.h"
 #include "text/wordlist.h"
 
@@ -96,7 +96,6 @@ struct candidate {
 
 struct finder {
 	struct document *document;
-	struct sources *sources;
 	VEC(struct candidate) found;
 	struct map names; /* how often each keeps its number */
 };
@@ -108,12 +107,11 @@ static bool expects_number(struct str text, size_t start, int32_t after)
 	struct str word = phrase_word_before(text, end);
 	struct str before = str_slice(text, 0, end);
 
+	if (wordlist_suffix(chinese_quantities, before))
+		return !wordlist_suffix(chinese_exceptions, before);
 	if (script_is_unspaced(utf8_at(word, 0)))
-		return wordlist_suffix(chinese_quantities, before)
-			       ? !wordlist_suffix(chinese_exceptions, before)
-			       : after != U'。' &&
-					 wordlist_suffix(chinese_numbered,
-							 before);
+		return after != U'。' &&
+		       wordlist_suffix(chinese_numbered, before);
 	return phrase_is_function_word(word) ||
 	       wordlist_has(before_quantities, word) ||
 	       (phrase_is_numbered_thing(word) &&
@@ -139,22 +137,19 @@ static enum confidence confidence_of(const struct document *document,
 	/* Docs escapes a full stop after a number, and no decimal point. */
 	if (str_at(document->source, dot - 1) == '\\')
 		return SURE;
-
-	bool ends_sentence =
-		match.end < text.len
-			? sentence_opens(str_from(text, match.end + 1))
-			: line->kind != LINE_ROW &&
-				  phrase_count_words(text, SENTENCE_WORDS) ==
-					  SENTENCE_WORDS;
-
-	return ends_sentence ? LIKELY : NEVER;
+	if (match.end < text.len)
+		return sentence_opens(str_from(text, match.end + 1)) ? LIKELY
+								     : NEVER;
+	return line->kind != LINE_ROW && phrase_has_words(text, SENTENCE_WORDS)
+		       ? LIKELY
+		       : NEVER;
 }
 
 /* Where sources are `expected`, numbers with no words are all markers. */
 static void search(struct finder *finder, const struct line *line,
 		   struct span part, bool expected)
 {
-	const struct document *document = finder->document;
+	struct document *document = finder->document;
 	struct str text = document_text(document, part);
 	bool only_markers =
 		works_is_numbered_note(text) ||
@@ -165,7 +160,7 @@ static void search(struct finder *finder, const struct line *line,
 			end++;
 		if (end == start || end - start > MAX_DIGITS ||
 		    document->text.origin[part.start + start] & ORIGIN_CODE ||
-		    !sources_by_label(finder->sources, line->source_list,
+		    !sources_by_label(&document->sources, line->source_list,
 				      str_slice(text, start, end)))
 			continue;
 
@@ -220,7 +215,7 @@ static void mark_plausible(struct finder *finder)
 		sure_count += found->confidence == SURE;
 		before_stops += found->before_stop;
 	}
-	if (!finder->sources->dated && sure_count < MIN_SURE &&
+	if (!document->sources.dated && sure_count < MIN_SURE &&
 	    before_stops < 3 * (size_t)MIN_SURE)
 		return;
 	for (size_t i = 0; i < finder->found.len; i++) {
@@ -233,6 +228,7 @@ static void mark_plausible(struct finder *finder)
 			found->name.len &&
 			map_find(&finder->names, found->name) > (known ? 2 : 1);
 		bool early = !known && found->number > highest + MAX_UNSEEN_GAP;
+		struct token token = {TOKEN_MARKER};
 		size_t kept = document->strings.len;
 
 		if (found->confidence == LIKELY &&
@@ -240,17 +236,15 @@ static void mark_plausible(struct finder *finder)
 			continue;
 		highest = MAX(highest, found->number);
 		buf_printf(&document->strings, "%zu\n", found->number);
-		document_mark(document, found->digits,
-			      (struct token){TOKEN_MARKER,
-					     .labels = document_since(document,
-								      kept)});
+		token.labels = document_since(document, kept);
+		document_mark(document, found->digits, token);
 	}
 }
 
 /* Whether markers or links of another kind already do the citing. */
-static bool is_cited_otherwise(const struct document *document,
-			       const struct sources *sources)
+static bool is_cited_otherwise(const struct document *document)
 {
+	const struct sources *sources = &document->sources;
 	size_t count = 0;
 
 	for (size_t i = 0; i < document->lines.len; i++) {
@@ -281,26 +275,26 @@ static void mend_sentence(const struct document *document, struct line *next)
 }
 
 /* A raised digit is a marker only where a list has that number. */
-static void settle_superscripts(struct document *document,
-				struct sources *sources)
+static void settle_superscripts(struct document *document)
 {
 	for (size_t i = 0; i < document->tokens.len; i++) {
 		struct token *token = &document->tokens.at[i];
 		struct str labels = document_string(document, token->labels);
 
 		if (token->tentative &&
-		    !sources_by_label(sources, 0, str_cut(&labels, '\n')))
+		    !sources_by_label(&document->sources, 0,
+				      str_cut(&labels, '\n')))
 			token->labels = (struct span){0};
 	}
 }
 
-void digits_mark(struct document *document, struct sources *sources)
+void digits_mark(struct document *document)
 {
-	struct finder finder = {document, sources};
+	struct finder finder = {document};
 	struct line *lines = document->lines.at, *header = lines;
 
-	settle_superscripts(document, sources);
-	if (!sources->numbered || is_cited_otherwise(document, sources))
+	settle_superscripts(document);
+	if (!document->sources.numbered || is_cited_otherwise(document))
 		return;
 	for (size_t i = 0; i < document->lines.len; i++) {
 		/* A marker on a line of its own closes a list or a table. */
@@ -317,7 +311,8 @@ void digits_mark(struct document *document, struct sources *sources)
 			search(&finder, &lines[i], lines[i].text, after_block);
 	}
 	mark_plausible(&finder);
-	for (size_t i = 1; sources->dated && i < document->lines.len; i++)
+	for (size_t i = 1; document->sources.dated && i < document->lines.len;
+	     i++)
 		mend_sentence(document, &lines[i]);
 	vec_release(&finder.found);
 	map_release(&finder.names);

@@ -56,33 +56,28 @@ void document_mark(struct document *document, struct span part,
 	vec_push(&document->tokens, token);
 }
 
-void document_read(const struct document *document, struct span part,
-		   struct buf *out)
+struct str document_read(struct document *document, struct span part)
 {
+	struct buf *out = &document->scratch;
+
+	out->len = 0;
 	for (size_t at = part.start; at < part.end; at++) {
 		char c = document->text.ptr[at];
+		const struct token *token =
+			c == MARK ? document_token(document, at) : NULL;
 
-		if (c == MARK) {
-			const struct token *token =
-				document_token(document, at);
-
-			if (token->kind != TOKEN_MARKER &&
-			    token->kind != TOKEN_URL)
-				buf_add(out, document_string(document,
-							     token->words));
-		} else if ((unsigned char)c > ' ') {
+		if (token && token->kind != TOKEN_MARKER &&
+		    token->kind != TOKEN_URL)
+			buf_add(out, document_string(document, token->words));
+		else if ((unsigned char)c > ' ')
 			buf_putc(out, c);
-		} else if (c != GAP &&
-			   str_at(buf_str(out), out->len - 1) != ' ') {
+		else if (!token && c != GAP && !str_ends(buf_str(out), " "))
 			buf_putc(out, ' ');
-		}
 	}
+	return buf_str(out);
 }
 
-void document_release(struct document *document)
+struct span document_keep_words(struct document *document, struct span part)
 {
-	buf_release(&document->strings);
-	vec_release(&document->tokens);
-	traced_release(&document->text);
-	vec_release(&document->lines);
+	return document_keep(document, str_trim(document_read(document, part)));
 }

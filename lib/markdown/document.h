@@ -2,7 +2,7 @@
 #ifndef CITE_MARKDOWN_DOCUMENT_H
 #define CITE_MARKDOWN_DOCUMENT_H
 
-#include "core/intern.h"
+#include "markdown/sources.h"
 #include "markdown/traced.h"
 
 /* Control bytes that the text uses, since folding leaves none in it. */
@@ -36,6 +36,7 @@ enum line_kind {
 	LINE_HEADING,
 	LINE_ROW,
 	LINE_RULE,
+	LINE_END, /* an empty one stands after the last, uncounted */
 };
 
 enum line_join {
@@ -69,6 +70,8 @@ struct document {
 	VEC(struct token) tokens;
 	struct traced text; /* of the lines, with a space after each */
 	VEC(struct line) lines;
+	struct sources sources;
+	struct buf scratch;
 	const char *refusal; /* the limit that the report is past, or NULL */
 };
 
@@ -130,10 +133,13 @@ bool document_is_emphasised(const struct document *document, struct span part);
 void document_mark(struct document *document, struct span part,
 		   struct token token);
 
-/* Appends part of the text with the words of its links, and no other token. */
-void document_read(const struct document *document, struct span part,
-		   struct buf *out);
+/*
+ * Part of the text with the words of its links, and no other token. It is
+ * borrowed from `scratch`.
+ */
+struct str document_read(struct document *document, struct span part);
 
-void document_release(struct document *document);
+/* Adds that to `strings`, trimmed. */
+struct span document_keep_words(struct document *document, struct span part);
 
 #endif

@@ -6,9 +6,9 @@
 #include "core/utf8.h"
 #include "markdown/bounds.h"
 #include "markdown/figures.h"
-#include "markdown/phrase.h"
 #include "markdown/urls.h"
 #include "text/pattern.h"
+#include "text/phrase.h"
 
 /* Every pair of a row repeats its header. */
 #define MAX_HEADER_CHARACTERS 120
@@ -33,8 +33,8 @@ struct emitter {
 	struct buf key, figures;
 	struct position position;
 	struct cited_url *urls;
-	VEC(size_t) cited;  /* the URLs, as first cited */
-	VEC(size_t) chosen; /* the citations of one claim that give pairs */
+	VEC(size_t) cited;	     /* the URLs, as first cited */
+	VEC(struct citation) chosen; /* those of one claim that give pairs */
 	struct map repeats; /* by keys that are tagged with their kind */
 	size_t cited_sentences, pairs, unresolved;
 };
@@ -111,8 +111,7 @@ static size_t count_repeat(struct emitter *emitter, char tag, size_t number,
 {
 	emitter->key.len = 0;
 	buf_putc(&emitter->key, tag);
-	buf_add(&emitter->key,
-		(struct str){(const char *)&number, sizeof(number)});
+	buf_add(&emitter->key, STR_OF_VALUE(number));
 	buf_add(&emitter->key, text);
 	return (*map_slot(&emitter->repeats, buf_str(&emitter->key), 0))++;
 }
@@ -130,7 +129,7 @@ static void choose_citations(struct emitter *emitter, size_t index)
 
 		if (citation->url == NOT_FOUND) {
 			if (!count_repeat(emitter, 'n', index, marker))
-				vec_push(&emitter->chosen, i);
+				vec_push(&emitter->chosen, *citation);
 			continue;
 		}
 
@@ -142,18 +141,17 @@ static void choose_citations(struct emitter *emitter, size_t index)
 			add_string(&url->markers, url->markers.len ? "," : "",
 				   marker);
 		if (url->last_claim != index + 1)
-			vec_push(&emitter->chosen, i);
+			vec_push(&emitter->chosen, *citation);
 		url->last_claim = index + 1;
 	}
 }
 
-static void write_pair(struct emitter *emitter, const struct claim *claim,
+static void write_pair(struct emitter *emitter, struct str text,
 		       const struct citation *citation)
 {
 	struct buf *out = &emitter->out;
 	const struct intern *seen = emitter->identity->seen;
 	bool resolved = citation->url != NOT_FOUND;
-	struct str text = string_of(emitter, claim->text);
 	struct str url =
 		resolved ? intern_key(&emitter->extraction->urls, citation->url)
 			 : STR("");
@@ -174,12 +172,13 @@ static void write_pair(struct emitter *emitter, const struct claim *claim,
 	if (!span_is_empty(citation->reference))
 		add_string(out, ",\"reference\":",
 			   string_of(emitter, citation->reference));
-	if (resolved && seen)
-		buf_puts(out,
-			 intern_find(seen, url_page_key(url, &emitter->key)) ==
-					 NOT_FOUND
-				 ? ",\"seen\":false"
-				 : ",\"seen\":true");
+	if (resolved && seen) {
+		size_t page =
+			intern_find(seen, url_page_key(url, &emitter->key));
+
+		buf_printf(out, ",\"seen\":%s",
+			   page == NOT_FOUND ? "false" : "true");
+	}
 	if (resolved)
 		add_string(out, ",\"url\":", url);
 	buf_puts(out, resolved ? "}\n" : ",\"url\":null}\n");
@@ -205,11 +204,12 @@ static void add_headers(const struct emitter *emitter, struct buf *out,
 static void write_claim(struct emitter *emitter, size_t index)
 {
 	const struct claim *claim = &emitter->extraction->claims.at[index];
+	struct str text = string_of(emitter, claim->text);
 	struct buf *shared = &emitter->of_claim;
 
 	choose_citations(emitter, index);
 	if (!emitter->chosen.len) {
-		if (!states_figure(string_of(emitter, claim->text)))
+		if (!states_figure(text))
 			return;
 		buf_puts(&emitter->figures, emitter->figures.len ? ",{" : "{");
 		add_sentence(emitter, &emitter->figures, index);
@@ -227,15 +227,14 @@ static void write_claim(struct emitter *emitter, size_t index)
 	add_string(shared, ",\"attribution\":",
 		   str_of(attributions[claim->attribution]));
 	for (size_t i = 0; i < emitter->chosen.len; i++)
-		write_pair(emitter, claim,
-			   &emitter->extraction->citations
-				    .at[emitter->chosen.at[i]]);
+		write_pair(emitter, text, &emitter->chosen.at[i]);
 }
 
 static size_t count_uncited_sources(struct emitter *emitter)
 {
 	const struct extraction *extraction = emitter->extraction;
-	const struct intern *listed = &extraction->sources.by_page.keys;
+	const struct intern *listed =
+		&extraction->document.sources.by_page.keys;
 	struct intern cited = {0};
 	size_t count = intern_count(listed);
 
@@ -281,8 +280,7 @@ static void write_report(struct emitter *emitter, struct str error)
 	const char *warning = warning_for(emitter, uncited_sources);
 
 	out->len = 0;
-	buf_puts(out, "{\"type\":\"report\"");
-	buf_add(out, buf_str(&emitter->common));
+	buf_printf(out, "{\"type\":\"report\"%s", buf_cstr(&emitter->common));
 	add_count(out, ",\"sentences\":", extraction->claims.len);
 	add_count(out, ",\"cited_sentences\":", emitter->cited_sentences);
 	add_count(out, ",\"uncited_sentences\":",
@@ -290,10 +288,9 @@ static void write_report(struct emitter *emitter, struct str error)
 	add_count(out, ",\"pairs\":", emitter->pairs);
 	add_count(out, ",\"unresolved\":", emitter->unresolved);
 	add_count(out, ",\"uncited_sources\":", uncited_sources);
-	if (emitter->identity->usage.len) {
-		buf_puts(out, ",\"usage\":");
-		buf_add(out, emitter->identity->usage);
-	}
+	if (emitter->identity->usage.len)
+		buf_printf(out, ",\"usage\":%.*s",
+			   STR_ARG(emitter->identity->usage));
 	if (error.ptr)
 		add_string(out, ",\"error\":", error);
 	if (warning) {
@@ -303,12 +300,12 @@ static void write_report(struct emitter *emitter, struct str error)
 	}
 	buf_puts(out, ",\"citations\":[");
 	for (size_t i = 0; i < emitter->cited.len; i++) {
+		size_t url = emitter->cited.at[i];
+
 		add_string(out, i ? ",{\"url\":" : "{\"url\":",
-			   intern_key(&extraction->urls, emitter->cited.at[i]));
-		buf_puts(out, ",\"markers\":[");
-		buf_add(out,
-			buf_str(&emitter->urls[emitter->cited.at[i]].markers));
-		buf_puts(out, "]}");
+			   intern_key(&extraction->urls, url));
+		buf_printf(out, ",\"markers\":[%s]}",
+			   buf_cstr(&emitter->urls[url].markers));
 	}
 	buf_puts(out, "],\"uncited_figures\":[");
 	buf_add(out, buf_str(&emitter->figures));
@@ -317,43 +314,13 @@ static void write_report(struct emitter *emitter, struct str error)
 	output_write(buf_str(out));
 }
 
-static void emit(const struct report_identity *identity,
-		 const struct extraction *extraction, struct str error)
-{
-	size_t url_count = intern_count(&extraction->urls);
-	struct digest key = DIGEST(identity->name, identity->meta,
-				   extraction->document.source);
-	struct emitter emitter = {
-		identity, extraction, .position.line = 1,
-		.urls = xcalloc(url_count + 1, sizeof(struct cited_url))};
-
-	add_string(&emitter.common, ",\"report\":", identity->name);
-	add_string(&emitter.common, ",\"report_key\":", digest_short(&key));
-	buf_puts(&emitter.common, ",\"meta\":");
-	buf_add(&emitter.common, identity->meta);
-	for (size_t i = 0; i < extraction->claims.len; i++)
-		write_claim(&emitter, i);
-	write_report(&emitter, error);
-
-	for (size_t i = 0; i < url_count; i++)
-		buf_release(&emitter.urls[i].markers);
-	free(emitter.urls);
-	buf_release(&emitter.out);
-	buf_release(&emitter.common);
-	buf_release(&emitter.of_claim);
-	buf_release(&emitter.key);
-	buf_release(&emitter.figures);
-	vec_release(&emitter.cited);
-	vec_release(&emitter.chosen);
-	map_release(&emitter.repeats);
-}
-
 /* The bytes of text that the pairs would hold. */
 static size_t size_of_pairs(const struct report_identity *identity,
 			    const struct extraction *extraction)
 {
+	const struct intern *urls = &extraction->urls;
 	const struct claim **last =
-		xcalloc(intern_count(&extraction->urls) + 1, sizeof(void *));
+		xcalloc(intern_count(urls) + 1, sizeof(void *));
 	size_t size = 0;
 
 	for (size_t n = 0; n < extraction->claims.len; n++) {
@@ -374,9 +341,7 @@ static size_t size_of_pairs(const struct report_identity *identity,
 				if (last[citation->url] == claim)
 					continue;
 				last[citation->url] = claim;
-				size += intern_key(&extraction->urls,
-						   citation->url)
-						.len;
+				size += intern_key(urls, citation->url).len;
 			}
 			size += shared + span_length(citation->reference);
 		}
@@ -385,16 +350,36 @@ static size_t size_of_pairs(const struct report_identity *identity,
 	return size;
 }
 
-const char *emit_extraction(const struct report_identity *identity,
-			    const struct extraction *extraction)
+const char *emit_records(const struct report_identity *identity,
+			 const struct extraction *extraction, struct str error)
 {
 	if (size_of_pairs(identity, extraction) > PAIRS_MAX_BYTES)
 		return PAIRS_TOO_LARGE;
-	emit(identity, extraction, (struct str){0});
-	return NULL;
-}
 
-void emit_failure(const struct report_identity *identity, struct str error)
-{
-	emit(identity, &(struct extraction){0}, error);
+	size_t url_count = intern_count(&extraction->urls);
+	struct digest key = DIGEST(identity->name, identity->meta,
+				   extraction->document.source);
+	struct emitter emitter = {
+		identity, extraction, .position.line = 1,
+		.urls = xcalloc(url_count + 1, sizeof(struct cited_url))};
+
+	add_string(&emitter.common, ",\"report\":", identity->name);
+	add_string(&emitter.common, ",\"report_key\":", digest_short(&key));
+	buf_printf(&emitter.common, ",\"meta\":%.*s", STR_ARG(identity->meta));
+	for (size_t i = 0; i < extraction->claims.len; i++)
+		write_claim(&emitter, i);
+	write_report(&emitter, error);
+
+	for (size_t i = 0; i < url_count; i++)
+		buf_release(&emitter.urls[i].markers);
+	free(emitter.urls);
+	buf_release(&emitter.out);
+	buf_release(&emitter.common);
+	buf_release(&emitter.of_claim);
+	buf_release(&emitter.key);
+	buf_release(&emitter.figures);
+	vec_release(&emitter.cited);
+	vec_release(&emitter.chosen);
+	map_release(&emitter.repeats);
+	return NULL;
 }

@@ -14,12 +14,10 @@ struct report_identity {
 
 /*
  * Writes them to standard output, and says so if the report has lost its URLs.
- * Returns NULL, or the limit that they would be past.
+ * A report that we could not get has an `error`, and an empty extraction.
+ * Returns NULL, or the limit that the records would be past.
  */
-const char *emit_extraction(const struct report_identity *identity,
-			    const struct extraction *extraction);
-
-/* Writes the record of a report that we could not get. */
-void emit_failure(const struct report_identity *identity, struct str error);
+const char *emit_records(const struct report_identity *identity,
+			 const struct extraction *extraction, struct str error);
 
 #endif

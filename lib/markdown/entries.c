@@ -1,9 +1,9 @@
 /* Finding the entries of source lists. */
 #include "markdown/stages.h"
 
-#include "markdown/phrase.h"
 #include "markdown/works.h"
 #include "text/pattern.h"
+#include "text/phrase.h"
 #include "text/sentences.h"
 #include "text/wordlist.h"
 
@@ -18,8 +18,13 @@ static struct pattern access_note = {
 	"Zugriff am|consulté le|fecha de acceso|acessado em|"
 	"дата последнего|accesso eseguito"};
 
+/* "Lee, A. (2020). Title" */
+static struct pattern entry_date = {
+	"^[^(\1]*+[(\1](?:19|20)\\d\\d[a-z]?\\)\\. "};
+
 /* A line read as an entry, which it may or may not be. */
 struct candidate {
+	struct line *line;
 	struct span body; /* after the labels */
 	bool marked;	  /* it starts with markers */
 	bool defines;	  /* and a colon follows them */
@@ -31,24 +36,24 @@ struct candidate {
 
 struct reader {
 	struct document *document;
-	struct sources *sources;
-	struct buf labels, text;
+	struct buf labels;
 	size_t section_level; /* of the title over the lines, or 0 */
 	size_t section_entries;
 	size_t position; /* in a list that has lost its numbers */
 	bool after_entry;
 	bool cited_since_list;
 	size_t ones; /* in a row: Markdown shows "1." and "1." as 1 and 2 */
-	size_t last_marker; /* the line after the last that needs a list */
+	const struct line *last_marker; /* the last that needs a list */
 };
 
 /* A link outranks a URL, which a title may quote; that, an identifier. */
-static void read_body(const struct reader *reader, struct candidate *candidate)
+static void read_body(const struct document *document,
+		      struct candidate *candidate)
 {
 	struct span rest = candidate->body;
 	const struct token *best = NULL, *token;
 
-	while ((token = document_next_token(reader->document, &rest))) {
+	while ((token = document_next_token(document, &rest))) {
 		candidate->cites |=
 			token->kind == TOKEN_MARKER && !token->tentative;
 		if ((token->kind == TOKEN_MARKER && !candidate->defines) ||
@@ -59,8 +64,7 @@ static void read_body(const struct reader *reader, struct candidate *candidate)
 		bool dated =
 			span_length(title) < MAX_REFERENCE_BYTES &&
 			pattern_find(&access_note,
-				     document_text(reader->document, title), 0,
-				     NULL);
+				     document_text(document, title), 0, NULL);
 
 		if (!best || token->kind < best->kind || dated)
 			best = token;
@@ -90,14 +94,12 @@ static size_t take_ordinal(struct str *text)
 	return number;
 }
 
-static struct candidate candidate_at(struct reader *reader, size_t index,
-				     struct buf *labels)
+static struct candidate candidate_at(const struct document *document,
+				     struct line *line, struct buf *labels)
 {
-	const struct document *document = reader->document;
-	const struct line *line = &document->lines.at[index];
 	struct str text =
 		str_slice(traced_str(&document->text), 0, line->text.end);
-	struct candidate candidate = {line->text};
+	struct candidate candidate = {line, line->text};
 	size_t at = line->text.start;
 
 	while (str_at(text, at) == MARK &&
@@ -116,7 +118,7 @@ static struct candidate candidate_at(struct reader *reader, size_t index,
 			break;
 	}
 	candidate.body.start = at;
-	read_body(reader, &candidate);
+	read_body(document, &candidate);
 
 	/* The number may be inside a link: "[3. Title](URL)". */
 	struct str start =
@@ -130,127 +132,100 @@ static struct candidate candidate_at(struct reader *reader, size_t index,
 	return candidate;
 }
 
-/* The URL of a line that holds nothing else. */
-static struct span lone_url(const struct reader *reader, size_t index)
+/* The URL of the line below this one, if it holds nothing else. */
+static struct span url_below(const struct document *document,
+			     const struct line *line)
 {
-	const struct document *document = reader->document;
-	const struct line *line = document->lines.at + index;
+	const struct line *next = line + 1;
+	const struct token *token = document_first_token(document, next->text);
 
-	if (index >= document->lines.len || line->ordinal ||
-	    (line->opens_item && line->depth <= line[-1].depth) ||
-	    !works_is_address(document, line->text))
+	if (next->ordinal || (next->opens_item && next->depth <= line->depth) ||
+	    !works_is_address(document, next->text) ||
+	    (token->kind == TOKEN_LINK && !next->join))
 		return (struct span){0};
-
-	const struct token *token = document_first_token(document, line->text);
-
-	return token->kind != TOKEN_LINK || line->join ? token->url
-						       : (struct span){0};
+	return token->url;
 }
 
-static bool is_marked(struct reader *reader, size_t index)
+static bool has_address(const struct document *document,
+			const struct candidate *candidate)
 {
-	if (index >= reader->document->lines.len)
-		return false;
-
-	struct candidate candidate = candidate_at(reader, index, NULL);
-
-	return candidate.marked && !span_is_empty(candidate.body) &&
-	       !candidate.cites &&
-	       reader->document->lines.at[index].kind != LINE_ROW;
+	return !span_is_empty(candidate->url) ||
+	       !span_is_empty(url_below(document, candidate->line));
 }
 
 /* "[3] Title URL" is an entry anywhere; "[3] showed that…" is not. */
-static bool is_marked_entry(struct reader *reader, size_t index,
+static bool is_marked_entry(const struct reader *reader,
 			    const struct candidate *candidate)
 {
 	struct str body = document_text(reader->document, candidate->body);
-	bool has_url = !span_is_empty(candidate->url) ||
-		       !span_is_empty(lone_url(reader, index + 1));
+	bool has_url = has_address(reader->document, candidate);
+	bool goes_on = ascii_is_lower(str_at(body, 0));
 
-	if (candidate->defines || reader->section_level || reader->after_entry)
-		return candidate->defines || has_url || reader->section_level ||
-		       !ascii_is_lower(str_at(body, 0));
+	if (candidate->defines || reader->section_level)
+		return true;
+	if (reader->after_entry)
+		return has_url || !goes_on;
+
+	struct candidate next =
+		candidate_at(reader->document, candidate->line + 1, NULL);
+
 	/* Copied from Perplexity: lines of "[1](URL)", "[2](URL)" and so on. */
 	if (!body.len && str_is(buf_str(&reader->labels), "1\n") &&
-	    index + 1 < reader->document->lines.len &&
-	    !span_is_empty(candidate->own_url) &&
-	    candidate_at(reader, index + 1, NULL).marked)
+	    !span_is_empty(candidate->own_url) && next.marked)
 		return true;
-	if (reader->document->lines.at[index].kind == LINE_ROW &&
-	    span_is_empty(candidate->url))
-		return false;
-	return has_url || (body.len && !ascii_is_lower(body.ptr[0]) &&
-			   !candidate->cites && is_marked(reader, index + 1));
-}
-
-/* "Lee, A. (2020). Title" */
-static bool is_dated_as_entry(struct str text)
-{
-	size_t open = phrase_find(text, 0, "(\1");
-	struct str year = phrase_word_at(text, open + 1);
-
-	return phrase_is_year(year) &&
-	       str_starts(str_from(text, open + 1 + year.len), "). ");
+	if (candidate->line->kind == LINE_ROW)
+		return !span_is_empty(candidate->url);
+	return has_url || (body.len && !goes_on && !candidate->cites &&
+			   next.marked && !span_is_empty(next.body) &&
+			   !next.cites && next.line->kind != LINE_ROW);
 }
 
 /* "Sources" can head prose, and the report can go on with no new heading. */
-static bool is_prose(const struct reader *reader, const struct line *line,
+static bool is_prose(const struct document *document,
 		     const struct candidate *candidate)
 {
-	struct str text = document_text(reader->document, line->text);
+	const struct line *line = candidate->line;
+	struct str text = document_text(document, line->text);
 	bool has_url = !span_is_empty(candidate->url);
 
 	if (!has_url && candidate->cites)
-		return !is_dated_as_entry(text);
+		return !pattern_find(&entry_date, text, 0, NULL);
 	return !line->depth && !line->ordinal && !candidate->dated &&
 	       sentence_is_closed(text) &&
 	       (!has_url || str_find(text, STR(" (\1")) != NOT_FOUND) &&
-	       !phrase_year_in(text).len &&
-	       phrase_count_words(text, PROSE_WORDS) == PROSE_WORDS;
+	       !phrase_year_in(text).len && phrase_has_words(text, PROSE_WORDS);
 }
 
-/* Numbered links under no title are a source list after the last marker. */
-static bool is_untitled_entry(struct reader *reader, size_t index,
-			      const struct candidate *candidate)
-{
-	const struct document *document = reader->document;
-	const struct line *line = &document->lines.at[index];
-
-	if (candidate->dated)
-		return reader->after_entry || line->ordinal == 1 ||
-		       !line->depth;
-	if (!reader->last_marker || index < reader->last_marker ||
-	    candidate->cites ||
-	    (span_is_empty(candidate->url) &&
-	     span_is_empty(lone_url(reader, index + 1))))
-		return false;
-	return candidate->ordinal == 1 ||
-	       (candidate->ordinal && reader->after_entry);
-}
-
-static bool is_entry(struct reader *reader, size_t index,
+static bool is_entry(const struct reader *reader,
 		     const struct candidate *candidate)
 {
-	const struct line *line = &reader->document->lines.at[index];
+	const struct line *line = candidate->line;
 
 	if (candidate->marked)
-		return is_marked_entry(reader, index, candidate);
+		return is_marked_entry(reader, candidate);
 	if (reader->section_level)
 		return (line->kind != LINE_HEADING ||
 			line->level >= LEVEL_BOLD ||
 			!span_is_empty(candidate->url)) &&
-		       !is_prose(reader, line, candidate);
-	return is_untitled_entry(reader, index, candidate);
+		       !is_prose(reader->document, candidate);
+	if (candidate->dated)
+		return reader->after_entry || line->ordinal == 1 ||
+		       !line->depth;
+	/* Numbered links under no title are a list after the last marker. */
+	return reader->last_marker && line > reader->last_marker &&
+	       !candidate->cites &&
+	       (candidate->ordinal == 1 ||
+		(candidate->ordinal && reader->after_entry)) &&
+	       has_address(reader->document, candidate);
 }
 
-static struct span keep_reference(struct reader *reader, struct span body,
+static struct span keep_reference(struct document *document, struct span body,
 				  bool numbered)
 {
-	reader->text.len = 0;
 	body.end = MIN(body.end, body.start + MAX_REFERENCE_BYTES);
-	document_read(reader->document, body, &reader->text);
 
-	struct str text = phrase_trim(buf_str(&reader->text), " -", " ,:-\"");
+	struct str text =
+		phrase_trim(document_read(document, body), " -", " ,:-\"");
 
 	text.len -= str_ends(text, "()") ? 2 : 0;
 	text = str_trim(text);
@@ -259,29 +234,29 @@ static struct span keep_reference(struct reader *reader, struct span body,
 	if (str_starts(text, "\"") &&
 	    str_find(str_from(text, 1), STR("\"")) == NOT_FOUND)
 		text = str_from(text, 1);
-	return document_keep(reader->document, text);
+	return document_keep(document, text);
 }
 
 /*
  * Completes `source`, whose text is still the document's, from the lines that
  * go on with it or are listed under it. Returns how many it took.
  */
-static size_t take_details(struct reader *reader, size_t index, bool labelled,
-			   struct source *source)
+static size_t take_details(const struct document *document, struct line *line,
+			   bool labelled, struct source *source)
 {
-	const struct line *line = &reader->document->lines.at[index];
-	size_t left = reader->document->lines.len - index - 1, taken = 0;
-	struct span below = lone_url(reader, index + 1);
+	struct span below = url_below(document, line);
+	size_t taken = 0;
 
 	/* A list of bare URLs has one entry a line. */
 	if (!span_is_empty(below) && (labelled || span_is_empty(source->url))) {
 		source->url = below;
 		return 1;
 	}
-	for (size_t i = 1; labelled && span_is_empty(source->url) &&
-			   i <= MIN(left, MAX_DETAIL_LINES);
+	for (size_t i = 1;
+	     labelled && span_is_empty(source->url) && i <= MAX_DETAIL_LINES;
 	     i++) {
-		struct candidate detail = candidate_at(reader, index + i, NULL);
+		struct candidate detail =
+			candidate_at(document, line + i, NULL);
 		bool wraps = i == 1 && line[i].join;
 
 		if (detail.marked || line[i].ordinal ||
@@ -297,14 +272,14 @@ static size_t take_details(struct reader *reader, size_t index, bool labelled,
 }
 
 /* Returns how many lines the entry has. */
-static size_t add_entry(struct reader *reader, size_t index,
+static size_t add_entry(struct reader *reader,
 			const struct candidate *candidate)
 {
-	struct sources *sources = reader->sources;
-	struct line *line = &reader->document->lines.at[index];
+	struct document *document = reader->document;
+	struct sources *sources = &document->sources;
 	struct source source = {candidate->url, candidate->body};
 	size_t ordinal = candidate->ordinal;
-	size_t count = 1 + take_details(reader, index,
+	size_t count = 1 + take_details(document, candidate->line,
 					candidate->marked || ordinal, &source);
 
 	if (span_is_empty(source.url))
@@ -320,20 +295,20 @@ static size_t add_entry(struct reader *reader, size_t index,
 	if (reader->cited_since_list || !sources->list_count)
 		sources->list_count++;
 	reader->cited_since_list = false;
+	reader->after_entry = true;
 	sources->dated |= candidate->dated;
-	source.text = keep_reference(reader, source.text, candidate->ordinal);
-	sources_add(sources, reader->document, source,
-		    buf_str(&reader->labels));
+	source.text = keep_reference(document, source.text, candidate->ordinal);
+	sources_add(document, source, buf_str(&reader->labels));
 	for (size_t i = 0; i < count; i++)
-		line[i].lists_sources = true;
+		candidate->line[i].lists_sources = true;
+	reader->section_entries +=
+		candidate->marked || !span_is_empty(candidate->url);
 	return count;
 }
 
 /* Whether the line is a list's title. Any other heading may end the list. */
-static bool follow_sections(struct reader *reader, size_t index)
+static bool follow_sections(struct reader *reader, const struct line *line)
 {
-	const struct line *line = &reader->document->lines.at[index];
-
 	if (line->kind != LINE_ROW && (!line->opens_item || line->ordinal) &&
 	    works_is_list_title(document_text(reader->document, line->text))) {
 		size_t level =
@@ -353,7 +328,7 @@ static bool follow_sections(struct reader *reader, size_t index)
 	return false;
 }
 
-static size_t find_last_marker(const struct document *document)
+static const struct line *find_last_marker(const struct document *document)
 {
 	for (size_t i = document->lines.len; i; i--) {
 		struct span rest = document->lines.at[i - 1].text;
@@ -362,33 +337,26 @@ static size_t find_last_marker(const struct document *document)
 		     (token = document_next_token(document, &rest));)
 			if (token->kind == TOKEN_MARKER &&
 			    span_is_empty(token->url))
-				return i;
+				return &document->lines.at[i - 1];
 	}
-	return 0;
+	return NULL;
 }
 
 /* Returns how many lines it took. */
-static size_t read_line(struct reader *reader, size_t index)
+static size_t read_line(struct reader *reader, struct line *line)
 {
-	struct line *line = &reader->document->lines.at[index];
-
-	line->source_list = reader->sources->list_count;
-	line->lists_sources = follow_sections(reader, index);
+	line->source_list = reader->document->sources.list_count;
+	line->lists_sources = follow_sections(reader, line);
 	if (line->lists_sources || span_is_empty(line->text))
 		return 1;
 	reader->labels.len = 0;
 
 	struct candidate candidate =
-		candidate_at(reader, index, &reader->labels);
-	bool entry = is_entry(reader, index, &candidate);
-	size_t taken = entry ? add_entry(reader, index, &candidate) : 1;
+		candidate_at(reader->document, line, &reader->labels);
 
-	reader->after_entry = entry;
-	if (entry) {
-		reader->section_entries +=
-			candidate.marked || !span_is_empty(candidate.url);
-		return taken;
-	}
+	if (is_entry(reader, &candidate))
+		return add_entry(reader, &candidate);
+	reader->after_entry = false;
 	reader->cited_since_list |= candidate.cites || candidate.marked;
 	if (line->kind == LINE_PROSE && !line->depth &&
 	    (reader->section_entries || candidate.cites))
@@ -396,13 +364,12 @@ static size_t read_line(struct reader *reader, size_t index)
 	return 1;
 }
 
-void entries_read(struct document *document, struct sources *sources)
+void entries_read(struct document *document)
 {
-	struct reader reader = {document, sources,
+	struct reader reader = {document,
 				.last_marker = find_last_marker(document)};
 
-	for (size_t i = 0; i < document->lines.len;)
-		i += read_line(&reader, i);
+	for (struct line *line = document->lines.at; line->kind != LINE_END;)
+		line += read_line(&reader, line);
 	buf_release(&reader.labels);
-	buf_release(&reader.text);
 }

@@ -3,18 +3,6 @@
 #include "markdown/bounds.h"
 #include "markdown/stages.h"
 
-static void read_lines(struct document *document)
-{
-	struct traced folded = {0}, markdown = {0};
-
-	fold_text(document->source, &folded);
-	unwrap_text(&folded);
-	tokens_take(document, &folded, &markdown);
-	traced_release(&folded);
-	tree_read(document, &markdown);
-	traced_release(&markdown);
-}
-
 /* Copies those of a claim's citations that end it. */
 static struct span closing_citations(struct extraction *extraction,
 				     struct span all)
@@ -69,18 +57,23 @@ const char *extraction_run(struct extraction *extraction, struct str markdown,
 			   bool backward)
 {
 	struct document *document = &extraction->document;
-	struct sources *sources = &extraction->sources;
+	struct traced folded = {0}, stripped = {0};
 
 	if (markdown.len > REPORT_MAX_BYTES)
 		return TOO_LARGE;
 	document->source = markdown;
-	read_lines(document);
+	fold_text(markdown, &folded);
+	unwrap_text(&folded);
+	tokens_take(document, &folded, &stripped);
+	traced_release(&folded);
+	tree_read(document, &stripped);
+	traced_release(&stripped);
 	if (document->refusal)
 		return document->refusal;
 	layout_refine(document);
-	entries_read(document, sources);
-	digits_mark(document, sources);
-	authors_mark(document, sources);
+	entries_read(document);
+	digits_mark(document);
+	authors_mark(document);
 	captions_find(document);
 	claims_collect(extraction);
 	if (backward)
@@ -92,8 +85,14 @@ const char *extraction_run(struct extraction *extraction, struct str markdown,
 
 void extraction_release(struct extraction *extraction)
 {
-	document_release(&extraction->document);
-	sources_release(&extraction->sources);
+	struct document *document = &extraction->document;
+
+	buf_release(&document->strings);
+	vec_release(&document->tokens);
+	traced_release(&document->text);
+	vec_release(&document->lines);
+	sources_release(&document->sources);
+	buf_release(&document->scratch);
 	intern_release(&extraction->urls);
 	vec_release(&extraction->citations);
 	vec_release(&extraction->contexts);

@@ -2,7 +2,7 @@
 #ifndef CITE_MARKDOWN_EXTRACTION_H
 #define CITE_MARKDOWN_EXTRACTION_H
 
-#include "markdown/sources.h"
+#include "markdown/document.h"
 
 enum attribution {
 	ATTRIBUTION_DIRECT,
@@ -43,7 +43,6 @@ struct claim {
 /* All zeroes is ready for use. */
 struct extraction {
 	struct document document;
-	struct sources sources;
 	struct intern urls;
 	VEC(struct citation) citations;
 	VEC(struct context) contexts;

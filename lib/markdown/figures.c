@@ -2,7 +2,7 @@
 
 #include <utf8proc.h>
 
-#include "markdown/phrase.h"
+#include "text/phrase.h"
 #include "text/wordlist.h"
 
 static bool is_amount(struct str text, size_t start, size_t end)

@@ -1,7 +1,6 @@
 #include "markdown/formats.h"
 
-#include "core/mem.h"
-#include "markdown/phrase.h"
+#include "text/phrase.h"
 #include "text/wordlist.h"
 
 #define SNIFFED_BYTES 1024

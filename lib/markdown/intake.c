@@ -3,14 +3,12 @@
 #include <errno.h>
 
 #include "core/scan.h"
-
 #include "markdown/bounds.h"
 #include "markdown/emit.h"
 #include "markdown/formats.h"
-#include "markdown/phrase.h"
 #include "markdown/reply.h"
-#include "markdown/storm.h"
 #include "markdown/urls.h"
+#include "text/phrase.h"
 #include "text/wordlist.h"
 
 #define MAX_META_BYTES 256
@@ -31,6 +29,13 @@ struct job {
 	struct extraction extraction;
 };
 
+static bool is_brief(struct str raw, struct buf *scratch)
+{
+	if (scan_kind(raw) == JV_KIND_STRING)
+		return scan_string(raw, scratch).len < MAX_META_BYTES;
+	return !scan_is_container(raw) && raw.len < MAX_META_BYTES;
+}
+
 /* `record` is the report's own, or NULL. `field` holds its text. */
 static void set_meta(struct job *job, const struct record *record,
 		     const char *field)
@@ -41,22 +46,14 @@ static void set_meta(struct job *job, const struct record *record,
 
 	for (size_t layer = !record; layer < COUNT(layers); layer++)
 		for (size_t i = 0; i < layers[layer]->members.len; i++) {
-			const struct member *member =
-				&layers[layer]->members.at[i];
-			jv_kind kind = scan_kind(member->value);
-			size_t size =
-				kind == JV_KIND_STRING
-					? scan_string(member->value, &scratch)
-						  .len
-					: member->value.len;
-			char *key = str_dup(scan_string(member->key, &scratch));
+			struct member member = layers[layer]->members.at[i];
+			char *key = str_dup(scan_string(member.key, &scratch));
 
-			if (layer ||
-			    (kind != JV_KIND_ARRAY && kind != JV_KIND_OBJECT &&
-			     size < MAX_META_BYTES && strcmp(key, "id") != 0 &&
-			     strcmp(key, "error") != 0 &&
-			     strcmp(key, field) != 0))
-				record_set_raw(meta, key, member->value);
+			if (layer || (strcmp(key, "id") != 0 &&
+				      strcmp(key, "error") != 0 &&
+				      strcmp(key, field) != 0 &&
+				      is_brief(member.value, &scratch)))
+				record_set_raw(meta, key, member.value);
 			free(key);
 		}
 	record_format(meta, &job->meta);
@@ -83,11 +80,11 @@ static void set_seen(struct job *job, const struct record *record)
 static void fail(const struct job *job, struct str cause)
 {
 	diag_fail("%s: %.*s", job->place, STR_ARG(cause));
-	emit_failure(&job->identity, cause);
+	emit_records(&job->identity, &(struct extraction){0}, cause);
 }
 
 /* Perplexity's answers are often stored with their URLs beside the text. */
-static void supply_citations(struct extraction *extraction, struct str array)
+static void supply_citations(struct document *document, struct str array)
 {
 	struct buf label = {0}, url = {0};
 	size_t number = 0;
@@ -95,9 +92,8 @@ static void supply_citations(struct extraction *extraction, struct str array)
 	for (struct scan urls = scan_begin(array); scan_next(&urls);
 	     label.len = 0) {
 		buf_add_number(&label, ++number);
-		sources_supply(&extraction->sources, &extraction->document,
-			       buf_str(&label), scan_string(urls.value, &url),
-			       STR(""));
+		sources_supply(document, buf_str(&label),
+			       scan_string(urls.value, &url), STR(""));
 	}
 	buf_release(&label);
 	buf_release(&url);
@@ -110,15 +106,16 @@ static void extract(struct job *job, struct str markdown, struct str citations)
 	bool backward = job->settings->backward;
 	const char *refusal = extraction_run(extraction, markdown, backward);
 
-	if (!refusal && !extraction->sources.numbered &&
+	if (!refusal && !extraction->document.sources.numbered &&
 	    str_starts(phrase_trim(citations, "[ \t\r\n", ""), "\"http")) {
 		extraction_release(extraction);
 		*extraction = (struct extraction){0};
-		supply_citations(extraction, citations);
+		supply_citations(&extraction->document, citations);
 		refusal = extraction_run(extraction, markdown, backward);
 	}
 	if (!refusal)
-		refusal = emit_extraction(&job->identity, extraction);
+		refusal = emit_records(&job->identity, extraction,
+				       (struct str){0});
 	if (refusal)
 		fail(job, str_of(refusal));
 }
@@ -151,7 +148,8 @@ static void read_markdown(struct input *input,
 
 	set_meta(&job, NULL, "");
 	if (input->failed) {
-		emit_failure(&job.identity, STR("it could not be read"));
+		emit_records(&job.identity, &job.extraction,
+			     STR("it could not be read"));
 	} else if (objection || text.len > REPORT_MAX_BYTES) {
 		fail(&job, str_of(objection ? objection : TOO_LARGE));
 	} else if (valid < text.len) {
@@ -165,7 +163,7 @@ static void read_markdown(struct input *input,
 		free(cause);
 	} else {
 		if (strcmp(input->name, "-") != 0)
-			storm_supply(&job.extraction, input->name);
+			storm_supply(&job.extraction.document, input->name);
 		extract(&job, text, STR(""));
 	}
 	job_release(&job);

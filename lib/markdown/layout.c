@@ -1,10 +1,10 @@
-#include "markdown/layout.h"
+/* The structure that plain text has only to the eye. */
+#include "markdown/stages.h"
 
 #include <utf8proc.h>
 
-#include "markdown/phrase.h"
-#include "markdown/stages.h"
 #include "markdown/works.h"
+#include "text/phrase.h"
 #include "text/sentences.h"
 #include "text/wordlist.h"
 
@@ -74,15 +74,13 @@ static bool is_wrapped(const struct line *line)
 }
 
 /* The level of a line of prose that serves as a heading, or 0. */
-static size_t level_of(const struct document *document, size_t index)
+static size_t level_of(const struct document *document, const struct line *line)
 {
-	const struct line *line = &document->lines.at[index];
-	const struct line *next =
-		index + 1 < document->lines.len ? line + 1 : NULL;
+	const struct line *next = line + 1;
 	struct str text = text_of(document, line),
 		   last = phrase_word_before(text, text.len);
 
-	if (!next || line->opens_item || !text.len ||
+	if (next->kind == LINE_END || line->opens_item || !text.len ||
 	    text.len > MAX_TITLE_BYTES || !is_open(text) ||
 	    (next->join && starts_lower(text_of(document, next))) ||
 	    (starts_lower(last) && phrase_is_function_word(last)) ||
@@ -96,11 +94,12 @@ static size_t level_of(const struct document *document, size_t index)
 	    (line->depth && line->join == JOIN_NONE) ||
 	    (next->join && is_wrapped(line) &&
 	     span_length(next->text) <= MAX_WRAP_BYTES) ||
-	    phrase_count_words(text, MAX_PLAIN_TITLE_WORDS) ==
-		    MAX_PLAIN_TITLE_WORDS)
+	    phrase_has_words(text, MAX_PLAIN_TITLE_WORDS))
 		return 0;
-	return span_length(next->text) > MAX_WRAP_BYTES || !index ? LEVEL_PLAIN
-								  : 0;
+	return span_length(next->text) > MAX_WRAP_BYTES ||
+			       line == document->lines.at
+		       ? LEVEL_PLAIN
+		       : 0;
 }
 
 static void refine_kind(struct document *document, size_t index)
@@ -110,7 +109,7 @@ static void refine_kind(struct document *document, size_t index)
 
 	/* A rule right under a paragraph makes a heading of it for cmark. */
 	if (line->kind == LINE_HEADING &&
-	    (line->join || (index + 1 < document->lines.len && line[1].join) ||
+	    (line->join || line[1].join ||
 	     (text.len > MAX_TITLE_BYTES && !is_open(text))))
 		line->kind = LINE_PROSE;
 	if (line->kind != LINE_PROSE)
@@ -119,7 +118,7 @@ static void refine_kind(struct document *document, size_t index)
 		line->kind = LINE_ROW;
 		line->join = index && line[-1].kind == LINE_ROW ? JOIN_HARD
 								: JOIN_NONE;
-	} else if ((line->level = level_of(document, index))) {
+	} else if ((line->level = level_of(document, line))) {
 		line->kind = LINE_HEADING;
 		line->level = index ? line->level : 1;
 	}
@@ -138,21 +137,19 @@ static bool is_indented(const struct document *document,
 }
 
 /* A diagram that has lost its fence: its keyword, then indented lines. */
-static void drop_diagram(struct document *document, size_t index)
+static void drop_diagram(const struct document *document, struct line *line)
 {
-	struct line *lines = document->lines.at;
-	struct str text = text_of(document, &lines[index]);
-	size_t end = index + 1;
+	struct str text = text_of(document, line);
+	struct line *last = line;
 
 	if (text.len > MAX_DIAGRAM_KEYWORD_BYTES || !layout_opens_diagram(text))
 		return;
-	while (end < document->lines.len && !lines[end].opens_item &&
-	       lines[end].kind != LINE_HEADING &&
-	       is_indented(document, &lines[end]))
-		end++;
-	for (size_t i = index; end > index + 1 && i < end; i++)
-		lines[i] = (struct line){LINE_RULE, .level = LEVEL_CODE,
-					 .depth = lines[i].depth};
+	while (!last[1].opens_item && last[1].kind != LINE_HEADING &&
+	       is_indented(document, last + 1))
+		last++;
+	for (struct line *at = line; last > line && at <= last; at++)
+		*at = (struct line){LINE_RULE, .level = LEVEL_CODE,
+				    .depth = at->depth};
 }
 
 bool layout_opens_diagram(struct str text)
@@ -211,9 +208,8 @@ static void split_entries(struct document *document)
 		struct line line = lines[i];
 
 		do {
-			line.text.end = next_entry(
-				document, (struct span){line.text.start,
-							lines[i].text.end});
+			line.text.end = lines[i].text.end;
+			line.text.end = next_entry(document, line.text);
 			vec_push(&document->lines, line);
 			line.text.start = line.text.end;
 			line.join = JOIN_HARD;
@@ -225,6 +221,8 @@ static void split_entries(struct document *document)
 void layout_refine(struct document *document)
 {
 	split_entries(document);
+	vec_push(&document->lines, (struct line){LINE_END});
+	document->lines.len--;
 	for (size_t i = 0; i < document->lines.len; i++) {
 		struct line *line = &document->lines.at[i];
 
@@ -235,7 +233,7 @@ void layout_refine(struct document *document)
 			take_item_prefix(document, line);
 	}
 	for (size_t i = 0; i < document->lines.len; i++) {
-		drop_diagram(document, i);
+		drop_diagram(document, &document->lines.at[i]);
 		refine_kind(document, i);
 	}
 }
@@ -264,7 +262,7 @@ static bool continues(const struct document *document, const struct line *next)
 	if (label.end < next->text.end &&
 	    (document_is_emphasised(document, label) ||
 	     (phrase_is_capitalised(sequel) &&
-	      phrase_count_words(document_text(document, label), 3) < 3)))
+	      !phrase_has_words(document_text(document, label), 3))))
 		return false;
 
 	/* A long link can fill a line that has few words. */
@@ -276,13 +274,10 @@ static bool continues(const struct document *document, const struct line *next)
 	       phrase_is_function_word(phrase_word_before(text, text.len));
 }
 
-size_t layout_paragraph_end(const struct document *document, size_t first)
+const struct line *layout_paragraph_last(const struct document *document,
+					 const struct line *first)
 {
-	size_t end = first + 1;
-
-	while (document->lines.at[first].kind == LINE_PROSE &&
-	       end < document->lines.len &&
-	       continues(document, &document->lines.at[end]))
-		end++;
-	return end;
+	while (continues(document, first + 1))
+		first++;
+	return first;
 }

@@ -2,9 +2,8 @@
 
 #include <ctype.h>
 
-#include "markdown/phrase.h"
 #include "text/pattern.h"
-#include "text/script.h"
+#include "text/phrase.h"
 #include "text/wordlist.h"
 
 #define MAX_BRACKET_DEPTH 4
@@ -161,7 +160,7 @@ bool link_read(struct str text, size_t at, struct link *link)
 
 static bool ends_url(struct str text, size_t at)
 {
-	size_t next = at, previous = at;
+	size_t next = at;
 	int32_t c = utf8_next(text, &next);
 
 	if (c < 0x80)
@@ -172,12 +171,8 @@ static bool ends_url(struct str text, size_t at)
 			link_is_address(str_from(text, next)));
 	if ((c >= 0x2014 && c <= 0x303f) || (c >= 0xe000 && c <= 0xffef))
 		return true;
-
-	/* Chinese may follow with no space, but may be a part of the path too.
-	 */
-	int32_t before = utf8_previous(text, &previous);
-
-	return script_is_unspaced(c) && ascii_is_alnum(before) &&
+	/* Chinese may follow with no space, but may be part of the path too. */
+	return script_is_unspaced(c) && ascii_is_alnum(text.ptr[at - 1]) &&
 	       utf8_count(str_slice(text, at - MIN(at, 24), at)) == MIN(at, 24);
 }
 
@@ -202,7 +197,6 @@ static size_t unspaced_length(struct str text)
 
 size_t link_url_length(struct str text)
 {
-
 	struct str start = str_slice(text, 0, MAX_HOST_BYTES);
 	size_t slash = phrase_find(start, 0, "/ \n");
 
@@ -216,12 +210,6 @@ size_t link_url_length(struct str text)
 								     : 0;
 }
 
-static bool is_escape(struct str text, size_t at)
-{
-	return text.ptr[at] == '\\' &&
-	       ispunct((unsigned char)str_at(text, at + 1));
-}
-
 /* Appends `written` unescaped, on one line and with single spaces. */
 static void add_unescaped(struct buf *out, struct str written, bool is_text)
 {
@@ -230,7 +218,8 @@ static void add_unescaped(struct buf *out, struct str written, bool is_text)
 	for (size_t at = 0; at < written.len; at++) {
 		char c = written.ptr[at];
 
-		if (is_escape(written, at))
+		if (c == '\\' &&
+		    ispunct((unsigned char)str_at(written, at + 1)))
 			c = written.ptr[++at];
 		else if (c == '\r' || (is_text && (c == '*' || c == '`')))
 			continue;

@@ -1,6 +1,7 @@
-#include "markdown/markers.h"
+/* The forms of a marker that points into a source list. */
+#include "markdown/scanner.h"
 
-#include "markdown/phrase.h"
+#include "text/phrase.h"
 #include "text/wordlist.h"
 
 /* A longer range is a span of values, not of sources. */
@@ -76,18 +77,18 @@ static bool add_footnote(struct str name, struct buf *labels)
 	return labels->len > start + 1 && name.len <= MAX_FOOTNOTE_NAME;
 }
 
-bool marker_labels(struct str inside, struct buf *labels)
+struct span markers_keep(struct scanner *scanner, struct str inside)
 {
+	struct buf *labels = &scanner->document->strings;
 	size_t start = labels->len;
 
 	/* Exports wrap and escape a number in every way. */
 	inside = phrase_trim(inside, "[(\\*_ ", "])\\*_^ ");
-	if (add_numbers(inside, labels))
-		return true;
-	labels->len = start;
-	if (str_starts(inside, "^") &&
-	    add_footnote(str_from(inside, 1), labels))
-		return true;
-	labels->len = start;
-	return false;
+	if (!add_numbers(inside, labels)) {
+		labels->len = start;
+		if (!str_starts(inside, "^") ||
+		    !add_footnote(str_from(inside, 1), labels))
+			labels->len = start;
+	}
+	return document_since(scanner->document, start);
 }

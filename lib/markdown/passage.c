@@ -2,8 +2,8 @@
 
 #include <utf8proc.h>
 
-#include "markdown/phrase.h"
 #include "markdown/works.h"
+#include "text/phrase.h"
 #include "text/sentences.h"
 #include "text/wordlist.h"
 
@@ -171,9 +171,9 @@ static bool is_grammar(const struct lifter *lifter, const struct run *run)
 		return false;
 	return !ends_clause || phrase_is_function_word(word) ||
 	       phrase_any_before(before, before.len, ",:\"(-：") ||
-	       phrase_count_words(
+	       !phrase_has_words(
 		       str_from(before, before.len - MIN(before.len, 80)),
-		       MIN_CLAUSE_WORDS) < MIN_CLAUSE_WORDS ||
+		       MIN_CLAUSE_WORDS) ||
 	       (token->kind == TOKEN_LINK && ascii_is_lower(str_at(words, 0)) &&
 		phrase_find(words, 0, ".") == words.len);
 }
@@ -230,8 +230,7 @@ static void restart_sentence(struct lifter *lifter, size_t next)
 	struct str word = phrase_word_at(lifter->text, next);
 
 	lifter->copied = next;
-	if (word.len &&
-	    phrase_skip(word, 0, "abcdefghijklmnopqrstuvwxyz") == word.len) {
+	if (word.len && phrase_skip(word, 0, LOWER_CASE) == word.len) {
 		put(lifter,
 		    (struct str){(char[]){(char)(word.ptr[0] - 'a' + 'A')}, 1},
 		    traced_offset(&lifter->document->text, next));

@@ -2,7 +2,7 @@
 #ifndef CITE_MARKDOWN_PASSAGE_H
 #define CITE_MARKDOWN_PASSAGE_H
 
-#include "markdown/sources.h"
+#include "markdown/document.h"
 
 /* A token, and where it stood in the passage's text. */
 struct site {

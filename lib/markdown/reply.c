@@ -4,7 +4,7 @@
 
 #include "core/intern.h"
 #include "core/scan.h"
-#include "markdown/phrase.h"
+#include "text/phrase.h"
 #include "text/sentences.h"
 #include "text/wordlist.h"
 
@@ -34,13 +34,6 @@ static bool is_within_limit(const struct answer *answer)
 	return answer->cited_bytes <= (size_t)REPLY_MAX_CITED_MIB << 20;
 }
 
-/* A walk over nothing, for anything but an array. */
-static struct scan items_of(struct str array)
-{
-	return scan_begin(scan_kind(array) == JV_KIND_ARRAY ? array
-							    : STR("[]"));
-}
-
 /* At the first of `paths` that is there: "startIndex|start_index". */
 static struct str member(struct str object, const char *paths)
 {
@@ -50,6 +43,14 @@ static struct str member(struct str object, const char *paths)
 	     rest.len && scan_kind(value) <= JV_KIND_NULL;)
 		value = scan_path(object, str_cut(&rest, '|'));
 	return value;
+}
+
+/* A walk over that member, or over nothing if it is no array. */
+static struct scan items_of(struct str object, const char *paths)
+{
+	struct str array = member(object, paths);
+
+	return scan_begin(str_starts(array, "[") ? array : STR("[]"));
 }
 
 static bool member_is(struct answer *answer, struct str object,
@@ -68,10 +69,8 @@ static size_t index_of(struct str raw, size_t otherwise)
 		       : otherwise;
 }
 
-static struct str first_item(struct str array)
+static struct str first_item(struct scan items)
 {
-	struct scan items = items_of(array);
-
 	return scan_next(&items) ? items.value : (struct str){0};
 }
 
@@ -190,10 +189,10 @@ static size_t offset_in_part(struct answer *answer, size_t index, bool in_bytes)
 }
 
 /* OpenAI's span covers a link that is in the text; Google's, the claim. */
-static void read_annotations(struct answer *answer, struct str annotations,
+static void read_annotations(struct answer *answer, struct str part,
 			     bool in_bytes)
 {
-	for (struct scan item = items_of(annotations);
+	for (struct scan item = items_of(part, "annotations");
 	     scan_next(&item) && is_within_limit(answer);) {
 		struct str nested = member(item.value, "url_citation");
 		struct str source = nested.len ? nested : item.value;
@@ -217,10 +216,9 @@ static void read_annotations(struct answer *answer, struct str annotations,
 }
 
 /* The parts of a message, in any provider's spelling. */
-static void read_content(struct answer *answer, struct str content,
-			 bool in_bytes)
+static void read_content(struct answer *answer, struct scan part, bool in_bytes)
 {
-	for (struct scan part = items_of(content); scan_next(&part);) {
+	while (scan_next(&part)) {
 		if (!member_is(answer, part.value, "type",
 			       "|text|output_text|")) {
 			end_paragraph(answer);
@@ -228,10 +226,8 @@ static void read_content(struct answer *answer, struct str content,
 		}
 		answer->recognised = true;
 		add_part(answer, member(part.value, "text"));
-		read_annotations(answer, member(part.value, "annotations"),
-				 in_bytes);
-		for (struct scan citation =
-			     items_of(member(part.value, "citations"));
+		read_annotations(answer, part.value, in_bytes);
+		for (struct scan citation = items_of(part.value, "citations");
 		     scan_next(&citation);)
 			cite_span(answer, answer->part, answer->text.len,
 				  citation.value);
@@ -240,13 +236,13 @@ static void read_content(struct answer *answer, struct str content,
 }
 
 /* Sources that the text's own "[n]" count into, and perhaps their titles. */
-static void read_numbered(struct answer *answer, struct str sources,
+static void read_numbered(struct answer *answer, struct scan item,
 			  struct str described)
 {
 	struct scan details = scan_begin(described);
 	size_t position = 0;
 
-	for (struct scan item = items_of(sources); scan_next(&item);) {
+	while (scan_next(&item)) {
 		bool detailed =
 			scan_next(&details) &&
 			str_equal(member(details.value, "url"), item.value);
@@ -261,19 +257,19 @@ static void read_numbered(struct answer *answer, struct str sources,
 	}
 }
 
-static void read_response(struct answer *answer, struct str items,
+static void read_response(struct answer *answer, struct scan item,
 			  bool in_bytes)
 {
-	for (struct scan item = items_of(items); scan_next(&item);) {
+	while (scan_next(&item)) {
 		answer->recognised |= member(item.value, "type").len > 0;
 		if (member_is(answer, item.value, "type", "|search_results|"))
-			read_numbered(answer, member(item.value, "results"),
+			read_numbered(answer, items_of(item.value, "results"),
 				      STR(""));
 		else if (member_is(answer, item.value, "type",
 				   "|message|model_output|") &&
 			 !member_is(answer, item.value, "phase",
 				    "|commentary|"))
-			read_content(answer, member(item.value, "content"),
+			read_content(answer, items_of(item.value, "content"),
 				     in_bytes);
 	}
 }
@@ -281,18 +277,19 @@ static void read_response(struct answer *answer, struct str items,
 static void read_completion(struct answer *answer, struct str reply)
 {
 	struct str message =
-		member(first_item(member(reply, "choices")), "message");
-	struct str results = member(reply, "search_results");
+		member(first_item(items_of(reply, "choices")), "message");
 
 	if (!message.len)
 		return;
 	answer->recognised = true;
 	add_part(answer, member(message, "content"));
-	read_annotations(answer, member(message, "annotations"), false);
-	read_content(answer, member(message, "content"), false);
-	read_numbered(answer, member(reply, "citations"), results);
+	read_annotations(answer, message, false);
+	read_content(answer, items_of(message, "content"), false);
+	read_numbered(answer, items_of(reply, "citations"),
+		      member(reply, "search_results"));
 	if (!answer->numbered.len)
-		read_numbered(answer, results, STR(""));
+		read_numbered(answer, items_of(reply, "search_results"),
+			      STR(""));
 }
 
 /* Offsets are within a part that may not be named, but the text is sure. */
@@ -304,8 +301,8 @@ static void read_support(struct answer *answer, struct str support)
 		scan_string(member(segment, "text"), &answer->scratch);
 	size_t start = index_of(member(segment, "startIndex|start_index"), 0);
 	size_t end = index_of(member(segment, "endIndex|end_index"), 0);
-	struct scan chunks = items_of(member(
-		support, "groundingChunkIndices|grounding_chunk_indices"));
+	struct scan chunks = items_of(
+		support, "groundingChunkIndices|grounding_chunk_indices");
 
 	if (quoted.len && !str_equal(str_slice(text, start, end), quoted) &&
 	    is_within_limit(answer)) {
@@ -331,21 +328,21 @@ static void read_grounded(struct answer *answer, struct str candidate)
 {
 	struct str grounding =
 		member(candidate, "groundingMetadata|grounding_metadata");
-	struct str chunks =
-		member(grounding, "groundingChunks|grounding_chunks");
+	struct scan chunk =
+		items_of(grounding, "groundingChunks|grounding_chunks");
 
 	answer->recognised |= candidate.len > 0;
-	for (struct scan part = items_of(member(candidate, "content.parts"));
+	for (struct scan part = items_of(candidate, "content.parts");
 	     scan_next(&part);)
 		if (scan_kind(member(part.value, "thought")) != JV_KIND_TRUE)
 			add_part(answer, member(part.value, "text"));
 	answer->part = 0;
-	for (struct scan chunk = items_of(chunks); scan_next(&chunk);) {
+	while (scan_next(&chunk)) {
 		vec_push(&answer->chunks, member(chunk.value, "web"));
 		add_footnote(answer, member(chunk.value, "web"));
 	}
 	for (struct scan support = items_of(
-		     member(grounding, "groundingSupports|grounding_supports"));
+		     grounding, "groundingSupports|grounding_supports");
 	     scan_next(&support);)
 		read_support(answer, support.value);
 }
@@ -354,9 +351,8 @@ static int compare_notes(const void *left, const void *right)
 {
 	const struct note *a = left, *b = right;
 
-	if (a->at != b->at)
-		return a->at < b->at ? -1 : 1;
-	return (a->number > b->number) - (a->number < b->number);
+	return a->at != b->at ? COMPARE(a->at, b->at)
+			      : COMPARE(a->number, b->number);
 }
 
 static void write_answer(struct answer *answer, struct buf *out)
@@ -388,20 +384,17 @@ static void write_answer(struct answer *answer, struct buf *out)
 bool reply_to_markdown(struct str reply, struct buf *markdown)
 {
 	struct answer answer = {0};
-	struct scan check = scan_begin(reply = str_trim(reply));
 
-	while (scan_next(&check))
-		;
-	if (check.error)
+	reply = str_trim(reply);
+	if (scan_check(reply))
 		return false;
-	read_response(&answer, member(reply, "output"), false);
-	read_response(&answer, member(reply, "steps"), true);
-	read_content(&answer, member(reply, "outputs"), true);
-	read_content(&answer, member(reply, "content"), false);
-	answer.recognised |=
-		scan_kind(member(reply, "content")) == JV_KIND_ARRAY;
+	read_response(&answer, items_of(reply, "output"), false);
+	read_response(&answer, items_of(reply, "steps"), true);
+	read_content(&answer, items_of(reply, "outputs"), true);
+	read_content(&answer, items_of(reply, "content"), false);
+	answer.recognised |= str_starts(member(reply, "content"), "[");
 	read_completion(&answer, reply);
-	read_grounded(&answer, first_item(member(reply, "candidates")));
+	read_grounded(&answer, first_item(items_of(reply, "candidates")));
 	if (!is_within_limit(&answer)) {
 		answer.recognised = false;
 		errno = EFBIG;

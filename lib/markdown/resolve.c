@@ -1,4 +1,5 @@
-#include "markdown/resolve.h"
+/* From a token to the URLs that it means. */
+#include "markdown/collector.h"
 
 #include "markdown/bounds.h"
 
@@ -24,11 +25,10 @@ static void add(struct extraction *extraction, struct citation citation,
 	push(extraction, citation);
 }
 
-static void add_labelled(struct extraction *extraction,
-			 const struct token *token, size_t list,
+static void add_labelled(struct collector *collector, const struct token *token,
 			 struct citation citation)
 {
-	struct document *document = &extraction->document;
+	struct document *document = collector->document;
 
 	for (struct span rest = token->labels; !span_is_empty(rest);) {
 		/* Room for the marker, so that the label does not move. */
@@ -36,8 +36,8 @@ static void add_labelled(struct extraction *extraction,
 
 		struct str labels = document_string(document, rest),
 			   label = str_cut(&labels, '\n');
-		const struct source *found =
-			sources_by_label(&extraction->sources, list, label);
+		const struct source *found = sources_by_label(
+			&document->sources, collector->list, label);
 		struct source source = found ? *found : (struct source){0};
 		size_t kept = document->strings.len;
 
@@ -53,41 +53,41 @@ static void add_labelled(struct extraction *extraction,
 			span_is_empty(source.text) && token->kind == TOKEN_LINK
 				? token->words
 				: source.text;
-		add(extraction, citation, source.url);
+		add(collector->extraction, citation, source.url);
 		rest.start += label.len + 1;
 	}
 }
 
-void resolve_token(struct extraction *extraction, const struct token *token,
-		   size_t list, bool closing)
+void resolve_token(struct collector *collector, const struct token *token,
+		   bool closing)
 {
+	struct document *document = collector->document;
 	struct citation citation = {.marker = token->words, .closing = closing};
-	struct str url = document_string(&extraction->document, token->url);
+	struct str url = document_string(document, token->url);
 
 	if (!url.len &&
 	    (token->kind == TOKEN_MARKER || !span_is_empty(token->labels))) {
-		add_labelled(extraction, token, list, citation);
+		add_labelled(collector, token, citation);
 		return;
 	}
 
-	const struct source *source = sources_by_url(&extraction->sources, url);
+	const struct source *source = sources_by_url(&document->sources, url);
 
 	if (source && !span_is_empty(source->text))
 		citation.reference = source->text;
 	else if (token->kind == TOKEN_LINK || token->kind == TOKEN_AUTHOR)
 		citation.reference = token->words;
-	add(extraction, citation, token->url);
+	add(collector->extraction, citation, token->url);
 }
 
-struct span resolve_part(struct extraction *extraction, struct span part,
-			 size_t list)
+struct span resolve_part(struct collector *collector, struct span part)
 {
-	size_t start = extraction->citations.len;
+	size_t start = collector->extraction->citations.len;
+	const struct token *token;
 
-	for (const struct token *token;
-	     (token = document_next_token(&extraction->document, &part));)
-		resolve_token(extraction, token, list, true);
-	return (struct span){start, extraction->citations.len};
+	while ((token = document_next_token(collector->document, &part)))
+		resolve_token(collector, token, true);
+	return (struct span){start, collector->extraction->citations.len};
 }
 
 static void copy(struct extraction *extraction, struct span run)

@@ -1,9 +1,8 @@
 /* A table's claims, which are its cells. */
 #include "markdown/collector.h"
 
-#include "markdown/phrase.h"
-#include "markdown/resolve.h"
 #include "markdown/works.h"
+#include "text/phrase.h"
 #include "text/sentences.h"
 #include "text/wordlist.h"
 
@@ -18,37 +17,35 @@ static const char empty_cells[] =
 
 static void read_header(struct collector *collector, const struct line *row)
 {
+	struct document *document = collector->document;
+
 	collector->columns.len = 0;
 	for (struct span rest = row->text; !span_is_empty(rest);) {
-		struct span cell =
-			document_next_cell(collector->document, &rest);
-		struct column column = {collector_keep_words(collector, cell),
-					works_is_source_column(document_text(
-						collector->document, cell))};
+		struct span cell = document_next_cell(document, &rest);
+		struct column column = {
+			document_keep_words(document, cell),
+			works_is_source_column(document_text(document, cell))};
 
 		vec_push(&collector->columns, column);
 	}
 }
 
-static bool is_source_cell(const struct collector *collector, struct span cell,
-			   size_t column)
+static bool is_source_cell(const struct document *document, struct span cell,
+			   bool among_sources)
 {
-	struct str text = document_text(collector->document, cell);
+	struct str text = document_text(document, cell);
 
 	return works_only_cites(text) ||
-	       (column && column < collector->columns.len &&
-		collector->columns.at[column].has_sources &&
-		document_first_token(collector->document, cell) &&
-		phrase_count_words(text, SOURCE_CELL_WORDS) <
-			SOURCE_CELL_WORDS &&
+	       (among_sources && document_first_token(document, cell) &&
+		!phrase_has_words(text, SOURCE_CELL_WORDS) &&
 		!sentence_is_closed(text));
 }
 
-void rows_read(struct collector *collector, const struct line *row,
-	       bool is_header)
+void rows_read(struct collector *collector, const struct line *row)
 {
 	struct extraction *extraction = collector->extraction;
-	const struct document *document = collector->document;
+	struct document *document = collector->document;
+	bool is_header = !row->join && row[1].kind == LINE_ROW;
 	const struct scope table =
 		*scope_close(collector, RANK_PARAGRAPH + row->depth + 1);
 	struct span rest = row->text, name = {0}, citations = {0};
@@ -60,21 +57,22 @@ void rows_read(struct collector *collector, const struct line *row,
 		struct span cell = document_next_cell(document, &rest);
 		struct str text = document_text(document, cell);
 		struct scope scope = table;
+		struct column above = column < collector->columns.len
+					      ? collector->columns.at[column]
+					      : (struct column){0};
 		bool is_name = !column &&
-			       phrase_count_words(text, STATEMENT_WORDS) <
-				       STATEMENT_WORDS &&
+			       !phrase_has_words(text, STATEMENT_WORDS) &&
 			       !works_only_cites(document_text(document, rest));
 
 		scope.cell.row = name;
 		if (!is_header && !column)
-			name = collector_keep_words(collector, cell);
-		if (!is_header && column < collector->columns.len)
-			scope.cell.column =
-				collector->columns.at[column].header;
-		if (is_source_cell(collector, cell, column)) {
+			name = document_keep_words(document, cell);
+		if (!is_header)
+			scope.cell.column = above.header;
+		if (is_source_cell(document, cell,
+				   column && above.has_sources)) {
 			citations = resolve_join(extraction, citations,
-						 resolve_part(extraction, cell,
-							      collector->list));
+						 resolve_part(collector, cell));
 		} else if (document_first_token(document, cell) ||
 			   !(is_header || is_name ||
 			     wordlist_has(empty_cells, text))) {

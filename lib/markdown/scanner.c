@@ -1,8 +1,6 @@
 #include "markdown/scanner.h"
 
 #include "core/utf8.h"
-#include "markdown/links.h"
-#include "markdown/markers.h"
 #include "markdown/stages.h"
 
 static size_t offset_of(const struct scanner *scanner, size_t at)
@@ -80,12 +78,4 @@ struct span scanner_keep_url(struct scanner *scanner, struct span part)
 					   offset_of(scanner, part.start),
 					   end_of(scanner, part.end)));
 	return document_since(document, kept);
-}
-
-struct span scanner_keep_labels(struct scanner *scanner, struct str inside)
-{
-	size_t kept = scanner->document->strings.len;
-
-	marker_labels(inside, &scanner->document->strings);
-	return document_since(scanner->document, kept);
 }

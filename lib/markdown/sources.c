@@ -1,5 +1,6 @@
 #include "markdown/sources.h"
 
+#include "markdown/document.h"
 #include "markdown/urls.h"
 
 /* The list of a side file, which outranks the report's own. */
@@ -30,32 +31,31 @@ static const struct source *file_under(struct sources *sources,
 static struct str key_of(struct sources *sources, size_t list, struct str label)
 {
 	sources->key.len = 0;
-	buf_add(&sources->key, (struct str){(const char *)&list, sizeof(list)});
+	buf_add(&sources->key, STR_OF_VALUE(list));
 	buf_add(&sources->key, label);
 	return buf_str(&sources->key);
 }
 
-bool sources_agree(struct sources *sources, const struct document *document,
-		   struct span a, struct span b)
+bool sources_agree(struct document *document, struct span a, struct span b)
 {
+	struct sources *sources = &document->sources;
+
 	return str_equal(
 		url_page_key(document_string(document, a), &sources->key),
 		url_page_key(document_string(document, b), &sources->page));
 }
 
-static void add_to_list(struct sources *sources,
-			const struct document *document, struct source source,
+static void add_to_list(struct document *document, struct source source,
 			struct str labels, size_t list)
 {
-	bool has_url = !span_is_empty(source.url);
+	struct sources *sources = &document->sources;
+	struct str url = document_string(document, source.url);
 	size_t number = sources->all.len;
 
 	vec_push(&sources->all, source);
-	if (has_url)
+	if (url.len)
 		file_under(sources, &sources->by_page,
-			   url_page_key(document_string(document, source.url),
-					&sources->page),
-			   number);
+			   url_page_key(url, &sources->page), number);
 	while (labels.len) {
 		struct str label = str_cut(&labels, '\n');
 		bool repeated =
@@ -64,30 +64,30 @@ static void add_to_list(struct sources *sources,
 		const struct source *earlier =
 			file_under(sources, &sources->by_label, label, number);
 
-		sources->numbered |= has_url;
-		if (repeated || !earlier || !has_url ||
+		sources->numbered |= url.len > 0;
+		if (repeated || !earlier || !url.len ||
 		    span_is_empty(earlier->url))
 			continue;
-		if (sources_agree(sources, document, earlier->url, source.url))
+		if (sources_agree(document, earlier->url, source.url))
 			sources->agreements++;
 		else
 			sources->conflicts++;
 	}
 }
 
-void sources_add(struct sources *sources, const struct document *document,
-		 struct source source, struct str labels)
+void sources_add(struct document *document, struct source source,
+		 struct str labels)
 {
-	add_to_list(sources, document, source, labels, sources->list_count - 1);
+	add_to_list(document, source, labels, document->sources.list_count - 1);
 }
 
-void sources_supply(struct sources *sources, struct document *document,
-		    struct str label, struct str url, struct str title)
+void sources_supply(struct document *document, struct str label, struct str url,
+		    struct str title)
 {
 	struct source source = {.url = document_keep(document, url)};
 
 	source.text = document_keep(document, title);
-	add_to_list(sources, document, source, label, SUPPLIED);
+	add_to_list(document, source, label, SUPPLIED);
 }
 
 const struct source *sources_by_label(struct sources *sources, size_t list,
@@ -97,11 +97,9 @@ const struct source *sources_by_label(struct sources *sources, size_t list,
 	const struct source *source =
 		find(sources, index, key_of(sources, SUPPLIED, label));
 
+	list = MIN(list, sources->list_count - 1);
 	if (!source)
-		source =
-			find(sources, index,
-			     key_of(sources, MIN(list, sources->list_count - 1),
-				    label));
+		source = find(sources, index, key_of(sources, list, label));
 	if ((source && !span_is_empty(source->url)) ||
 	    sources->conflicts > sources->agreements)
 		return source;

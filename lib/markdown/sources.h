@@ -2,7 +2,10 @@
 #ifndef CITE_MARKDOWN_SOURCES_H
 #define CITE_MARKDOWN_SOURCES_H
 
-#include "markdown/document.h"
+#include "core/intern.h"
+#include "text/span.h"
+
+struct document;
 
 /* Spans of the document's strings. Either may be empty. */
 struct source {
@@ -21,12 +24,12 @@ struct sources {
 };
 
 /* Gives the label its meaning everywhere. For a side file, so called first. */
-void sources_supply(struct sources *sources, struct document *document,
-		    struct str label, struct str url, struct str title);
+void sources_supply(struct document *document, struct str label, struct str url,
+		    struct str title);
 
 /* Adds an entry of the list that is being read. `labels` may be empty. */
-void sources_add(struct sources *sources, const struct document *document,
-		 struct source source, struct str labels);
+void sources_add(struct document *document, struct source source,
+		 struct str labels);
 
 /*
  * These return NULL where there is none. A marker means the entry of the next
@@ -37,8 +40,7 @@ const struct source *sources_by_label(struct sources *sources, size_t list,
 const struct source *sources_by_url(struct sources *sources, struct str url);
 
 /* Whether two of the document's URLs mean one page. */
-bool sources_agree(struct sources *sources, const struct document *document,
-		   struct span a, struct span b);
+bool sources_agree(struct document *document, struct span a, struct span b);
 
 void sources_release(struct sources *sources);
 

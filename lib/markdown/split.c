@@ -1,7 +1,7 @@
 /* Cutting a passage into sentences, and giving each its citations. */
 #include "markdown/passage.h"
 
-#include "markdown/phrase.h"
+#include "text/phrase.h"
 #include "text/sentences.h"
 
 #define MAX_LABEL_WORDS 3
@@ -11,24 +11,15 @@ static struct str first_sentence(struct str text)
 	return str_slice(text, 0, sentence_length(text));
 }
 
-static bool has_words(struct str text)
-{
-	return phrase_next_word(&text).len > 0;
-}
-
 /* "**Costs.** They fell" starts with a heading, not with a claim. */
 static bool is_label(const struct passage *passage, struct span text)
 {
 	struct str words = span_text(traced_str(&passage->text), text);
+	const uint32_t *origin = passage->text.origin + text.start;
 	size_t last = phrase_skip_back(words, words.len, ".:");
+	bool bold = last && origin[0] & origin[last - 1] & ORIGIN_EMPHASIS;
 
-	bool bold =
-		last && passage->text.origin[text.start] &
-				passage->text.origin[text.start + last - 1] &
-				ORIGIN_EMPHASIS;
-
-	return phrase_count_words(words, MAX_LABEL_WORDS + 1) <=
-	       (bold ? MAX_LABEL_WORDS : 1);
+	return !phrase_has_words(words, bold ? MAX_LABEL_WORDS + 1 : 2);
 }
 
 /* A marker belongs to the sentence on its left, so also one at `end`. */
@@ -66,22 +57,18 @@ void passage_split(struct passage *passage)
 		struct span words = span_of(text, str_trim(whole));
 
 		end = start + whole.len;
-		if (!has_words(whole))
+		if (!phrase_has_words(whole, 1))
 			continue;
 
+		size_t first = traced_offset(&passage->text, words.start);
+		size_t last = traced_offset(&passage->text, words.end - 1);
 		struct sentence sentence = {
-			.text = words,
-			.source = {traced_offset(&passage->text, words.start),
-				   traced_offset(&passage->text,
-						 words.end - 1) +
-					   1},
-			.sites = {sites, sites},
-		};
+			words, {first, last + 1}, {sites, sites}};
 
 		/* A stray bracket may follow, with markers after it. */
 		for (struct str next;
 		     (next = first_sentence(str_from(text, end))).len &&
-		     !has_words(next);)
+		     !phrase_has_words(next, 1);)
 			end += next.len;
 		take_sites(passage, &sentence, end);
 		sentence.is_label = !start && end < text.len &&

@@ -40,24 +40,35 @@ void tree_read(struct document *document, const struct traced *markdown);
 /* Finds typed bullets and numbers, rows of tabs, and unmarked headings. */
 void layout_refine(struct document *document);
 
+/* Whether the text starts as a Mermaid diagram does. */
+bool layout_opens_diagram(struct str text);
+
+/*
+ * The last line of the paragraph that starts with `first`. Wrapped lines are
+ * one paragraph, but many exports put a whole one on each line, with no blank
+ * line between.
+ */
+const struct line *layout_paragraph_last(const struct document *document,
+					 const struct line *first);
+
 /*
  * Tells the entries of source lists from the report's own lists, adds them,
  * and sets every line's `lists_sources` and `source_list`.
  */
-void entries_read(struct document *document, struct sources *sources);
+void entries_read(struct document *document);
 
 /*
  * Makes tokens of the bare digits that Google Docs leaves of Gemini's markers,
  * "Ice floats.3 It is light 4, and cold", where a numbered list has no others.
  * Raised digits that no list has become text again.
  */
-void digits_mark(struct document *document, struct sources *sources);
+void digits_mark(struct document *document);
 
 /*
  * Makes tokens of "(Lee et al., 2011)" and "Lee (2011)" where they match an
  * entry, or a work that the report names. One that matches two has no URL.
  */
-void authors_mark(struct document *document, struct sources *sources);
+void authors_mark(struct document *document);
 
 /*
  * Finds the words that only name a source: it marks the badges of chat

@@ -1,4 +1,5 @@
-#include "markdown/storm.h"
+/* STORM keeps the URLs of its markers in a file beside the report. */
+#include "markdown/formats.h"
 
 #include <errno.h>
 
@@ -21,8 +22,7 @@ static char *side_file_of(const char *path)
 			 path);
 }
 
-static void supply_sources(struct extraction *extraction,
-			   const struct record *side)
+static void supply_sources(struct document *document, const struct record *side)
 {
 	struct buf url = {0}, title = {0};
 	struct intern described = {0};
@@ -36,12 +36,12 @@ static void supply_sources(struct extraction *extraction,
 		     scan_begin(record_raw(side, "url_to_unified_index"));
 	     scan_next(&index);) {
 		size_t known = intern_find(&described, index.key);
+		struct str raw =
+			known < titles.len ? titles.at[known] : STR("");
 
-		sources_supply(&extraction->sources, &extraction->document,
-			       index.value, scan_string(index.key, &url),
-			       known < titles.len
-				       ? scan_string(titles.at[known], &title)
-				       : STR(""));
+		sources_supply(document, index.value,
+			       scan_string(index.key, &url),
+			       scan_string(raw, &title));
 	}
 	buf_release(&url);
 	buf_release(&title);
@@ -49,7 +49,7 @@ static void supply_sources(struct extraction *extraction,
 	vec_release(&titles);
 }
 
-void storm_supply(struct extraction *extraction, const char *report)
+void storm_supply(struct document *document, const char *report)
 {
 	char *path = side_file_of(report);
 	struct buf json = {0};
@@ -58,7 +58,7 @@ void storm_supply(struct extraction *extraction, const char *report)
 		struct record *side = record_parse(buf_str(&json), path, 1);
 
 		if (side) {
-			supply_sources(extraction, side);
+			supply_sources(document, side);
 			record_free(side);
 		}
 	} else if (errno != ENOENT && errno != ENAMETOOLONG) {

@@ -4,10 +4,9 @@
 #include <pthread.h>
 #include <utf8proc.h>
 
-#include "markdown/brackets.h"
-#include "markdown/phrase.h"
+#include "markdown/scanner.h"
 #include "text/pattern.h"
-#include "text/script.h"
+#include "text/phrase.h"
 #include "text/wordlist.h"
 
 /* Where a rule's pattern matched: all of it, and its first two groups. */
@@ -55,7 +54,7 @@ static size_t add_marker(struct scanner *scanner, const struct hit *hit)
 {
 	struct str inside = span_text(scanner->text, hit->first);
 	struct token token = {TOKEN_MARKER,
-			      .labels = scanner_keep_labels(scanner, inside)};
+			      .labels = markers_keep(scanner, inside)};
 
 	token.words = scanner_keep_words(scanner, hit->start, hit->end);
 	return scanner_add_token(scanner, hit->start, hit->end, token);
@@ -90,9 +89,7 @@ static bool takes_power(struct str base)
 static size_t add_superscript(struct scanner *scanner, const struct hit *hit)
 {
 	struct str raised = span_text(scanner->text, hit->first);
-	struct token token = {TOKEN_MARKER,
-			      .tentative =
-				      scanner->text.ptr[hit->start] != '<'};
+	struct token token = {TOKEN_MARKER};
 	uint8_t *digits = NULL;
 
 	if (!raised.len ||
@@ -100,12 +97,12 @@ static size_t add_superscript(struct scanner *scanner, const struct hit *hit)
 		return 0;
 	utf8proc_map((const uint8_t *)raised.ptr, (utf8proc_ssize_t)raised.len,
 		     &digits, UTF8PROC_COMPAT | UTF8PROC_DECOMPOSE);
-	token.labels = scanner_keep_labels(scanner, str_of((char *)digits));
+	token.tentative = scanner->text.ptr[hit->start] != '<';
+	token.labels = markers_keep(scanner, str_of((char *)digits));
 	free(digits);
-	token.words = document_keep(
-		scanner->document,
-		token.tentative ? str_slice(scanner->text, hit->start, hit->end)
-				: raised);
+	if (token.tentative)
+		raised = str_slice(scanner->text, hit->start, hit->end);
+	token.words = document_keep(scanner->document, raised);
 	return scanner_add_token(scanner, hit->start, hit->end, token);
 }
 

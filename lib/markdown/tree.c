@@ -5,8 +5,7 @@
 #include <cmark-gfm.h>
 
 #include "markdown/bounds.h"
-#include "markdown/layout.h"
-#include "markdown/phrase.h"
+#include "text/phrase.h"
 #include "text/wordlist.h"
 
 /* The most syntax that is expected between two runs of text. */
@@ -230,7 +229,7 @@ static bool has_cited_sentence(struct str code)
 		if (words.len < line.len &&
 		    phrase_find(words, 0, "={}\"#/") == words.len &&
 		    phrase_any_before(line, line.len, ".。" TOKEN_CLOSE) &&
-		    (!words.len || phrase_count_words(words, 4) == 4))
+		    (!words.len || phrase_has_words(words, 4)))
 			return true;
 	}
 	return false;

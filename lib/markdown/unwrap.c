@@ -2,8 +2,9 @@
 #include "markdown/stages.h"
 
 #include "markdown/links.h"
-#include "markdown/phrase.h"
 #include "text/pattern.h"
+#include "text/phrase.h"
+#include "text/wordlist.h"
 
 #define MIN_WIDTH 50
 #define MAX_WIDTH 125
@@ -22,23 +23,14 @@ static bool stands_alone(struct str row)
 {
 	struct str words = words_of(row);
 
-	return str_starts(words, "#") ||
+	return wordlist_prefix("|#|```|~~~|", words) ||
 	       (str_starts(words, "|") && str_ends(str_trim(words), "|")) ||
-	       str_starts(words, "```") || str_starts(words, "~~~") ||
 	       phrase_skip(words, 0, "-=*_ ") == words.len;
 }
 
 static bool opens_with_bracket(struct str row)
 {
 	return str_starts(phrase_trim(row, " >\\", ""), "[");
-}
-
-static bool has_scheme(struct str row)
-{
-	while (str_cut(&row, ':'), row.len)
-		if (str_starts(row, "//"))
-			return true;
-	return false;
 }
 
 /* The width that breaks in mid-sentence suggest, or 0 if long lines deny it. */
@@ -56,7 +48,7 @@ static size_t width_of(struct str rest)
 					? row.len
 					: utf8_count(row);
 		/* A URL cannot be broken, so it may overhang. */
-		bool has_url = has_scheme(row);
+		bool has_url = str_find(row, STR("://")) != NOT_FOUND;
 
 		if (length > MAX_WIDTH) {
 			long_rows += !has_url;

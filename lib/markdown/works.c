@@ -1,6 +1,6 @@
 #include "markdown/works.h"
 
-#include "markdown/phrase.h"
+#include "text/phrase.h"
 #include "text/sentences.h"
 #include "text/wordlist.h"
 

@@ -29,18 +29,16 @@ static void add_sentence(struct passage_index *index, struct str text,
 	while (text.len) {
 		size_t length = piece_length(text);
 		struct str piece = str_trim(str_slice(text, 0, length));
-		size_t start = (size_t)(piece.ptr - index->text.ptr);
-		struct sentence sentence = {
-			.span = {start, start + piece.len},
-			.first_word = (uint32_t)index->words.len,
-			.header = header,
-		};
+		struct span span = span_of(index->text, piece);
+		uint32_t first = (uint32_t)index->words.len;
 
-		words_split(str_slice(index->text, 0, sentence.span.end), start,
+		words_split(str_slice(index->text, 0, span.end), span.start,
 			    &index->words);
-		sentence.end_word = (uint32_t)index->words.len;
 		if (piece.len)
-			vec_push(&index->sentences, sentence);
+			vec_push(&index->sentences,
+				 (struct sentence){span, first,
+						   (uint32_t)index->words.len,
+						   header});
 		text = str_from(text, length);
 	}
 }

@@ -120,8 +120,7 @@ static double gain(const struct ranking *ranking,
 	for (uint64_t terms = candidate->terms; terms; terms &= terms - 1)
 		sum += ranking->weights[__builtin_ctzll(terms)];
 	/* A long sentence costs more room, and matches more by chance. */
-	return sum /
-	       (1 + (double)(sentence->span.end - sentence->span.start) / 700);
+	return sum / (1 + (double)span_length(sentence->span) / 700);
 }
 
 /* Evidence sits beside other evidence, and a page opens with who and when. */
@@ -288,9 +287,7 @@ void passages_pick(const struct passage_index *index,
 
 static int ascending(const void *left, const void *right)
 {
-	uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-
-	return (a > b) - (a < b);
+	return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
 void passages_choose(const struct passage_index *index,

@@ -39,8 +39,7 @@ bool pattern_find(struct pattern *pattern, struct str text, size_t from,
 	if (!data)
 		diag_die("out of memory");
 
-	/* Checking the text on each call would make a walk over it quadratic.
-	 */
+	/* Checking the text on each call would make a walk quadratic. */
 	int groups =
 		pcre2_match(compiled(pattern), (PCRE2_SPTR)text.ptr, text.len,
 			    from, PCRE2_NO_UTF_CHECK, data, NULL);

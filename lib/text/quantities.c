@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/utf8.h"
 #include "text/pattern.h"
+#include "text/phrase.h"
 #include "text/wordlist.h"
 
 /* clang-format off */
@@ -17,6 +17,8 @@
 #define TEENS \
 	"ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|" \
 	"eighteen|nineteen"
+/* What may part a number from its scale or unit. */
+#define GAPS " -\u00a0\u202f\u2009"
 #define NOT_IN_NAME "(?<![A-Za-z\\d_])(?<!\\d[.,])"
 #define CURRENCY \
 	"(?:(?:US|\\bA|\\bC)?\\$|[€£¥￥₹]|\\b(?:USD|EUR|GBP|RMB|CNY|INR|Rs))"
@@ -144,20 +146,13 @@ static void read_digits(struct str digits, struct quantity *quantity)
 		quantity->other_reading = whole;
 }
 
-static double digits_value(struct str digits)
-{
-	struct quantity quantity = {0};
-
-	read_digits(digits, &quantity);
-	return quantity.written;
-}
-
 static struct quantity read_date(const struct match *match)
 {
 	struct str month = match->group[match->group[3].len ? 3 : 1];
-	double day = digits_value(match->group[2]);
+	double day = (double)phrase_number(match->group[2], &(size_t){0});
 	bool named = !ascii_is_digit(*month.ptr);
-	double number = named ? month_number(month) : digits_value(month);
+	double number = named ? month_number(month)
+			      : (double)phrase_number(month, &(size_t){0});
 
 	return (struct quantity){
 		.span = {match->start, match->end},
@@ -168,18 +163,6 @@ static struct quantity read_date(const struct match *match)
 		.step = 1,
 		.scale = 1,
 	};
-}
-
-/* What follows `end`, past one space or hyphen, whose length goes in `gap`. */
-static struct str after_gap(struct str text, size_t end, size_t *gap)
-{
-	struct str rest = str_from(text, end);
-
-	*gap = str_starts(rest, " ") || str_starts(rest, "-")		  ? 1
-	       : str_starts(rest, "\u00a0")				  ? 2
-	       : str_starts(rest, "\u202f") || str_starts(rest, "\u2009") ? 3
-									  : 0;
-	return str_from(rest, *gap);
 }
 
 /* The value of the "× 10^3" that begins `text`, and its `length`; or 1. */
@@ -202,7 +185,7 @@ static double power_at(struct str text, size_t *length)
 static void read_suffixes(struct str text, struct quantity *quantity)
 {
 	size_t *end = &quantity->span.end;
-	size_t gap, length;
+	size_t length;
 
 	if (str_at(text, *end) == '+') {
 		quantity->hedge = HEDGE_ABOVE;
@@ -210,12 +193,16 @@ static void read_suffixes(struct str text, struct quantity *quantity)
 	}
 	quantity->scale = power_at(str_from(text, *end), &length);
 	*end += length;
-	quantity->scale *= scale_at(after_gap(text, *end, &gap),
+
+	size_t gap = phrase_any_at(text, *end, GAPS);
+
+	quantity->scale *= scale_at(str_from(text, *end + gap),
 				    unit_is_money(quantity->unit), &length);
 	*end += length ? gap + length : 0;
 	if (quantity->unit)
 		return;
-	quantity->unit = unit_at(after_gap(text, *end, &gap), &length);
+	gap = phrase_any_at(text, *end, GAPS);
+	quantity->unit = unit_at(str_from(text, *end + gap), &length);
 	if (length == 1 && str_at(text, *end) == 'm')
 		quantity->other_scale = 1e6;
 	*end += length ? gap + length : 0;
@@ -353,8 +340,7 @@ static void join_range(struct str text, struct quantity *low,
 	}
 }
 
-/* "Revenue, in millions" may hold for each amount after it that has no scale.
- */
+/* "Revenue, in millions" may hold for each later amount that has no scale. */
 static void apply_stated_scales(struct str text, struct quantity *found,
 				size_t count)
 {

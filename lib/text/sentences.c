@@ -2,7 +2,7 @@
 
 #include <utf8proc.h>
 
-#include "core/utf8.h"
+#include "text/phrase.h"
 #include "text/wordlist.h"
 
 /* An unclosed quote must not swallow the rest of its paragraph. */
@@ -43,79 +43,20 @@ static const char labelled[] =
 	"|model|option|appendix|annex|table|figure|section|schedule|tier|war"
 	"|gen|generation|factor|protein|in|is|or|";
 
-enum role {
-	PLAIN,
-	NEWLINE,
-	STOP,	   /* ends a sentence only where space follows */
-	FULL_STOP, /* ends one wherever it stands */
-	OPENER,
-	CLOSER,
-	QUOTE, /* opens or closes */
-};
+#define SPACES " \t\v\f\r\u00a0\u202f\u3000"
+/* These end a sentence wherever they stand, the others only before a space. */
+#define FULL_STOPS "。！？｡"
+#define STOPS ".!?…．" FULL_STOPS
+/* Of an aside. A straight quote does either. */
+#define OPENERS "(“（「《"
+#define CLOSERS ")”）」》"
+#define AFTER_STOPS CLOSERS "\"']’»』"
 
-static enum role role_of(int32_t c)
-{
-	switch (c) {
-	case '\n':
-		return NEWLINE;
-	case '.':
-	case '!':
-	case '?':
-	case U'…':
-	case U'．':
-		return STOP;
-	case U'。':
-	case U'！':
-	case U'？':
-	case U'｡':
-		return FULL_STOP;
-	case '(':
-	case U'“':
-	case U'（':
-	case U'「':
-	case U'《':
-		return OPENER;
-	case ')':
-	case U'”':
-	case U'）':
-	case U'」':
-	case U'》':
-		return CLOSER;
-	case '"':
-		return QUOTE;
-	default:
-		return PLAIN;
-	}
-}
-
-/* The first byte of every character that has a role. */
+/* The first byte of a newline, and of each stop, opener and closer. */
 static const bool may_have_role[256] = {
 	['\n'] = 1, ['.'] = 1, ['!'] = 1,  ['?'] = 1,  ['('] = 1,
 	[')'] = 1,  ['"'] = 1, [0xe2] = 1, [0xe3] = 1, [0xef] = 1,
 };
-
-static bool is_space(int32_t c)
-{
-	return ascii_is_space(c) || c == 0xa0 || c == 0x202f || c == 0x3000;
-}
-
-static bool is_stop(int32_t c)
-{
-	return role_of(c) == STOP || role_of(c) == FULL_STOP;
-}
-
-static bool is_closer(int32_t c)
-{
-	return role_of(c) == CLOSER || c == '"' || c == '\'' || c == ']' ||
-	       c == U'’' || c == U'»' || c == U'』';
-}
-
-static size_t skip_while(struct str text, size_t at, bool (*wanted)(int32_t))
-{
-	for (size_t next = at; at < text.len && wanted(utf8_next(text, &next));)
-		at = next;
-	return at;
-}
 
 /* Passes a page's own note marks, as in "floats.[3][4] Next". */
 static size_t skip_note_marks(struct str text, size_t at)
@@ -144,15 +85,6 @@ static struct str word_before(struct str text, size_t end)
 	return str_slice(text, start, end);
 }
 
-static struct str word_at(struct str text, size_t start)
-{
-	size_t end = start;
-
-	while (ascii_is_alpha(str_at(text, end)))
-		end++;
-	return str_slice(text, start, end);
-}
-
 /* "J", "É", "U.S", "p.m" or "J.-P". */
 static bool is_initials(struct str word)
 {
@@ -171,32 +103,14 @@ static bool is_initials(struct str word)
 	return false;
 }
 
-/* The "2" or "IV" that numbers a line. */
-static bool is_enumerator(struct str text)
-{
-	if (text.len > 6)
-		return false;
-	for (size_t i = 0; i < text.len; i++)
-		if (!strchr("0123456789.IVX ", text.ptr[i]))
-			return false;
-	return true;
-}
-
-/* "iPhone" and "mRNA" open sentences as they are. */
-static bool has_capital(struct str word)
-{
-	for (size_t i = 0; i < word.len; i++)
-		if (ascii_is_upper(word.ptr[i]))
-			return true;
-	return false;
-}
-
 bool sentence_opens(struct str text)
 {
-	struct str word = word_at(text, 0);
+	size_t end = 0;
 
-	return ascii_is_upper(str_at(word, 0)) &&
-	       str_at(text, word.len) != '.' && wordlist_has(openers, word);
+	while (ascii_is_alpha(str_at(text, end)))
+		end++;
+	return ascii_is_upper(str_at(text, 0)) && str_at(text, end) != '.' &&
+	       wordlist_has(openers, str_slice(text, 0, end));
 }
 
 /* Whether the lone dot at `dot` ends a sentence that `next` would follow. */
@@ -206,7 +120,9 @@ static bool dot_ends(struct str text, size_t dot, size_t next, bool lower)
 
 	if (word.len > MAX_ABBREVIATION_BYTES)
 		return !lower || word.ptr[word.len - 2] != '.';
-	if (is_enumerator(str_slice(text, 0, dot)))
+	/* The "2" or "IV" that numbers a line. */
+	if (dot <= 6 &&
+	    phrase_skip(str_slice(text, 0, dot), 0, "0123456789.IVX ") == dot)
 		return false;
 	/* Two units are spelled like two of the prefixes. */
 	if (wordlist_has(prefixes, word) && !str_is(word, "ms") &&
@@ -231,17 +147,19 @@ static bool dot_ends(struct str text, size_t dot, size_t next, bool lower)
 static bool stop_ends(struct str text, size_t stop, size_t stops_end,
 		      size_t end)
 {
-	size_t next = skip_while(text, end, is_space);
+	size_t next = phrase_skip(text, end, SPACES "\n");
 	int32_t following = utf8_at(text, next);
 
 	if (next == end)
 		return script_is_unspaced(following) && following < 0xff00 &&
 		       script_is_unspaced(utf8_before(text, stop));
-	if (following && following < 0x80 && strchr(",;:.)", following))
+	if (phrase_any_at(text, next, ",;:.)"))
 		return false;
 
+	/* "iPhone" and "mRNA" open sentences as they are. */
 	bool lower = utf8proc_islower(following) &&
-		     !has_capital(word_at(text, next));
+		     !ascii_is_upper(
+			     str_at(text, phrase_skip(text, next, LOWER_CASE)));
 
 	if (text.ptr[stop] == '.' && end == stop + 1)
 		return dot_ends(text, stop, next, lower);
@@ -250,49 +168,36 @@ static bool stop_ends(struct str text, size_t stop, size_t stops_end,
 	return sentence_opens(str_from(text, next));
 }
 
-/* Where the aside that is open at `at` closes, if it does so soon; else 0. */
-static size_t aside_end(struct str text, size_t at)
+/* Whether the aside that is open at `at` closes soon. */
+static bool aside_closes(struct str text, size_t at)
 {
 	text = str_slice(text, 0, at + MAX_ASIDE_BYTES);
-	while (at < text.len) {
-		size_t start = at;
-		enum role role = role_of(utf8_next(text, &at));
-
-		if (role == CLOSER ||
-		    (role == QUOTE && !ascii_is_space(str_at(text, start - 1))))
-			return at;
-		if (role == NEWLINE || role == OPENER || role == QUOTE)
-			break;
-	}
-	return 0;
-}
-
-static size_t past_space(struct str text, size_t at)
-{
-	while (str_at(text, at) != '\n' && is_space(utf8_at(text, at)))
-		utf8_next(text, &at);
-	return at + (str_at(text, at) == '\n');
+	at = phrase_find(text, at, "\n\"" OPENERS CLOSERS);
+	return phrase_any_at(text, at, CLOSERS) ||
+	       (str_at(text, at) == '"' &&
+		!ascii_is_space(str_at(text, at - 1)));
 }
 
 /* A straight quote opens after a space, or after CJK when none is open. */
-static enum role role_of_quote(struct str text, size_t at, size_t depth)
+static bool opens_aside(struct str text, size_t at, size_t depth)
 {
 	char before = str_at(text, at - 1);
 
-	return strchr(" ([", before) || (!depth && before & 0x80) ? OPENER
-								  : CLOSER;
+	if (text.ptr[at] != '"')
+		return phrase_any_at(text, at, OPENERS);
+	return strchr(" ([", before) || (!depth && before & 0x80);
 }
 
 /* Where the sentence ends, if the stops in [stop, stops_end) end it; else 0. */
 static size_t end_after(struct str text, size_t stop, size_t stops_end,
 			size_t depth)
 {
-	bool is_full = role_of(utf8_at(text, stop)) == FULL_STOP;
-	size_t closed = skip_while(text, stops_end, is_closer);
+	bool is_full = phrase_any_at(text, stop, FULL_STOPS);
+	size_t closed = phrase_skip(text, stops_end, AFTER_STOPS);
 
 	/* With no space to tell, a quote that closes nothing opens the next. */
 	if (is_full && !depth && str_at(text, stops_end) == '"' &&
-	    skip_while(text, closed, is_space) == closed && closed < text.len)
+	    !phrase_any_at(text, closed, SPACES "\n") && closed < text.len)
 		closed = stops_end;
 
 	size_t end = skip_note_marks(text, closed);
@@ -301,49 +206,45 @@ static size_t end_after(struct str text, size_t stop, size_t stops_end,
 			    : stop_ends(text, stop, stops_end, end);
 	bool in_aside = depth > utf8_count(str_slice(text, stops_end, closed));
 
-	return ends && !(in_aside && aside_end(text, end))
-		       ? past_space(text, end)
-		       : 0;
+	if (!ends || (in_aside && aside_closes(text, end)))
+		return 0;
+	end = phrase_skip(text, end, SPACES);
+	return end + (str_at(text, end) == '\n');
 }
 
 size_t sentence_length(struct str text)
 {
 	size_t depth = 0;
 
-	for (size_t at = 0; at < text.len;) {
-		if (!may_have_role[(unsigned char)text.ptr[at]]) {
-			at++;
+	for (size_t at = 0; at < text.len; at++) {
+		if (!may_have_role[(unsigned char)text.ptr[at]])
 			continue;
+
+		size_t stops_end = phrase_skip(text, at, STOPS);
+
+		if (stops_end > at) {
+			size_t end = end_after(text, at, stops_end, depth);
+
+			if (end)
+				return end;
+			at = stops_end - 1;
+		} else if (text.ptr[at] == '\n') {
+			return at + 1;
+		} else if (opens_aside(text, at, depth)) {
+			depth++;
+		} else if (depth && phrase_any_at(text, at, CLOSERS "\"")) {
+			depth--;
 		}
-
-		size_t start = at;
-		enum role role = role_of(utf8_next(text, &at));
-
-		if (role == QUOTE)
-			role = role_of_quote(text, start, depth);
-		if (role == NEWLINE)
-			return at;
-		depth += role == OPENER;
-		depth -= role == CLOSER && depth;
-		if (role != STOP && role != FULL_STOP)
-			continue;
-		at = skip_while(text, at, is_stop);
-
-		size_t end = end_after(text, start, at, depth);
-
-		if (end)
-			return end;
 	}
 	return text.len;
 }
 
 bool sentence_is_closed(struct str text)
 {
-	for (size_t at = text.len; at && text.len - at < MAX_CLOSER_BYTES;) {
-		int32_t c = utf8_previous(text, &at);
+	struct str tail = str_from(
+		text, text.len - MIN(text.len, 2 * (size_t)MAX_CLOSER_BYTES));
+	size_t end = phrase_skip_back(tail, tail.len, AFTER_STOPS SPACES "\n");
 
-		if (!is_closer(c) && !is_space(c))
-			return is_stop(c);
-	}
-	return false;
+	return tail.len - end < MAX_CLOSER_BYTES &&
+	       phrase_any_before(tail, end, STOPS);
 }

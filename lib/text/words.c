@@ -15,29 +15,26 @@ static const char function_words[] =
 	"before being below between both but by can could d did do does doing "
 	"done down due during each either else etc even ever every for from "
 	"further furthermore had has have having he hence her here hers "
-	"herself "
-	"him himself his how however i if in include included includes "
+	"herself him himself his how however i if in include included includes "
 	"including into is it its itself just like ll m many may me might more "
 	"moreover most much must my now of off often on once only onto or "
-	"other "
-	"others our out over overall own per rather re s same several shall "
-	"she "
-	"should since so some still such than that the their them themselves "
-	"then there therefore these they this those though through thus to too "
-	"toward towards under until up upon us various ve very via was we well "
-	"were what when where whereas whether which while who whom whose why "
-	"will with within would yet you your additionally "
-	"der die das und ist von zu den mit im des ein eine auf dem le la les "
-	"de du et est un une dans pour que el los las y en del por con il di";
+	"other others our out over overall own per rather re s same several "
+	"shall she should since so some still such than that the their them "
+	"themselves then there therefore these they this those though through "
+	"thus to too toward towards under until up upon us various ve very via "
+	"was we well were what when where whereas whether which while who whom "
+	"whose why will with within would yet you your additionally der die "
+	"das und ist von zu den mit im des ein eine auf dem le la les de du et "
+	"est un une dans pour que el los las y en del por con il di";
 
 static const char negations[] =
 	"no not never none nor neither without cannot nothing nobody t "
 	"nicht kein keine pas";
 
-static const char hedges[] = "may might could possibly perhaps potentially "
-			     "allegedly reportedly plans "
-			     "planning intends hopes aims expects expected "
-			     "likely rumoured rumored myth";
+static const char hedges[] =
+	"may might could possibly perhaps potentially allegedly reportedly "
+	"plans planning intends hopes aims expects expected likely rumoured "
+	"rumored myth";
 
 /* Each form takes the key of what precedes it, up to the last comma. */
 static const char irregular_forms[] =
@@ -66,9 +63,7 @@ static const char irregular_forms[] =
 	"centers,billion bn,million mn";
 
 /* Words that the rules would misread, by the hash of their whole spelling. */
-enum {
-	KNOWN_BITS = 11
-};
+#define KNOWN_BITS 11
 static struct known {
 	uint64_t spelling, key;
 	uint16_t flags;
@@ -117,8 +112,7 @@ static size_t without_inflection(struct str word)
 			break;
 		}
 	}
-	/* "Planned" is "plan", and so "class" must be "clas" as "classes" is.
-	 */
+	/* "Planned" is "plan", so "class" must be "clas" as "classes" is. */
 	while (word.len > 3 && word.ptr[word.len - 1] == word.ptr[word.len - 2])
 		word.len--;
 	return word.len;

@@ -1,8 +1,7 @@
-#include "markdown/phrase.h"
+#include "text/phrase.h"
 
 #include <utf8proc.h>
 
-#include "text/sentences.h"
 #include "text/wordlist.h"
 
 /* Looking back stops here, so that no text makes it quadratic. */

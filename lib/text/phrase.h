@@ -1,8 +1,11 @@
 /* Looking at the words beside a place in the text. */
-#ifndef CITE_MARKDOWN_PHRASE_H
-#define CITE_MARKDOWN_PHRASE_H
+#ifndef CITE_TEXT_PHRASE_H
+#define CITE_TEXT_PHRASE_H
 
 #include "core/utf8.h"
+#include "text/script.h"
+
+#define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
 
 /*
  * The length of the character that starts, or ends, at `at` if `set` has it.
@@ -37,6 +40,11 @@ struct str phrase_next_word(struct str *rest);
 
 /* Counts up to `limit`. Two characters of Chinese count as one word. */
 size_t phrase_count_words(struct str text, size_t limit);
+
+static inline bool phrase_has_words(struct str text, size_t count)
+{
+	return phrase_count_words(text, count) == count;
+}
 
 bool phrase_is_capitalised(struct str word);
 
