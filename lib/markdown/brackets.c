@@ -12,12 +12,14 @@ static const char data_words[] = "|range|interval|shape|array|vector|";
 /* The label as the source list will know it, until the next use of scratch. */
 static struct str spell_label(struct scanner *scanner, struct str label)
 {
-	label = str_trim(label);
-	scanner->scratch.len = 0;
-	for (size_t i = 0; i < MIN(label.len, MAX_LABEL_BYTES); i++)
-		buf_putc(&scanner->scratch, ascii_lower(label.ptr[i]));
-	buf_putc(&scanner->scratch, '\n');
-	return buf_str(&scanner->scratch);
+	struct buf *spelled = &scanner->document->scratch;
+
+	label = str_slice(str_trim(label), 0, MAX_LABEL_BYTES);
+	spelled->len = 0;
+	for (size_t i = 0; i < label.len; i++)
+		buf_putc(spelled, ascii_lower(label.ptr[i]));
+	buf_putc(spelled, '\n');
+	return buf_str(spelled);
 }
 
 /* A token for labels that lines define: "words", or "S1, S2". Else none. */
@@ -54,17 +56,15 @@ void brackets_find_definitions(struct scanner *scanner)
 			continue;
 
 		struct str label = str_from(str_cut(&line, ']'), 1);
+		bool is_link = str_starts(line, ":") &&
+			       link_is_address(phrase_trim(line, ": \t<", ""));
 
-		if (str_starts(line, ":") &&
-		    link_is_address(phrase_trim(line, ": \t<", "")))
+		if (is_link || (ascii_is_alpha(str_at(label, 0)) &&
+				ascii_is_digit(str_at(label, label.len - 1)) &&
+				phrase_any_at(line, 0, " *:") &&
+				str_find(line, STR("://")) != NOT_FOUND))
 			map_slot(&scanner->defined, spell_label(scanner, label),
-				 TOKEN_LINK);
-		else if (ascii_is_alpha(str_at(label, 0)) &&
-			 ascii_is_digit(str_at(label, label.len - 1)) &&
-			 phrase_any_at(line, 0, " *:") &&
-			 str_find(line, STR("://")) != NOT_FOUND)
-			map_slot(&scanner->defined, spell_label(scanner, label),
-				 TOKEN_MARKER);
+				 is_link ? TOKEN_LINK : TOKEN_MARKER);
 	}
 }
 
@@ -132,17 +132,17 @@ static bool bare_brackets_at(struct str text, size_t at, struct link *link)
 static struct span keep_range(struct scanner *scanner, struct link *link)
 {
 	struct str text = scanner->text;
+	struct buf *range = &scanner->document->scratch;
 	struct link last;
 	size_t next = link->end + phrase_any_at(text, link->end, "-–");
 
 	if (next > link->end && bare_brackets_at(text, next, &last)) {
-		scanner->scratch.len = 0;
-		buf_printf(&scanner->scratch, "%.*s-%.*s",
+		range->len = 0;
+		buf_printf(range, "%.*s-%.*s",
 			   STR_ARG(span_text(text, link->inside)),
 			   STR_ARG(span_text(text, last.inside)));
 
-		struct span labels =
-			markers_keep(scanner, buf_str(&scanner->scratch));
+		struct span labels = markers_keep(scanner, buf_str(range));
 
 		if (!span_is_empty(labels)) {
 			link->end = last.end;

@@ -178,11 +178,9 @@ static void blank_notes(struct document *document, const struct line *line)
 void captions_find(struct document *document)
 {
 	find_badges(document);
-	for (size_t i = 0; i < document->lines.len; i++) {
-		const struct line *line = &document->lines.at[i];
-
+	for (const struct line *line = document->lines.at;
+	     line->kind != LINE_END; line++)
 		if (!line->lists_sources &&
 		    document_first_token(document, line->text))
 			blank_notes(document, line);
-	}
 }

@@ -77,6 +77,7 @@ static struct span add_sentence(struct collector *collector,
 		.cell = own.cell,
 		.paragraph = collector->paragraph_count,
 		.citations = resolve_sentence(collector, sentence->sites),
+		.attribution = "direct",
 		.block = own.work,
 	};
 

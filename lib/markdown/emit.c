@@ -39,8 +39,6 @@ struct emitter {
 	size_t cited_sentences, pairs, unresolved;
 };
 
-static const char *const attributions[] = {"direct", "backward", "block"};
-
 static struct str string_of(const struct emitter *emitter, struct span span)
 {
 	return document_string(&emitter->extraction->document, span);
@@ -224,8 +222,7 @@ static void write_claim(struct emitter *emitter, size_t index)
 	gather_context(emitter, claim->context);
 	add_string(shared, ",\"context\":", buf_str(&emitter->key));
 	add_headers(emitter, shared, claim->cell);
-	add_string(shared, ",\"attribution\":",
-		   str_of(attributions[claim->attribution]));
+	add_string(shared, ",\"attribution\":", str_of(claim->attribution));
 	for (size_t i = 0; i < emitter->chosen.len; i++)
 		write_pair(emitter, text, &emitter->chosen.at[i]);
 }

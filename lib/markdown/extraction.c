@@ -29,7 +29,7 @@ static void attribute_backward(struct extraction *extraction)
 			later = closing_citations(extraction, claim->citations);
 		} else {
 			claim->citations = later;
-			claim->attribution = ATTRIBUTION_BACKWARD;
+			claim->attribution = "backward";
 		}
 		if (i && claim[-1].paragraph != claim->paragraph)
 			later = (struct span){0};
@@ -46,7 +46,7 @@ static size_t attribute_blocks(struct extraction *extraction)
 
 		if (span_is_empty(claim->citations)) {
 			claim->citations = claim->block;
-			claim->attribution = ATTRIBUTION_BLOCK;
+			claim->attribution = "block";
 		}
 		pairs += span_length(claim->citations);
 	}

@@ -4,12 +4,6 @@
 
 #include "markdown/document.h"
 
-enum attribution {
-	ATTRIBUTION_DIRECT,
-	ATTRIBUTION_BACKWARD,
-	ATTRIBUTION_BLOCK,
-};
-
 /* Spans of text are of the document's strings, unless they say otherwise. */
 struct citation {
 	size_t url; /* among `urls`, or NOT_FOUND */
@@ -35,8 +29,8 @@ struct claim {
 	size_t context;	    /* its last line, or NOT_FOUND */
 	struct headers cell;
 	size_t paragraph;
-	struct span citations; /* indices; a URL may repeat */
-	enum attribution attribution;
+	struct span citations;	 /* indices; a URL may repeat */
+	const char *attribution; /* as the record names it */
 	struct span block; /* the citations that it takes, for want of any */
 };
 

@@ -210,8 +210,7 @@ size_t link_url_length(struct str text)
 								     : 0;
 }
 
-/* Appends `written` unescaped, on one line and with single spaces. */
-static void add_unescaped(struct buf *out, struct str written, bool is_text)
+void link_add_unescaped(struct buf *out, struct str written, bool is_text)
 {
 	char *to = buf_reserve(out, written.len);
 
@@ -253,12 +252,7 @@ void link_add_address(struct buf *out, struct str written)
 		 !str_starts(str_from(written, phrase_word_at(written, 0).len),
 			     "://"))
 		return;
-	add_unescaped(out, written, false);
-}
-
-void link_add_words(struct buf *out, struct str written)
-{
-	add_unescaped(out, str_trim(written), true);
+	link_add_unescaped(out, written, false);
 }
 
 /* Group 1 is the identifier. A DOI runs on as a URL does. */
@@ -297,7 +291,7 @@ size_t link_identifier(struct str text, struct buf *url)
 				found.start +
 				unspaced_length(str_from(text, found.start));
 		buf_puts(url, identifiers[i].resolver);
-		add_unescaped(url, span_text(text, found), false);
+		link_add_unescaped(url, span_text(text, found), false);
 		return found.end;
 	}
 	return 0;

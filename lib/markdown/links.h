@@ -26,8 +26,8 @@ size_t link_url_length(struct str text);
 /* Appends the URL that a destination means, if it leads out of the report. */
 void link_add_address(struct buf *out, struct str written);
 
-/* Appends a link's text without its Markdown. */
-void link_add_words(struct buf *out, struct str written);
+/* Appends it on one line, with single spaces. Text loses its emphasis too. */
+void link_add_unescaped(struct buf *out, struct str written, bool is_text);
 
 /* The length of a leading "doi:…", "arXiv:…" or such, or 0; adds its URL. */
 size_t link_identifier(struct str text, struct buf *url);

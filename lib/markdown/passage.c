@@ -39,13 +39,6 @@ static struct str written(const struct lifter *lifter)
 	return traced_str(&lifter->passage->text);
 }
 
-static void trim_written(struct lifter *lifter, const char *bytes)
-{
-	struct str text = written(lifter);
-
-	lifter->passage->text.len = phrase_skip_back(text, text.len, bytes);
-}
-
 static void put(struct lifter *lifter, struct str text, size_t origin)
 {
 	traced_add(&lifter->passage->text, text, origin);
@@ -56,6 +49,7 @@ static void copy_words(struct lifter *lifter, size_t end)
 {
 	const struct traced *from = &lifter->document->text;
 	struct traced *out = &lifter->passage->text;
+	struct str text = str_slice(lifter->text, 0, end);
 
 	for (size_t at = lifter->copied; at < end;) {
 		size_t start = at;
@@ -71,13 +65,12 @@ static void copy_words(struct lifter *lifter, size_t end)
 		if (at == end)
 			break;
 		if (from->ptr[at] == '*') {
-			start = at;
-			at = phrase_skip(str_slice(lifter->text, 0, end), at,
-					 "*");
-			if (at - start == 1 ||
-			    from->origin[start] & ORIGIN_CODE)
-				traced_copy(out, from, (struct span){start, at},
-					    0);
+			struct span stars = {at, phrase_skip(text, at, "*")};
+
+			if (span_length(stars) == 1 ||
+			    from->origin[at] & ORIGIN_CODE)
+				traced_copy(out, from, stars, 0);
+			at = stars.end;
 		} else if (from->ptr[at++] == CELL &&
 			   (unsigned char)last > ' ') {
 			put(lifter, STR(" "), traced_offset(from, at - 1));
@@ -285,9 +278,10 @@ static void drop_run(struct lifter *lifter, const struct run *run)
 {
 	size_t next = phrase_skip(lifter->text, run->whole.end, " ");
 	char following = str_at(lifter->text, next);
+	struct traced *out = &lifter->passage->text;
 	bool spaced = str_ends(written(lifter), " ") || next > run->whole.end;
 
-	trim_written(lifter, " ");
+	out->len = phrase_skip_back(traced_str(out), out->len, " ");
 	if (!run->enclosed && drop_attribution(lifter, following)) {
 		add_sites(lifter, run, written(lifter).len + 1);
 		restart_sentence(lifter,
@@ -295,7 +289,9 @@ static void drop_run(struct lifter *lifter, const struct run *run)
 		return;
 	}
 	if (strchr(".)]", following))
-		trim_written(lifter, following == ')' ? ",;: " : ",; —–-");
+		out->len =
+			phrase_skip_back(traced_str(out), out->len,
+					 following == ')' ? ",;: " : ",; —–-");
 	/* No doubled full stop, and no "(; see also" where a marker led. */
 	if ((following == '.' && str_ends(written(lifter), ".")) ||
 	    ((following == ',' || following == ';') &&

@@ -48,12 +48,13 @@ size_t scanner_add_token(struct scanner *scanner, size_t start, size_t end,
 		return 0;
 	token.source =
 		(struct span){offset_of(scanner, start), end_of(scanner, end)};
-	scanner->scratch.len = 0;
-	buf_puts(&scanner->scratch, TOKEN_OPEN);
-	buf_add_number(&scanner->scratch, document->tokens.len);
-	buf_puts(&scanner->scratch, TOKEN_CLOSE);
+	document->scratch.len = 0;
+	buf_puts(&document->scratch, TOKEN_OPEN);
+	buf_add_number(&document->scratch, document->tokens.len);
+	buf_puts(&document->scratch, TOKEN_CLOSE);
 	vec_push(&document->tokens, token);
-	return scanner_replace(scanner, start, end, buf_str(&scanner->scratch));
+	return scanner_replace(scanner, start, end,
+			       buf_str(&document->scratch));
 }
 
 struct span scanner_keep_words(struct scanner *scanner, size_t start,
@@ -61,8 +62,9 @@ struct span scanner_keep_words(struct scanner *scanner, size_t start,
 {
 	size_t kept = scanner->document->strings.len;
 
-	link_add_words(&scanner->document->strings,
-		       str_slice(scanner->text, start, end));
+	link_add_unescaped(&scanner->document->strings,
+			   str_trim(str_slice(scanner->text, start, end)),
+			   true);
 	return document_since(scanner->document, kept);
 }
 

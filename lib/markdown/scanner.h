@@ -15,7 +15,6 @@ struct scanner {
 	struct traced *out;
 	size_t copied;	    /* how much of the text has been dealt with */
 	struct map defined; /* the token_kind of each label that has an entry */
-	struct buf scratch;
 };
 
 /* These replace [start, end) with something, and return `end`. */

@@ -304,5 +304,4 @@ void tokens_take(struct document *document, const struct traced *folded,
 	}
 	scanner_replace(&scanner, text.len, text.len, STR(""));
 	map_release(&scanner.defined);
-	buf_release(&scanner.scratch);
 }

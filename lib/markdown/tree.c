@@ -267,20 +267,17 @@ static void read_code(struct walk *walk, cmark_node *node)
 static void visit_table_part(struct walk *walk, cmark_node *node, bool entering)
 {
 	struct str type = str_of(cmark_node_get_type_string(node));
+	bool is_row = str_is(type, "table_header") || str_is(type, "table_row");
+	bool follows = cmark_node_previous(node) != NULL;
 
-	if (str_is(type, "table_cell")) {
-		if (entering && cmark_node_previous(node))
-			add_separator(walk, CELL);
-	} else if (str_is(type, "table_header") || str_is(type, "table_row")) {
-		if (entering) {
-			seek_node(walk, node);
-			begin_line(walk, LINE_ROW,
-				   cmark_node_previous(node) ? JOIN_HARD
-							     : JOIN_NONE);
-		} else {
-			add_surplus_cells(walk);
-			end_line(walk);
-		}
+	if (is_row && entering) {
+		seek_node(walk, node);
+		begin_line(walk, LINE_ROW, follows ? JOIN_HARD : JOIN_NONE);
+	} else if (is_row) {
+		add_surplus_cells(walk);
+		end_line(walk);
+	} else if (entering && follows && str_is(type, "table_cell")) {
+		add_separator(walk, CELL);
 	}
 }
 

@@ -33,6 +33,14 @@ static bool opens_with_bracket(struct str row)
 	return str_starts(phrase_trim(row, " >\\", ""), "[");
 }
 
+static bool has_scheme(struct str row)
+{
+	while (str_cut(&row, ':'), row.len)
+		if (str_starts(row, "//"))
+			return true;
+	return false;
+}
+
 /* The width that breaks in mid-sentence suggest, or 0 if long lines deny it. */
 static size_t width_of(struct str rest)
 {
@@ -48,7 +56,7 @@ static size_t width_of(struct str rest)
 					? row.len
 					: utf8_count(row);
 		/* A URL cannot be broken, so it may overhang. */
-		bool has_url = str_find(row, STR("://")) != NOT_FOUND;
+		bool has_url = has_scheme(row);
 
 		if (length > MAX_WIDTH) {
 			long_rows += !has_url;

@@ -31,9 +31,8 @@ size_t phrase_any_at(struct str text, size_t at, const char *set)
 
 	if (!first || utf8_is_continuation(first))
 		return 0;
-	for (; *set; set++)
-		for (size_t i = 0;
-		     *set == first && set[i] == str_at(text, at + i);)
+	for (; (set = strchr(set, first)); set++)
+		for (size_t i = 0; set[i] == str_at(text, at + i);)
 			if (!utf8_is_continuation(set[++i]))
 				return i;
 	return 0;
