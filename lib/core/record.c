@@ -34,8 +34,7 @@ void record_fail(const struct record *record, const char *format, ...)
 	diag_fail("%s:%zu: %s", record->file, record->line, cause);
 }
 
-/* Takes over the contents of `bytes` for the record's lifetime. */
-static struct str keep(struct record *record, struct buf *bytes)
+struct str record_keep(struct record *record, struct buf *bytes)
 {
 	size_t length = bytes->len;
 	char *kept = buf_detach(bytes);
@@ -169,7 +168,7 @@ struct str record_string(struct record *record, const char *path)
 	struct buf unescaped = {0};
 	struct str text = scan_string(record_raw(record, path), &unescaped);
 
-	return unescaped.ptr ? keep(record, &unescaped) : text;
+	return unescaped.ptr ? record_keep(record, &unescaped) : text;
 }
 
 double record_number(const struct record *record, const char *path,
@@ -198,7 +197,7 @@ static void set_member(struct record *record, const char *key,
 
 	json_quote(value, name);
 
-	struct str both = keep(record, value);
+	struct str both = record_keep(record, value);
 	struct member member = {str_from(both, split),
 				str_slice(both, 0, split)};
 

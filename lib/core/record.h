@@ -42,6 +42,9 @@ struct record *record_parse(struct str text, const char *file, size_t line);
 struct record *record_new(void);
 void record_free(struct record *record);
 
+/* Takes over `bytes`, and lends them terminated for the record's lifetime. */
+struct str record_keep(struct record *record, struct buf *bytes);
+
 /* Whether `type` is this one. A record without a type is a "pair". */
 bool record_is(struct record *record, const char *type);
 
