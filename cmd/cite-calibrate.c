@@ -39,13 +39,10 @@ static const struct program program = {
 static struct calibration calibration;
 
 /* A row of a sheet to fill in, which shows no verdict. */
-static void export_blank_row(struct exporter *exporter, struct record *record)
+static void export_blank_row(struct record *record)
 {
 	struct buf row = {0};
 
-	/* Without it, Excel reads the sheet in the system's own encoding. */
-	if (!exporter->started)
-		output_write(STR(UTF8_BOM));
 	object_raw(&row, "id", record_raw(record, "id"));
 	for (enum dimension d = 0; d < DIMENSION_COUNT; d++)
 		object_text(&row, dimension_name(d), STR(""));
@@ -54,13 +51,12 @@ static void export_blank_row(struct exporter *exporter, struct record *record)
 	object_text(&row, "url", record_string(record, "url"));
 	object_text(&row, "title", record_string(record, "source.title"));
 	object_text(&row, "source", record_string(record, "source.text"));
-	export_object(exporter, &row);
+	export_object(FORMAT_CSV, &row);
 }
 
 static void draw_sample(struct input *input)
 {
 	struct sample sample = {(size_t)sample_size, seed};
-	struct exporter sheet = {FORMAT_CSV};
 	struct pair pair;
 
 	if (chosen_format == FORMAT_TABLE || chosen_format == FORMAT_MARKDOWN)
@@ -72,9 +68,12 @@ static void draw_sample(struct input *input)
 
 	struct candidates drawn = sample_draw(&sample);
 
+	/* Without it, Excel reads the sheet in the system's own encoding. */
+	if (chosen_format == FORMAT_CSV && drawn.len)
+		output_write(STR(UTF8_BOM));
 	for (size_t i = 0; i < drawn.len; i++) {
 		if (chosen_format == FORMAT_CSV)
-			export_blank_row(&sheet, drawn.at[i].record);
+			export_blank_row(drawn.at[i].record);
 		else
 			record_write(drawn.at[i].record);
 		record_free(drawn.at[i].record);
@@ -111,8 +110,8 @@ static struct label reference_for(const struct pair *pair)
 static void calibrate(struct input *input)
 {
 	enum format format = format_or_default(chosen_format);
-	struct disagreements list = {
-		{format}, other_file ? REFERENCE_OTHER_JUDGE : REFERENCE_HUMAN};
+	struct disagreements list = {format, other_file ? REFERENCE_OTHER_JUDGE
+							: REFERENCE_HUMAN};
 	struct pair pair;
 
 	calibration.labels = labels_read(label_files.at, label_files.len);
@@ -126,7 +125,7 @@ static void calibrate(struct input *input)
 					  reference_for(&pair));
 	}
 	if (list_disagreements)
-		disagreements_finish(&list);
+		grid_write(&list.grid, STR(""));
 	else
 		present_agreement(&calibration, format);
 	output_flush();

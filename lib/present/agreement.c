@@ -22,7 +22,7 @@ static const struct {
 	{"fn", "Only the judge fails", BY_REFERENCE},
 };
 
-static void write_record(struct exporter *exporter, const struct result *result)
+static void write_record(const struct result *result, enum format format)
 {
 	const struct agreement *found = &result->agreement;
 	struct buf out = {0};
@@ -50,7 +50,7 @@ static void write_record(struct exporter *exporter, const struct result *result)
 	object_number(&out, "p", found->threshold);
 	object_number(&out, "balanced_accuracy", found->accuracy_at_threshold);
 	object_close(&out);
-	export_object(exporter, &out);
+	export_object(format, &out);
 }
 
 static void add_figure(struct grid *grid, const char *title,
@@ -94,9 +94,9 @@ static void write_table(const struct result *result, bool markdown)
 	free(name);
 }
 
-static void write_result(struct calibration *calibration,
-			 struct exporter *exporter, size_t group,
-			 enum dimension dimension, enum reference reference)
+static void write_result(struct calibration *calibration, enum format format,
+			 size_t group, enum dimension dimension,
+			 enum reference reference)
 {
 	struct result result = {
 		&calibration->grouping,
@@ -107,26 +107,25 @@ static void write_result(struct calibration *calibration,
 					 : MEASURE_RIVAL_BALANCED_ACCURACY,
 		calibration_result(calibration, group, dimension, reference)};
 
-	if (format_is_exported(exporter->format))
-		write_record(exporter, &result);
+	if (format_is_exported(format))
+		write_record(&result, format);
 	else if (result.agreement.n)
-		write_table(&result, exporter->format == FORMAT_MARKDOWN);
+		write_table(&result, format == FORMAT_MARKDOWN);
 }
 
 void present_agreement(struct calibration *calibration, enum format format)
 {
 	size_t *order = grouping_order(&calibration->grouping);
-	struct exporter exporter = {format};
 
 	for (size_t i = 0; i < grouping_count(&calibration->grouping); i++) {
 		for (enum dimension d = 0; d < DIMENSION_COUNT; d++) {
 			if (calibration->votes[REFERENCE_HUMAN] ||
 			    !calibration->other_judge)
-				write_result(calibration, &exporter, order[i],
-					     d, REFERENCE_HUMAN);
+				write_result(calibration, format, order[i], d,
+					     REFERENCE_HUMAN);
 			if (calibration->other_judge)
-				write_result(calibration, &exporter, order[i],
-					     d, REFERENCE_OTHER_JUDGE);
+				write_result(calibration, format, order[i], d,
+					     REFERENCE_OTHER_JUDGE);
 		}
 	}
 	free(order);

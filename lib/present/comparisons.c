@@ -3,11 +3,6 @@
 #include "present/present.h"
 #include "stats/compare.h"
 
-struct presenter {
-	struct exporter exporter;
-	const struct grouping *grouping;
-};
-
 static void add_differences(struct buf *out,
 			    const struct difference *differences,
 			    enum rate_kind first)
@@ -23,10 +18,9 @@ static void add_differences(struct buf *out,
 	}
 }
 
-static void write_record(void *context, const struct comparison *comparison)
+static void write_record(void *format, const struct comparison *comparison)
 {
-	struct presenter *presenter = context;
-	const struct grouping *grouping = presenter->grouping;
+	const struct grouping *grouping = comparison->grouping;
 	struct buf out = {0};
 
 	object_text(&out, "type", STR("comparison"));
@@ -37,14 +31,13 @@ static void write_record(void *context, const struct comparison *comparison)
 	object_open(&out, "report_mean");
 	add_differences(&out, comparison->rates[AVERAGE_MEAN], RATE_LINK_WORKS);
 	object_close(&out);
-	export_object(&presenter->exporter, &out);
+	export_object(*(enum format *)format, &out);
 }
 
-static void write_table(void *context, const struct comparison *comparison)
+static void write_table(void *format, const struct comparison *comparison)
 {
-	const struct presenter *presenter = context;
-	const struct grouping *grouping = presenter->grouping;
-	struct grid grid = {1, presenter->exporter.format == FORMAT_MARKDOWN};
+	const struct grouping *grouping = comparison->grouping;
+	struct grid grid = {1, *(enum format *)format == FORMAT_MARKDOWN};
 	char *name = grouping_name(grouping, comparison->group, "");
 	struct buf caption = {0};
 
@@ -77,5 +70,5 @@ void present_comparisons(const struct tally *tally, size_t field,
 {
 	compare_each(tally, field, value,
 		     format_is_exported(format) ? write_record : write_table,
-		     &(struct presenter){{format}, &tally->grouping});
+		     &format);
 }

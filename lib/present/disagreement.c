@@ -3,13 +3,6 @@
 #include "core/json.h"
 #include "present/present.h"
 
-static bool differs(const struct pair *pair, struct label reference,
-		    enum dimension d)
-{
-	return reference.score[d] != SCORE_NULL &&
-	       pair_answer(pair, d)->score == !reference.score[d];
-}
-
 static void write_record(const char *field, struct record *record,
 			 struct label reference)
 {
@@ -43,7 +36,7 @@ static void export_row(struct disagreements *list, struct record *record,
 	object_text(&row, "claim", record_string(record, "claim"));
 	object_text(&row, "url", pair->url);
 	object_text(&row, "reason", record_string(record, reason));
-	export_object(&list->exporter, &row);
+	export_object(list->format, &row);
 }
 
 static void show(struct disagreements *list, struct record *record,
@@ -54,14 +47,14 @@ static void show(struct disagreements *list, struct record *record,
 	struct grid *grid = &list->grid;
 	struct buf text = {0};
 
-	if (list->exporter.format == FORMAT_TABLE)
+	if (list->format == FORMAT_TABLE)
 		buf_printf(&text, "%.*s ", STR_ARG(pair->id));
 	buf_printf(&text, "%s: judge %d", dimension_name(d), answer->score);
 	if (!isnan(answer->p))
 		buf_printf(&text, " (p %.2f)", answer->p);
 	buf_printf(&text, ", %s %d", reference_name(list->reference),
 		   !answer->score);
-	if (list->exporter.format == FORMAT_TABLE) {
+	if (list->format == FORMAT_TABLE) {
 		grid_gap();
 		grid_paragraph(buf_str(&text));
 		grid_paragraph(claim);
@@ -82,21 +75,17 @@ void disagreements_add(struct disagreements *list, struct record *record,
 		       const struct pair *pair, struct label reference)
 {
 	for (enum dimension d = 0; d < DIMENSION_COUNT; d++) {
-		if (!differs(pair, reference, d))
+		if (reference.score[d] == SCORE_NULL ||
+		    pair_answer(pair, d)->score != !reference.score[d])
 			continue;
-		if (list->exporter.format == FORMAT_JSON) {
+		if (list->format == FORMAT_JSON) {
 			write_record(reference_name(list->reference), record,
 				     reference);
 			return;
 		}
-		if (list->exporter.format == FORMAT_CSV)
+		if (list->format == FORMAT_CSV)
 			export_row(list, record, pair, d);
 		else
 			show(list, record, pair, d);
 	}
-}
-
-void disagreements_finish(struct disagreements *list)
-{
-	grid_write(&list->grid, STR(""));
 }

@@ -10,10 +10,9 @@
 /* Spreadsheets hold no more characters in a cell. */
 #define MAX_CELL 32000
 
-struct rows {
-	bool has_header;
-	struct buf header, values;
-	struct buf path, scratch, text;
+struct row {
+	bool is_header;
+	struct buf line, path, scratch;
 };
 
 enum format format_or_default(int chosen)
@@ -36,105 +35,99 @@ static bool would_be_rounded(struct str text)
 }
 
 /* Quoted where any common separator would split it, as a locale may choose. */
-static void add_text(struct buf *row, struct str given, struct buf *scratch)
+static void add_text(struct buf *line, struct str given)
 {
-	bool quoted = false;
+	struct buf text = {0};
 
-	scratch->len = 0;
-	terminal_clean(scratch, utf8_head(given, MAX_CELL));
+	terminal_clean(&text, utf8_head(given, MAX_CELL));
 
-	struct str text = buf_str(scratch), bare = str_trim(text);
+	const char *quote = strpbrk(buf_cstr(&text), ",;\"") ? "\"" : "";
+	struct str bare = str_trim(buf_str(&text));
 
-	for (size_t i = 0; i < text.len; i++)
-		quoted |= text.ptr[i] == ',' || text.ptr[i] == ';' ||
-			  text.ptr[i] == '"';
-	buf_puts(row, quoted ? "\"" : "");
+	buf_puts(line, quote);
 	if (bare.len && (strchr("=+-@", *bare.ptr) || would_be_rounded(bare)))
-		buf_putc(row, '\'');
+		buf_putc(line, '\'');
 	for (size_t i = 0; i < text.len; i++) {
 		if (text.ptr[i] == '"')
-			buf_putc(row, '"');
-		buf_putc(row, text.ptr[i]);
+			buf_putc(line, '"');
+		buf_putc(line, text.ptr[i]);
 	}
-	buf_puts(row, quoted ? "\"" : "");
+	buf_puts(line, quote);
+	buf_release(&text);
 }
 
-static void add_column(struct rows *rows, const char *suffix, struct str raw)
+static void add_column(struct row *row, const char *suffix, struct str raw)
 {
-	size_t length = rows->path.len;
 	jv_kind kind = scan_kind(raw);
 
-	if (rows->has_header) {
-		buf_puts(&rows->path, suffix);
-		add_text(&rows->header, buf_str(&rows->path), &rows->text);
-		buf_putc(&rows->header, ',');
-		rows->path.len = length;
+	if (row->is_header) {
+		buf_puts(&row->path, suffix);
+		add_text(&row->line, buf_str(&row->path));
+		row->path.len -= strlen(suffix);
+	} else if (kind == JV_KIND_NUMBER) {
+		buf_add(&row->line, raw);
+	} else if (kind == JV_KIND_STRING) {
+		add_text(&row->line, scan_string(raw, &row->scratch));
+	} else if (kind != JV_KIND_NULL) {
+		add_text(&row->line, raw);
 	}
-	if (kind == JV_KIND_NUMBER)
-		buf_add(&rows->values, raw);
-	else if (kind != JV_KIND_NULL)
-		add_text(&rows->values,
-			 kind == JV_KIND_STRING
-				 ? scan_string(raw, &rows->scratch)
-				 : raw,
-			 &rows->text);
-	buf_putc(&rows->values, ',');
+	buf_putc(&row->line, ',');
 }
 
 /* A group's values are the user's own, so each is one column. */
-static void add_member(struct rows *rows, const struct scan *member,
+static void add_member(struct row *row, const struct scan *member,
 		       bool users_own)
 {
-	size_t length = rows->path.len;
-	struct str key = scan_string(member->key, &rows->scratch);
+	size_t length = row->path.len;
+	struct str key = scan_string(member->key, &row->scratch);
 	bool is_group =
 		!length && (str_is(key, "group") || str_is(key, "against"));
 	bool is_interval = str_is(key, "ci") || str_ends(key, "_ci");
 	struct scan scan = scan_begin(member->value);
 
-	buf_puts(&rows->path, length ? "." : "");
-	buf_add(&rows->path, key);
+	buf_puts(&row->path, length ? "." : "");
+	buf_add(&row->path, key);
 	if (!users_own && is_interval) {
-		add_column(rows, "_low",
+		add_column(row, "_low",
 			   scan_next(&scan) ? scan.value : STR("null"));
-		add_column(rows, "_high",
+		add_column(row, "_high",
 			   scan_next(&scan) ? scan.value : STR("null"));
 	} else if (!users_own && scan.closer == '}') {
 		while (scan_next(&scan))
-			add_member(rows, &scan, is_group);
+			add_member(row, &scan, is_group);
 	} else {
-		add_column(rows, "", member->value);
+		add_column(row, "", member->value);
 	}
-	rows->path.len = length;
+	row->path.len = length;
 }
 
-static void write_row(struct buf *row)
+static void write_row(struct str object, bool is_header)
 {
-	row->len -= row->len > 0;
-	buf_putc(row, '\n');
-	output_write(buf_str(row));
+	struct row row = {is_header};
+
+	for (struct scan scan = scan_begin(object); scan_next(&scan);)
+		if (!scan_key_is(scan.key, STR("type")))
+			add_member(&row, &scan, false);
+	row.line.len -= row.line.len > 0;
+	buf_putc(&row.line, '\n');
+	output_write(buf_str(&row.line));
+	buf_release(&row.line);
+	buf_release(&row.path);
+	buf_release(&row.scratch);
 }
 
-void export_object(struct exporter *exporter, struct buf *object)
+void export_object(enum format format, struct buf *object)
 {
-	struct rows rows = {.has_header = !exporter->started};
+	static bool started;
 
-	if (exporter->format == FORMAT_JSON) {
+	if (format == FORMAT_JSON) {
 		object_write(object);
 		return;
 	}
 	object_close(object);
-	for (struct scan scan = scan_begin(buf_str(object)); scan_next(&scan);)
-		if (!scan_key_is(scan.key, STR("type")))
-			add_member(&rows, &scan, false);
-	if (rows.has_header)
-		write_row(&rows.header);
-	write_row(&rows.values);
-	exporter->started = true;
-	buf_release(&rows.header);
-	buf_release(&rows.values);
-	buf_release(&rows.path);
-	buf_release(&rows.scratch);
-	buf_release(&rows.text);
+	if (!started)
+		write_row(buf_str(object), true);
+	started = true;
+	write_row(buf_str(object), false);
 	buf_release(object);
 }

@@ -22,17 +22,12 @@ static inline bool format_is_exported(enum format format)
 	return format == FORMAT_JSON || format == FORMAT_CSV;
 }
 
-struct exporter {
-	enum format format; /* JSON or CSV */
-	bool started;
-};
-
 /*
  * As object_write(), in either format. In CSV each value is a column named by
- * its dotted path, and an interval, whose name ends in "ci", is two. The first
- * object gives the header, so all must have one shape. No text can be taken
- * for a formula or a number.
+ * its dotted path, and an interval, whose name ends in "ci", is two. A run's
+ * first object gives the header, so all must have one shape. No text can be
+ * taken for a formula or a number.
  */
-void export_object(struct exporter *exporter, struct buf *object);
+void export_object(enum format format, struct buf *object);
 
 #endif

@@ -18,8 +18,7 @@ struct grid {
 	bool markdown;
 	bool zero_is_nothing; /* so that a column of zeroes is left out */
 
-	struct buf
-		text; /* a tab before each cell, and a newline between rows */
+	struct buf text; /* a tab before each cell, a newline between rows */
 };
 
 /* Starts a row after the header. */

@@ -13,8 +13,7 @@ void present_summary_table(const struct tally *tally);
 void present_summary_markdown(const struct tally *tally);
 
 /* Adds to an object what starts a `summary`: its group, sizes and rates. */
-void present_summary_head(struct buf *out, const struct tally *tally,
-			  const struct summary *summary);
+void present_summary_head(struct buf *out, const struct summary *summary);
 
 /* `field` and `value` are as for compare_each(). */
 void present_comparisons(const struct tally *tally, size_t field,
@@ -22,11 +21,11 @@ void present_comparisons(const struct tally *tally, size_t field,
 
 void present_agreement(struct calibration *calibration, enum format format);
 
-/* Pairs on which the judge and a reference differ. `grid` begins as zeroes. */
+/* Pairs on which the judge and a reference differ. */
 struct disagreements {
-	struct exporter exporter;
+	enum format format;
 	enum reference reference;
-	struct grid grid;
+	struct grid grid; /* zeroes at first; the caller writes it at the end */
 };
 
 /*
@@ -35,7 +34,5 @@ struct disagreements {
  */
 void disagreements_add(struct disagreements *list, struct record *record,
 		       const struct pair *pair, struct label reference);
-
-void disagreements_finish(struct disagreements *list);
 
 #endif

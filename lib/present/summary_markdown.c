@@ -89,11 +89,19 @@ static void add_amount(struct grid *grid, bool known, double amount, int places)
 		grid_text(grid, STR(""));
 }
 
-static void add_figures(struct grid *grid, const struct summary *summary,
-			enum table table)
+static void add_row(struct grid *grid, const struct summary *summary,
+		    enum table table)
 {
 	enum breakdown breakdown = tables[table].breakdown;
+	struct buf text = {0};
 
+	grid_row(grid);
+	for (size_t i = 0; i < grid->labels; i++, text.len = 0) {
+		grouping_add_text(&text, grouping_value(summary->grouping,
+							summary->group, i));
+		grid_text(grid, buf_str(&text));
+	}
+	buf_release(&text);
 	if (table == POOLED)
 		grid_printf(grid, "%" PRIu64 "\t%" PRIu64 "\t%" PRIu64,
 			    summary->reports, summary->pairs, summary->urls);
@@ -115,36 +123,20 @@ static void add_figures(struct grid *grid, const struct summary *summary,
 	}
 }
 
-static void add_row(struct grid *grid, const struct grouping *grouping,
-		    size_t group)
-{
-	struct buf text = {0};
-
-	grid_row(grid);
-	for (size_t i = 0; i < grouping->field_count; i++, text.len = 0) {
-		grouping_add_text(&text, grouping_value(grouping, group, i));
-		grid_text(grid, buf_str(&text));
-	}
-	buf_release(&text);
-}
-
 void present_summary_markdown(const struct tally *tally)
 {
-	const struct grouping *grouping = &tally->grouping;
 	struct grid grids[TABLE_COUNT];
 	bool has_means = false, has_inferred = false;
 
 	for (enum table table = 0; table < TABLE_COUNT; table++)
-		grids[table] = begin(table, grouping);
+		grids[table] = begin(table, &tally->grouping);
 	for (size_t i = 0; i < tally->groups.len; i++) {
 		struct summary summary = summary_of(tally, tally->order[i]);
 
 		has_means |= summary.reports > 1;
 		has_inferred |= summary.inferred > 0;
-		for (enum table table = 0; table < TABLE_COUNT; table++) {
-			add_row(&grids[table], grouping, summary.group);
-			add_figures(&grids[table], &summary, table);
-		}
+		for (enum table table = 0; table < TABLE_COUNT; table++)
+			add_row(&grids[table], &summary, table);
 	}
 	if (!has_means)
 		grids[MEAN].text.len = 0;

@@ -26,10 +26,9 @@ static void add_pooled(struct buf *out, const struct rate *rates,
 	}
 }
 
-void present_summary_head(struct buf *out, const struct tally *tally,
-			  const struct summary *summary)
+void present_summary_head(struct buf *out, const struct summary *summary)
 {
-	grouping_add_member(out, "group", &tally->grouping, summary->group);
+	grouping_add_member(out, "group", summary->grouping, summary->group);
 	object_count(out, "reports", summary->reports);
 	object_count(out, "pairs", summary->pairs);
 	object_count(out, "urls", summary->urls);
@@ -106,17 +105,16 @@ static void add_usage(struct buf *out, const struct summary *summary)
 
 void present_summary_records(const struct tally *tally, enum format format)
 {
-	struct exporter exporter = {format};
 	struct buf out = {0};
 
 	for (size_t i = 0; i < tally->groups.len; i++) {
 		struct summary summary = summary_of(tally, tally->order[i]);
 
 		object_text(&out, "type", STR("summary"));
-		present_summary_head(&out, tally, &summary);
+		present_summary_head(&out, &summary);
 		add_other_rates(&out, &summary);
 		add_counts(&out, &summary);
 		add_usage(&out, &summary);
-		export_object(&exporter, &out);
+		export_object(format, &out);
 	}
 }

@@ -56,10 +56,9 @@ static void write_paragraph(struct buf *text)
 	buf_release(text);
 }
 
-static void write_sizes(const struct tally *tally,
-			const struct summary *summary)
+static void write_sizes(const struct summary *summary)
 {
-	char *name = grouping_name(&tally->grouping, summary->group, ": ");
+	char *name = grouping_name(summary->grouping, summary->group, ": ");
 	struct buf sizes = {0}, line = {0};
 
 	add_count(&sizes, summary->reports, "report", "reports");
@@ -270,7 +269,7 @@ static void write_one(const struct tally *tally, struct needs *needs)
 	struct summary summary = summary_of(tally, 0);
 
 	find_needs(needs, &summary);
-	write_sizes(tally, &summary);
+	write_sizes(&summary);
 	if (!summary.pairs && !summary.reports)
 		return;
 
@@ -293,7 +292,7 @@ static void write_many(const struct tally *tally, struct needs *needs)
 		struct summary summary = summary_of(tally, tally->order[i]);
 
 		find_needs(needs, &summary);
-		write_sizes(tally, &summary);
+		write_sizes(&summary);
 		write_details(tally, &summary);
 	}
 	for (enum rate_kind kind = 0; kind < RATE_COUNT; kind++)

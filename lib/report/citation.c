@@ -14,43 +14,41 @@ static void push(struct buf *list, struct str text)
 	}
 }
 
-/* The strings in a raw array, or those at `path` in each of its items. */
-static struct buf list_of(struct str raw, struct str path)
+/* Adds the strings in a raw array, or those at `path` in each of its items. */
+static void push_all(struct buf *list, struct str raw, struct str path)
 {
-	struct buf list = {0}, scratch = {0};
+	struct buf scratch = {0};
 
 	for (struct scan scan = scan_begin(raw); scan_next(&scan);)
-		push(&list, scan_string(path.len ? scan_path(scan.value, path)
-						 : scan.value,
-					&scratch));
+		push(list, scan_string(path.len ? scan_path(scan.value, path)
+						: scan.value,
+				       &scratch));
 	buf_release(&scratch);
-	return list;
 }
 
-struct opinion opinion_read(struct str raw)
+static struct str list_at(struct record *record, struct str raw,
+			  const char *key)
 {
+	struct buf list = {0};
+
+	push_all(&list, scan_path(raw, str_of(key)), STR(""));
+	return list.len ? record_keep(record, &list) : STR("");
+}
+
+struct opinion opinion_read(struct record *record, const char *field)
+{
+	struct str raw = record_raw(record, field);
 	struct str differs = scan_path(raw, STR("differs"));
-	struct buf scratch = {0};
-	struct opinion opinion = {
-		.evidence = list_of(scan_path(raw, STR("evidence")), STR("")),
-		.claim_words =
-			list_of(scan_path(differs, STR("claim")), STR("")),
-		.source_words =
-			list_of(scan_path(differs, STR("source")), STR("")),
+	struct buf escaped = {0};
+	struct str reason =
+		scan_string(scan_path(raw, STR("reason")), &escaped);
+
+	return (struct opinion){
+		.reason = escaped.ptr ? record_keep(record, &escaped) : reason,
+		.evidence = list_at(record, raw, "evidence"),
+		.claim_words = list_at(record, differs, "claim"),
+		.source_words = list_at(record, differs, "source"),
 	};
-
-	buf_add(&opinion.reason,
-		scan_string(scan_path(raw, STR("reason")), &scratch));
-	buf_release(&scratch);
-	return opinion;
-}
-
-void opinion_release(struct opinion *opinion)
-{
-	buf_release(&opinion->reason);
-	buf_release(&opinion->evidence);
-	buf_release(&opinion->claim_words);
-	buf_release(&opinion->source_words);
 }
 
 static struct str first_of(struct record *record, const char *path,
@@ -61,38 +59,36 @@ static struct str first_of(struct record *record, const char *path,
 	return text.len ? text : record_string(record, other_path);
 }
 
-static void add_state(struct buf *out, struct record *record,
-		      enum link_state state)
+static struct str state_in_words(struct record *record, enum link_state state)
 {
 	struct str detail = first_of(record, "link.detail", "source.detail");
 	double status =
 		record_number(record, "link.status",
 			      record_number(record, "source.status", 0));
+	struct buf text = {0};
 
-	buf_add(out, detail.len ? detail : str_of(state_meaning(state)));
+	buf_add(&text, detail.len ? detail : str_of(state_meaning(state)));
 	if (!detail.len && status >= 400)
-		buf_printf(out, " (status %.0f)", status);
+		buf_printf(&text, " (status %.0f)", status);
+	return record_keep(record, &text);
 }
 
-/* Replaces the judge's reason where the finding has another. */
-static void set_reason(struct buf *reason, struct record *record,
-		       const struct pair *pair, enum kind kind)
+/* The judge's reason, unless the finding has another. */
+static struct str reason_of(const struct citation *citation)
 {
-	size_t judges = reason->len;
+	const struct pair *pair = &citation->pair;
+	enum kind kind = citation->finding.kind;
 
-	reason->len = 0;
 	if (pair->fact.reviewed && kind != KIND_DEAD)
-		buf_puts(reason, pair->fact.score
-					 ? "labelled as supported"
-					 : "labelled as not supported");
-	else if (kind == KIND_OFF_TOPIC)
-		buf_add(reason,
-			first_of(record, "relevance.reason", "fact.reason"));
-	else if (kind == KIND_DEAD ||
-		 (!pair_was_readable(pair) && pair->fact.score == SCORE_NULL))
-		add_state(reason, record, pair->state);
-	else
-		reason->len = judges;
+		return pair->fact.score ? STR("labelled as supported")
+					: STR("labelled as not supported");
+	if (kind == KIND_OFF_TOPIC)
+		return first_of(citation->record, "relevance.reason",
+				"fact.reason");
+	if (kind == KIND_DEAD ||
+	    (!pair_was_readable(pair) && pair->fact.score == SCORE_NULL))
+		return state_in_words(citation->record, pair->state);
+	return citation->opinion.reason;
 }
 
 /* What the Wayback Machine had of a dead link, where it was asked. */
@@ -114,18 +110,18 @@ static void note_archive(struct buf *notes, struct record *record)
 	buf_putc(notes, '\0');
 }
 
-static struct buf read_notes(struct record *record, const struct pair *pair)
+static struct str read_notes(struct record *record, const struct pair *pair)
 {
 	struct buf notes = {0};
 
 	if (pair->mismatch)
-		notes = list_of(record_raw(record, "mismatch"), STR("reason"));
+		push_all(&notes, record_raw(record, "mismatch"), STR("reason"));
 	note_archive(&notes, record);
 	if (pair->unseen)
 		push(&notes, STR("the report's writer never saw this URL"));
 	if (pair->inferred)
 		push(&notes, STR("the citation is inferred from one nearby"));
-	return notes;
+	return notes.len ? record_keep(record, &notes) : STR("");
 }
 
 /* `source` may know better than `link` why a page went unread. */
@@ -152,28 +148,23 @@ bool citation_is_blocked(struct finding finding, const struct pair *pair)
 struct citation citation_read(struct record *record, const struct pair *pair)
 {
 	struct str marker = record_string(record, "marker");
+	struct buf order = {0};
+
+	buf_printf(&order, "%.*s\1%.*s\1%.*s", STR_ARG(marker),
+		   STR_ARG(pair->url), STR_ARG(pair->id));
+
 	struct citation citation = {
 		record,
 		*pair,
 		.name = pair->url.len ? pair->url : marker,
-		.order = xasprintf("%.*s\1%.*s\1%.*s", STR_ARG(marker),
-				   STR_ARG(pair->url), STR_ARG(pair->id)),
+		.order = record_keep(record, &order).ptr,
 		.finding = citation_finding(record, pair),
-		.opinion = opinion_read(record_raw(record, "fact")),
+		.opinion = opinion_read(record, "fact"),
 		.notes = read_notes(record, pair),
 	};
 
-	set_reason(&citation.opinion.reason, record, pair,
-		   citation.finding.kind);
+	citation.opinion.reason = reason_of(&citation);
 	return citation;
-}
-
-void citation_release(struct citation *citation)
-{
-	record_free(citation->record);
-	free(citation->order);
-	opinion_release(&citation->opinion);
-	buf_release(&citation->notes);
 }
 
 struct str citation_title(const struct citation *citation)
@@ -209,7 +200,7 @@ static unsigned page_of(struct record *record, struct str quote)
 
 void citation_add_link(struct buf *out, const struct citation *citation)
 {
-	struct str quote = opinion_first_quote(&citation->opinion);
+	struct str quote = opinion_first_quote(citation->opinion);
 	/* The text that was judged may have come from a copy. */
 	struct str copy = first_of(citation->record, "source.archive.url",
 				   "source.full_text_url");

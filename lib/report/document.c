@@ -321,8 +321,7 @@ static void feed(cmark_parser *parser, struct str text)
 	buf_release(&safe);
 }
 
-/* Without "autolink", whose time can be quadratic: reader.js links bare URLs.
- */
+/* No "autolink", whose time can be quadratic: reader.js links bare URLs. */
 static cmark_node *parse(struct str text)
 {
 	static const char *const extensions[] = {"table", "strikethrough"};

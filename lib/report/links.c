@@ -11,17 +11,13 @@ bool link_is_web(struct str url)
 
 void link_encode(struct buf *out, struct str text, const char *kept)
 {
-	static const char hex[] = "0123456789ABCDEF";
-
 	for (size_t i = 0; i < text.len; i++) {
-		unsigned char c = (unsigned char)text.ptr[i];
+		char c = text.ptr[i];
 
 		if (ascii_is_alnum(c) || (c && strchr(kept, c)))
-			buf_putc(out, (char)c);
+			buf_putc(out, c);
 		else
-			buf_add(out, (struct str){(char[]){'%', hex[c >> 4],
-							   hex[c & 15]},
-						  3});
+			buf_printf(out, "%%%02X", (unsigned char)c);
 	}
 }
 
@@ -55,21 +51,19 @@ static void add_text_fragment(struct buf *out, struct str quote)
 void link_to_passage(struct buf *out, struct str url, struct str quote,
 		     unsigned page)
 {
+	struct str fragment = str_from(url, str_find(url, STR("#")));
+
 	if (!link_is_web(url))
 		return;
+	buf_add(out, before(url, STR("#")));
 	if (page) {
-		buf_add(out, before(url, STR("#")));
 		buf_printf(out, "#page=%u", page);
 	} else if (quote.len) {
-		size_t hash = str_find(url, STR("#"));
-
 		/* What the fragment already says may be a script's route. */
-		buf_add(out, str_slice(url, 0, hash));
-		buf_add(out, hash == NOT_FOUND
-				     ? STR("#")
-				     : before(str_from(url, hash), STR(":~:")));
+		buf_add(out,
+			fragment.len ? before(fragment, STR(":~:")) : STR("#"));
 		add_text_fragment(out, quote);
 	} else {
-		buf_add(out, url);
+		buf_add(out, fragment);
 	}
 }

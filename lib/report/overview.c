@@ -31,7 +31,7 @@ static void add_cut(struct buf *out, const char *name, struct tally *tally)
 		struct summary summary = summary_of(tally, tally->order[i]);
 
 		object_open(out, NULL);
-		present_summary_head(out, tally, &summary);
+		present_summary_head(out, &summary);
 		object_close(out);
 	}
 	object_close_list(out);

@@ -20,13 +20,11 @@ static void add_preamble(struct buf *out, const struct audit *audit)
 		 "\"version\":\"" CITE_VERSION "\",\"rules\":[");
 	for (enum kind kind = 0; kind_specs[kind].advice; kind++)
 		buf_printf(out,
-			   "%s{\"id\":\"%s\",\"shortDescription\":{\"text\":\"%"
-			   "s\"},"
-			   "\"help\":{\"text\":\"%s\"}}",
+			   "%s{\"id\":\"%s\",\"shortDescription\":"
+			   "{\"text\":\"%s\"},\"help\":{\"text\":\"%s\"}}",
 			   kind ? "," : "", kind_specs[kind].name,
 			   kind_specs[kind].title, kind_specs[kind].advice);
-	/* How much was checked, lest few results be taken for a clean report.
-	 */
+	/* How much was checked, lest few results pass for a clean report. */
 	struct census census = audit_census(audit_whole(audit));
 
 	buf_printf(out,
@@ -63,16 +61,16 @@ static void add_message(struct buf *out, struct finding finding,
 
 	buf_printf(&text, "%s: %s.", level_names[finding.level],
 		   finding_title(finding));
-	add_literal(&text, "\n\"", buf_str(&sentence->claim), "\"");
+	add_literal(&text, "\n\"", sentence->claim, "\"");
 	for (size_t i = 0; i < sentence->citations.len; i++) {
 		const struct citation *citation = &sentence->citations.at[i];
 
 		add_literal(&text, "\n", citation->name, "");
-		add_literal(&text, " ", buf_str(&citation->opinion.reason), "");
-		for (struct str rest = buf_str(&citation->notes); rest.len;)
+		add_literal(&text, " ", citation->opinion.reason, "");
+		for (struct str rest = citation->notes; rest.len;)
 			add_literal(&text, " (", str_cut(&rest, '\0'), ")");
 		add_literal(&text, "\nThe source: \"",
-			    opinion_first_quote(&citation->opinion), "\"");
+			    opinion_first_quote(citation->opinion), "\"");
 	}
 	json_quote(out, buf_str(&text));
 	buf_release(&text);
@@ -92,8 +90,7 @@ static struct digest fingerprint(struct str report,
 		least = is_less ? id : least;
 	}
 
-	struct digest digest =
-		DIGEST(report, buf_str(&sentence->claim), str_of(least));
+	struct digest digest = DIGEST(report, sentence->claim, str_of(least));
 
 	free(least);
 	return digest;

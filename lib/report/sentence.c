@@ -1,16 +1,17 @@
 #include "report/sentence.h"
 
 /* "No" in a table tells a reader nothing without its row and column. */
-static void read_claim(struct buf *claim, struct record *record)
+static struct str claim_of(struct record *record)
 {
 	struct str row = record_string(record, "cell.row");
 	struct str column = record_string(record, "cell.column");
+	struct buf claim = {0};
 
-	claim->len = 0;
 	if (row.len || column.len)
-		buf_printf(claim, "%.*s%s%.*s: ", STR_ARG(row),
+		buf_printf(&claim, "%.*s%s%.*s: ", STR_ARG(row),
 			   row.len && column.len ? ", " : "", STR_ARG(column));
-	buf_add(claim, record_string(record, "claim"));
+	buf_add(&claim, record_string(record, "claim"));
+	return record_keep(record, &claim);
 }
 
 static void add_citation(struct sentence *sentence, struct record *record,
@@ -20,12 +21,9 @@ static void add_citation(struct sentence *sentence, struct record *record,
 
 	pair_read(record, &pair);
 	label_overrule(labels_find(labels, &pair), &pair);
-	sentence->context.len = 0;
-	buf_add(&sentence->context, record_string(record, "context"));
-	if (pair.joint.score != SCORE_NULL && !sentence->joint.reason.len) {
-		opinion_release(&sentence->joint);
-		sentence->joint = opinion_read(record_raw(record, "joint"));
-	}
+	sentence->context = record_string(record, "context");
+	if (pair.joint.score != SCORE_NULL && !sentence->joint.reason.len)
+		sentence->joint = opinion_read(record, "joint");
 	vec_push(&sentence->citations, citation_read(record, &pair));
 }
 
@@ -46,12 +44,9 @@ static void settle_citations(struct sentence *sentence, enum order order)
 	size_t kept = 1;
 
 	qsort_r(at, sentence->citations.len, sizeof(*at), compare, &order);
-	for (size_t i = 1; i < sentence->citations.len; i++) {
+	for (size_t i = 1; i < sentence->citations.len; i++)
 		if (compare(&at[kept - 1], &at[i], &order))
 			at[kept++] = at[i];
-		else
-			citation_release(&at[i]);
-	}
 	sentence->citations.len = kept;
 }
 
@@ -64,10 +59,10 @@ struct sentence sentence_read(const struct audit *audit,
 
 	for (struct record *record;
 	     (record = spool_pop(&audit->spool, &pile));) {
-		read_claim(&sentence.claim, record);
-		if (which->finding.kind == KIND_UNCITED)
-			record_free(record);
-		else
+		vec_push(&sentence.records, record);
+		if (!pile.end) /* the first that came */
+			sentence.claim = claim_of(record);
+		if (which->finding.kind != KIND_UNCITED)
 			add_citation(&sentence, record, audit->labels);
 	}
 	if (sentence.citations.len)
@@ -77,10 +72,8 @@ struct sentence sentence_read(const struct audit *audit,
 
 void sentence_release(struct sentence *sentence)
 {
-	for (size_t i = 0; i < sentence->citations.len; i++)
-		citation_release(&sentence->citations.at[i]);
+	for (size_t i = 0; i < sentence->records.len; i++)
+		record_free(sentence->records.at[i]);
+	vec_release(&sentence->records);
 	vec_release(&sentence->citations);
-	opinion_release(&sentence->joint);
-	buf_release(&sentence->claim);
-	buf_release(&sentence->context);
 }

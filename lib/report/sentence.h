@@ -6,9 +6,10 @@
 #include "report/citation.h"
 
 struct sentence {
-	struct buf claim, context;
+	struct str claim, context;
 	VEC(struct citation) citations; /* each once, however often it came */
 	struct opinion joint;
+	VEC(struct record *) records; /* which hold all the texts */
 };
 
 /* AS_WRITTEN sorts the citations by marker. */

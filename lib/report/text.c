@@ -114,30 +114,25 @@ static void write_heading(struct terminal *terminal, const struct audit *audit,
 	terminal->width = width;
 }
 
-static void write_quote(struct terminal *terminal,
-			const struct opinion *opinion)
-{
-	struct str whole = opinion_first_quote(opinion);
-	struct str quote = utf8_head(whole, QUOTE_MAX_CHARS);
-
-	terminal_begin(terminal, "    > ", "    > ");
-	put_stressed(terminal, quote, buf_str(&opinion->source_words));
-	if (quote.len < whole.len)
-		terminal_put(terminal, FAINT, STR("..."));
-	terminal_end(terminal);
-}
-
 static void write_citation(struct terminal *terminal,
 			   const struct citation *citation)
 {
+	struct str whole = opinion_first_quote(citation->opinion);
+	struct str quote = utf8_head(whole, QUOTE_MAX_CHARS);
+
 	terminal_begin(terminal, "  - ", "    ");
-	terminal_put(terminal, PLAIN, buf_str(&citation->opinion.reason));
-	for (struct str rest = buf_str(&citation->notes); rest.len;)
+	terminal_put(terminal, PLAIN, citation->opinion.reason);
+	for (struct str rest = citation->notes; rest.len;)
 		put_between(terminal, PLAIN, " (", str_cut(&rest, '\0'), ")");
 	put_between(terminal, FAINT, " <", citation->name, ">");
 	terminal_end(terminal);
-	if (citation->opinion.evidence.len)
-		write_quote(terminal, &citation->opinion);
+	if (!citation->opinion.evidence.len)
+		return;
+	terminal_begin(terminal, "    > ", "    > ");
+	put_stressed(terminal, quote, citation->opinion.source_words);
+	if (quote.len < whole.len)
+		terminal_put(terminal, FAINT, STR("..."));
+	terminal_end(terminal);
 }
 
 static void write_details(struct terminal *terminal,
@@ -146,10 +141,10 @@ static void write_details(struct terminal *terminal,
 	struct str words = {0};
 
 	if (sentence->citations.len)
-		words = buf_str(&sentence->citations.at[0].opinion.claim_words);
+		words = sentence->citations.at[0].opinion.claim_words;
 	if (sentence->claim.len) {
 		terminal_begin(terminal, "  ", "  ");
-		put_stressed(terminal, buf_str(&sentence->claim), words);
+		put_stressed(terminal, sentence->claim, words);
 		terminal_end(terminal);
 	}
 	for (size_t i = 0; i < sentence->citations.len; i++)
@@ -173,8 +168,7 @@ void format_text(const struct audit *audit, struct terminal *terminal,
 			sentence_read(audit, which, WORST_FIRST);
 
 		if (brief) {
-			write_heading(terminal, audit, which,
-				      buf_str(&sentence.claim));
+			write_heading(terminal, audit, which, sentence.claim);
 		} else {
 			output_write(STR("\n"));
 			write_heading(terminal, audit, which, STR(""));

@@ -54,12 +54,11 @@ static void add_text(struct buf *out, const char *key, struct str text)
 
 /* Pieces of `text`, of which every second one is to be stressed. */
 static void add_stressed(struct buf *out, const char *key, struct str text,
-			 const struct buf *words)
+			 struct str words)
 {
 	object_open_list(out, key);
 	for (struct str word; text.len;) {
-		object_text(out, NULL,
-			    stress_cut(&text, buf_str(words), &word));
+		object_text(out, NULL, stress_cut(&text, words, &word));
 		add_text(out, NULL, word);
 	}
 	object_close_list(out);
@@ -76,13 +75,13 @@ static void add_opinion(struct buf *out, const struct opinion *opinion,
 			struct str claim)
 {
 	object_open_list(out, "quotes");
-	for (struct str rest = buf_str(&opinion->evidence); rest.len;)
+	for (struct str rest = opinion->evidence; rest.len;)
 		add_stressed(out, NULL, str_cut(&rest, '\0'),
-			     &opinion->source_words);
+			     opinion->source_words);
 	object_close_list(out);
-	add_text(out, "reason", buf_str(&opinion->reason));
+	add_text(out, "reason", opinion->reason);
 	if (opinion->claim_words.len)
-		add_stressed(out, "claim", claim, &opinion->claim_words);
+		add_stressed(out, "claim", claim, opinion->claim_words);
 }
 
 /* Excerpts are most of the page's bytes, so a repeat is given by number. */
@@ -104,7 +103,7 @@ static void add_judgment(struct buf *out, const struct citation *citation,
 	struct buf link = {0};
 
 	object_open_list(out, "notes");
-	for (struct str rest = buf_str(&citation->notes); rest.len;)
+	for (struct str rest = citation->notes; rest.len;)
 		object_text(out, NULL, str_cut(&rest, '\0'));
 	object_close_list(out);
 	citation_add_link(&link, citation);
@@ -149,7 +148,7 @@ static void add_outcome(struct writer *writer,
 		object_flag(out, "isNew", true);
 	if (sentence->joint.reason.len) {
 		object_open(out, "joint");
-		add_opinion(out, &sentence->joint, buf_str(&sentence->claim));
+		add_opinion(out, &sentence->joint, sentence->claim);
 		object_close(out);
 	}
 }
@@ -165,12 +164,11 @@ static void add_sentence(struct writer *writer,
 	object_open(out, NULL);
 	object_open_list(out, "citations");
 	for (size_t i = 0; i < sentence.citations.len; i++)
-		add_citation(writer, &sentence.citations.at[i],
-			     buf_str(&sentence.claim));
+		add_citation(writer, &sentence.citations.at[i], sentence.claim);
 	object_close_list(out);
 	object_count(out, "line", which->line);
-	object_text(out, "claim", buf_str(&sentence.claim));
-	add_text(out, "context", buf_str(&sentence.context));
+	object_text(out, "claim", sentence.claim);
+	add_text(out, "context", sentence.context);
 	if (!writer->blind)
 		add_outcome(writer, which, &sentence);
 	object_close(out);
@@ -247,17 +245,15 @@ static void add_entry(struct buf *out, struct audit_part view, bool blind)
 static void add_labels(struct buf *out, const struct labels *labels)
 {
 	object_open_list(out, "labels");
-	for (size_t i = 0; i < labels_count(labels); i++) {
-		struct str id;
-		struct label label = labels_at(labels, i, &id);
+	for (size_t i = 0; labels && i < labels->entries.len; i++) {
+		const int8_t *score = labels->entries.at[i].score;
 
 		object_open_list(out, NULL);
-		object_text(out, NULL, id);
+		object_text(out, NULL, intern_key(&labels->ids, i));
 		object_open(out, NULL);
 		for (enum dimension d = 0; d < DIMENSION_COUNT; d++)
-			if (label.score[d] != SCORE_NULL)
-				object_number(out, dimension_name(d),
-					      label.score[d]);
+			if (score[d] != SCORE_NULL)
+				object_number(out, dimension_name(d), score[d]);
 		object_close(out);
 		object_close_list(out);
 	}

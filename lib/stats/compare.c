@@ -1,7 +1,5 @@
 #include "stats/compare.h"
 
-#include <math.h>
-
 /* A group of so many reports is worked out once for all its comparisons. */
 #define WORTH_KEEPING 16
 
@@ -75,7 +73,7 @@ static struct difference difference_in(const struct side *a,
 	/* Where a side answers one question, only its reports show a spread. */
 	bool paired = intern_count(&a->questions) > 1 &&
 		      intern_count(&b->questions) > 1;
-	struct pairing pairing = {0};
+	double products = 0, shared = 0;
 
 	for (size_t i = 0; paired && i < intern_count(&a->questions); i++) {
 		size_t j = intern_find(&b->questions,
@@ -84,15 +82,15 @@ static struct difference difference_in(const struct side *a,
 			j == NOT_FOUND ? NAN : x->pulls[i] * y->pulls[j];
 
 		if (!isnan(product)) {
-			pairing.products += product;
-			pairing.count++;
+			products += product;
+			shared++;
 		}
 	}
 	return (struct difference){
 		x->by_report.value, y->by_report.value,
 		interval_difference(paired ? x->by_question : x->by_report,
 				    paired ? y->by_question : y->by_report,
-				    pairing)};
+				    products, shared)};
 }
 
 /* `*kept` is the side to compare against, or NULL, and may be left set. */
@@ -154,19 +152,18 @@ void compare_each(const struct tally *tally, size_t field, const char *value,
 
 	for (size_t i = 0; reference.len && i < tally->groups.len; i++) {
 		size_t group = tally->order[i];
-		struct comparison comparison = {
-			group,
-			grouping_find_variant(grouping, group, field,
-					      reference),
-			field};
+		size_t against = grouping_find_variant(grouping, group, field,
+						       reference);
+		struct comparison comparison = {grouping, group, against,
+						field};
 
-		if (comparison.against == NOT_FOUND) {
+		if (against == NOT_FOUND) {
 			char *name = grouping_name(grouping, group, "");
 
 			diag_note("nothing to compare '%s' with", name);
 			free(name);
-		} else if (comparison.against != group) {
-			compare(&comparison, tally, &kept[comparison.against]);
+		} else if (against != group) {
+			compare(&comparison, tally, &kept[against]);
 			take(context, &comparison);
 			compared++;
 		}

@@ -10,6 +10,7 @@ struct difference {
 };
 
 struct comparison {
+	const struct grouping *grouping; /* the tally's */
 	size_t group, against;
 	size_t field; /* the one in which they differ */
 	size_t shared_questions;

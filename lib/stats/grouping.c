@@ -31,8 +31,7 @@ void grouping_init(struct grouping *grouping, const char *const *fields,
 void grouping_release(struct grouping *grouping)
 {
 	intern_release(&grouping->keys);
-	intern_release(&grouping->spellings);
-	vec_release(&grouping->spelled);
+	map_release(&grouping->spellings);
 	buf_release(&grouping->key);
 	buf_release(&grouping->scratch);
 }
@@ -60,33 +59,29 @@ static struct str host_of(struct str url)
 			str_starts_nocase(host, "www.") ? strlen("www.") : 0);
 }
 
-static void add_host(struct grouping *grouping, struct str raw_url)
-{
-	struct str host = host_of(scan_string(raw_url, &grouping->scratch));
-	struct buf *key = &grouping->key;
-	size_t start = key->len;
-
-	if (host.len)
-		json_quote(key, host);
-	for (size_t i = start; i < key->len; i++)
-		key->ptr[i] = ascii_lower(key->ptr[i]);
-}
-
 static void add_field(struct grouping *grouping, const struct record *record,
 		      const char *field)
 {
 	bool served = strcmp(field, "source.host") == 0;
 	struct str raw = record_raw(record, field);
+	struct buf *key = &grouping->key;
+	size_t start = key->len;
 
 	if (raw.len || !(served || strcmp(field, "host") == 0)) {
-		buf_add(&grouping->key, raw);
+		buf_add(key, raw);
 		return;
 	}
 	if (served)
 		raw = record_raw(record, "source.final_url");
-	add_host(grouping, scan_kind(raw) == JV_KIND_STRING
-				   ? raw
-				   : record_raw(record, "url"));
+	if (scan_kind(raw) != JV_KIND_STRING)
+		raw = record_raw(record, "url");
+
+	struct str host = host_of(scan_string(raw, &grouping->scratch));
+
+	if (host.len)
+		json_quote(key, host);
+	for (size_t i = start; i < key->len; i++)
+		key->ptr[i] = ascii_lower(key->ptr[i]);
 }
 
 /* Gives 10.0 and 10, or "\u00e9" and "é", one spelling. `raw` is terminated. */
@@ -114,9 +109,9 @@ static void add_canonical(struct buf *out, struct str raw, struct buf *scratch)
 static size_t group_of_key(struct grouping *grouping)
 {
 	struct str key = buf_str(&grouping->key);
-	size_t spelling = intern_add(&grouping->spellings, key);
+	size_t *group = map_slot(&grouping->spellings, key, NOT_FOUND);
 
-	if (spelling == grouping->spelled.len) {
+	if (*group == NOT_FOUND) {
 		struct buf canonical = {0};
 
 		while (key.len) {
@@ -124,12 +119,11 @@ static size_t group_of_key(struct grouping *grouping)
 				      &grouping->scratch);
 			buf_putc(&canonical, '\0');
 		}
-		vec_push(&grouping->spelled,
-			 intern_add(&grouping->keys, buf_str(&canonical)));
+		*group = intern_add(&grouping->keys, buf_str(&canonical));
 		buf_release(&canonical);
 	}
 	grouping->key.len = 0;
-	return grouping->spelled.at[spelling];
+	return *group;
 }
 
 size_t grouping_add(struct grouping *grouping, const struct record *record)

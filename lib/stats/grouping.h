@@ -15,9 +15,8 @@ struct grouping {
 	const char *fields[GROUPING_MAX_FIELDS];
 	size_t field_count;
 
-	struct intern keys;	 /* a group's values, each terminated */
-	struct intern spellings; /* the same as records write them */
-	VEC(size_t) spelled;	 /* the group of each spelling */
+	struct intern keys;   /* a group's values, each terminated */
+	struct map spellings; /* the same as records write them, to the group */
 	struct buf key, scratch;
 };
 

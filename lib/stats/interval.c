@@ -1,7 +1,5 @@
 #include "stats/interval.h"
 
-#include <math.h>
-
 #include "core/mem.h"
 
 /*
@@ -123,13 +121,11 @@ static double combined_reach(double a, double b, double correlated)
 
 /* Newcombe's method, which recovers each side's reach from its own interval. */
 struct estimate interval_difference(struct estimate a, struct estimate b,
-				    struct pairing pairing)
+				    double products, double shared)
 {
 	double gap = a.value - b.value;
 	/* The correlation, shrunk toward 0 where few clusters show it. */
-	double r = pairing.count < 3 ? 0
-				     : pairing.products * (pairing.count - 2) /
-					       (pairing.count - 1);
+	double r = shared < 3 ? 0 : products * (shared - 2) / (shared - 1);
 
 	return (struct estimate){
 		gap,

@@ -5,6 +5,7 @@
 #ifndef CITE_STATS_INTERVAL_H
 #define CITE_STATS_INTERVAL_H
 
+#include <math.h>
 #include <stddef.h>
 
 /* The normal quantile for 95%. */
@@ -15,9 +16,7 @@ struct estimate {
 	double value, low, high;
 };
 
-#define ESTIMATE_NONE                                                          \
-	((struct estimate){__builtin_nan(""), __builtin_nan(""),               \
-			   __builtin_nan("")})
+#define ESTIMATE_NONE ((struct estimate){NAN, NAN, NAN})
 
 /*
  * Trials that may go together, such as one report's. The fields are sums over
@@ -66,14 +65,11 @@ struct estimate interval_clustered(const struct cluster *clusters, size_t count,
  */
 double *interval_pulls(const struct cluster *clusters, size_t count);
 
-/* Sums over the clusters that two rates have in common. Zeroes for none. */
-struct pairing {
-	double products; /* of their pulls */
-	double count;
-};
-
-/* Of `a` less `b`. */
+/*
+ * Of `a` less `b`. `products` is the sum of the products of their pulls, over
+ * the `shared` clusters that they have in common.
+ */
 struct estimate interval_difference(struct estimate a, struct estimate b,
-				    struct pairing pairing);
+				    double products, double shared);
 
 #endif

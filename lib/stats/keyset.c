@@ -9,8 +9,7 @@
 #define HASH_SHIFT (FLAG_BITS + 1)
 #define MAX_PACKED_BYTES 10 /* of one key and its flags */
 
-/* 2^64 over the golden ratio, and a Fibonacci number, which nearly undoes it.
- */
+/* 2^64 over the golden ratio, and a Fibonacci number that nearly undoes it. */
 #define GOLDEN UINT64_C(0x9e3779b97f4a7c15)
 #define FIBONACCI UINT64_C(1346269)
 

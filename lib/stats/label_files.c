@@ -20,8 +20,10 @@ static void nest_scores(struct record *record)
 			record_delete(record, name);
 		}
 	}
-	if (human.len)
-		object_set(record, "human", &human);
+	object_close(&human);
+	if (human.len > 1)
+		record_set_raw(record, "human", buf_str(&human));
+	buf_release(&human);
 }
 
 static void read_records(struct labels *labels, struct input *input)

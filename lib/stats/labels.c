@@ -34,24 +34,6 @@ void labels_add(struct labels *labels, struct str id, struct label label)
 	}
 }
 
-size_t labels_count(const struct labels *labels)
-{
-	return labels ? labels->entries.len : 0;
-}
-
-static struct label label_of(const struct label_entry *entry)
-{
-	return (struct label){{entry->score[DIMENSION_FACT],
-			       entry->score[DIMENSION_RELEVANCE]}};
-}
-
-struct label labels_at(const struct labels *labels, size_t index,
-		       struct str *id)
-{
-	*id = intern_key(&labels->ids, index);
-	return label_of(&labels->entries.at[index]);
-}
-
 struct label labels_find(struct labels *labels, const struct pair *pair)
 {
 	size_t number =
@@ -67,7 +49,8 @@ struct label labels_find(struct labels *labels, const struct pair *pair)
 	entry->shared |= entry->used && entry->report != (uint32_t)pair->report;
 	entry->report = (uint32_t)pair->report;
 	entry->used = true;
-	return label_of(entry);
+	return (struct label){{entry->score[DIMENSION_FACT],
+			       entry->score[DIMENSION_RELEVANCE]}};
 }
 
 struct label labels_or_own(struct labels *labels, const struct pair *pair)
@@ -84,7 +67,7 @@ void labels_note_misfits(const struct labels *labels)
 {
 	size_t unused = 0, first_unused = 0, shared = 0;
 
-	for (size_t i = labels_count(labels); i--;) {
+	for (size_t i = labels ? labels->entries.len : 0; i--;) {
 		shared += labels->entries.at[i].shared;
 		if (!labels->entries.at[i].used) {
 			unused++;

@@ -17,7 +17,7 @@ struct label_entry {
 
 struct labels {
 	struct intern ids;
-	VEC(struct label_entry) entries;
+	VEC(struct label_entry) entries; /* as `ids`, in the order read */
 	size_t changed; /* scores that a later label reversed */
 };
 
@@ -31,12 +31,6 @@ struct labels *labels_read(const char *const *paths, size_t count);
 struct labels *labels_of_judge(const char *path);
 
 void labels_add(struct labels *labels, struct str id, struct label label);
-
-size_t labels_count(const struct labels *labels);
-
-/* In the order read. `id` is borrowed. */
-struct label labels_at(const struct labels *labels, size_t index,
-		       struct str *id);
 
 /* LABEL_NONE for a pair that has none. */
 struct label labels_find(struct labels *labels, const struct pair *pair);

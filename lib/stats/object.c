@@ -83,13 +83,6 @@ void object_close_list(struct buf *out)
 	buf_putc(out, ']');
 }
 
-void object_set(struct record *record, const char *key, struct buf *out)
-{
-	object_close(out);
-	record_set_raw(record, key, buf_str(out));
-	buf_release(out);
-}
-
 void object_write(struct buf *out)
 {
 	buf_puts(out, "}\n");

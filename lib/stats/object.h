@@ -6,7 +6,7 @@
 #ifndef CITE_STATS_OBJECT_H
 #define CITE_STATS_OBJECT_H
 
-#include "core/record.h"
+#include "core/buf.h"
 #include "stats/interval.h"
 
 /* Each of these adds to what was opened last. In a list, `key` is NULL. */
@@ -27,8 +27,7 @@ void object_close(struct buf *out);
 void object_open_list(struct buf *out, const char *key);
 void object_close_list(struct buf *out);
 
-/* These close the whole, write it or make it a member, and empty the buffer. */
+/* Closes the whole, writes it as a line, and releases the buffer. */
 void object_write(struct buf *out);
-void object_set(struct record *record, const char *key, struct buf *out);
 
 #endif

@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "core/scan.h"
+#include "text/wordlist.h"
 
 /* The raw values of a record's members. */
 struct fields {
@@ -52,16 +53,11 @@ bool pair_is_dead(const struct pair *pair)
 
 bool score_parse(struct str word, int *score)
 {
-	static const struct {
-		int score;
-		const char *words;
-	} spellings[] = {
-		{1, "true|yes|y|supported|relevant|pass"},
-		{0, "false|no|n|unsupported|not supported|partial|"
-		    "contradicted|absent|irrelevant|not relevant|off topic|"
-		    "fail"},
-		{SCORE_NULL, "|null|nan|na|n/a|#n/a|-|?|unsure|skip"},
-	};
+	static const char yes[] = "|true|yes|y|supported|relevant|pass|";
+	static const char no[] =
+		"|false|no|n|unsupported|not supported|partial|"
+		"contradicted|absent|irrelevant|not relevant|off topic|fail|";
+	static const char none[] = "|null|nan|na|n/a|#n/a|-|?|unsure|skip|";
 	char digits[32] = {0}, *end;
 
 	word = str_trim(word);
@@ -71,19 +67,15 @@ bool score_parse(struct str word, int *score)
 
 	double number = strtod(digits, &end);
 
-	if (end > digits && !*end && (number == 0 || number == 1)) {
+	if (end > digits && !*end && (number == 0 || number == 1))
 		*score = (int)number;
-		return true;
-	}
-	for (size_t i = 0; i < COUNT(spellings); i++) {
-		for (struct str rest = str_of(spellings[i].words); rest.len;) {
-			if (str_equal_nocase(word, str_cut(&rest, '|'))) {
-				*score = spellings[i].score;
-				return true;
-			}
-		}
-	}
-	return false;
+	else if (wordlist_has(yes, word) || wordlist_has(no, word))
+		*score = wordlist_has(yes, word);
+	else if (!word.len || wordlist_has(none, word))
+		*score = SCORE_NULL;
+	else
+		return false;
+	return true;
 }
 
 bool number_parse(struct str raw, double *number)

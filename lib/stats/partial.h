@@ -10,8 +10,7 @@
 /* Writes a finished tally to standard output. */
 void partial_write(const struct tally *tally);
 
-/* Adds one such record. It may have been grouped by more fields than `tally`.
- */
+/* Adds one such record, which may be grouped by more fields than `tally`. */
 void partial_merge(struct tally *tally, const struct record *record);
 
 #endif

@@ -4,6 +4,9 @@
 
 #include "core/json.h"
 
+static const char *const stratum_names[STRATUM_COUNT] = {
+	"supported", "unsupported", "off_topic"};
+
 struct place sample_place(struct record *record, const struct pair *pair)
 {
 	double weight = record_number(record, "sample.weight", 0);
@@ -11,7 +14,7 @@ struct place sample_place(struct record *record, const struct pair *pair)
 
 	for (enum stratum stratum = 0; weight > 0 && stratum < STRATUM_COUNT;
 	     stratum++)
-		if (str_is(name, stratum_name(stratum)))
+		if (str_is(name, stratum_names[stratum]))
 			return (struct place){stratum, weight, true};
 	return (struct place){
 		stratum_of(pair->fact.score == 1, pair->relevance.score == 0),
@@ -107,12 +110,12 @@ struct candidates sample_draw(struct sample *sample)
 		keep_lowest(&sample->strata[s], quotas[s]);
 		for (size_t i = 0; i < quotas[s]; i++) {
 			struct candidate one = sample->strata[s].at[i];
-			jv place = jv_object();
+			double weight =
+				sample->population[s] / (double)quotas[s];
+			jv place = JSON_OBJECT(
+				{"stratum", jv_string(stratum_names[s])},
+				{"weight", jv_number(weight)});
 
-			json_set(&place, "stratum", jv_string(stratum_name(s)));
-			json_set(&place, "weight",
-				 jv_number(sample->population[s] /
-					   (double)quotas[s]));
 			record_set(one.record, "sample", place);
 			/* The first lots run higher in the smaller strata. */
 			one.lot = lot_for("order", one.lot, STR(""));

@@ -24,12 +24,4 @@ static inline enum stratum stratum_of(bool supported, bool off_topic)
 	return supported ? STRATUM_SUPPORTED : STRATUM_UNSUPPORTED;
 }
 
-static inline const char *stratum_name(enum stratum stratum)
-{
-	static const char *const names[STRATUM_COUNT] = {
-		"supported", "unsupported", "off_topic"};
-
-	return names[stratum];
-}
-
 #endif

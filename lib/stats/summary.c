@@ -130,7 +130,8 @@ static struct rate estimate_rate(const struct tally_group *group, uint64_t urls,
 struct summary summary_of(const struct tally *tally, size_t group)
 {
 	const struct tally_group *own = &tally->groups.at[group];
-	struct summary summary = {group, .judge_tokens = own->judge_tokens};
+	struct summary summary = {&tally->grouping, group,
+				  .judge_tokens = own->judge_tokens};
 
 	for (struct keyset_walk walk = keyset_walk(&own->urls);
 	     keyset_next(&walk);) {

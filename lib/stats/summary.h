@@ -51,7 +51,8 @@ struct cost_total {
 };
 
 struct summary {
-	size_t group; /* its number in the tally's grouping */
+	const struct grouping *grouping; /* the tally's */
+	size_t group;
 	uint64_t reports, failed_reports, urls, dead_urls;
 	uint64_t pairs, inferred, unseen, mismatched, labelled;
 	uint64_t sentences, findings, new_findings;

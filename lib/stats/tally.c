@@ -4,23 +4,18 @@
 
 #include "core/scan.h"
 
-/* A cost may stand in a report's record, or among the `meta` of its pairs. */
-static const struct {
-	const char *name;
-	const char *paths[3];
-} costs[COST_COUNT] = {
-	[COST_TOOL_CALLS] = {"tool_calls", {"tool_calls", "usage.tool_calls"}},
-	[COST_INPUT_TOKENS] = {"input_tokens",
-			       {"input_tokens", "usage.input_tokens",
-				"usage.prompt_tokens"}},
-	[COST_OUTPUT_TOKENS] = {"output_tokens",
-				{"output_tokens", "usage.output_tokens",
-				 "usage.completion_tokens"}},
+/* In a report's record or its pairs' `meta`. Each list ends with NULL. */
+static const char *const cost_paths[COST_COUNT][4] = {
+	[COST_TOOL_CALLS] = {"tool_calls", "usage.tool_calls"},
+	[COST_INPUT_TOKENS] = {"input_tokens", "usage.input_tokens",
+			       "usage.prompt_tokens"},
+	[COST_OUTPUT_TOKENS] = {"output_tokens", "usage.output_tokens",
+				"usage.completion_tokens"},
 };
 
 const char *cost_name(enum cost cost)
 {
-	return costs[cost].name;
+	return cost_paths[cost][0];
 }
 
 void tally_init(struct tally *tally, const char *const *by, size_t by_count,
@@ -83,31 +78,26 @@ void tally_count(struct tally_report *report, struct profile profile,
 		(struct profile_count){profile, count};
 }
 
-static void read_costs(struct tally_report *report, const struct record *record,
-		       bool top_level)
+/* The report's question and costs, from its own record or from a pair's. */
+static void describe(struct tally_report *report, const struct record *record,
+		     const struct pair *pair)
 {
 	struct str meta = record_raw(record, "meta");
 
+	report->question =
+		record_has(record, "meta.question")
+			? stable_hash(record_raw(record, "meta.question"))
+			: pair->question;
 	for (size_t i = 0; i < COST_COUNT; i++) {
-		for (size_t j = 0;
-		     j < COUNT(costs[i].paths) && costs[i].paths[j]; j++) {
-			const char *path = costs[i].paths[j];
+		for (const char *const *path = cost_paths[i]; *path; path++) {
 			double cost = NAN;
 
-			number_parse(scan_path(meta, str_of(path)), &cost);
-			if (top_level)
-				number_parse(record_raw(record, path), &cost);
+			number_parse(scan_path(meta, str_of(*path)), &cost);
+			if (pair->reading == READ_REPORT)
+				number_parse(record_raw(record, *path), &cost);
 			report->costs[i] = fmax(report->costs[i], cost);
 		}
 	}
-}
-
-static uint64_t question_of(const struct record *record,
-			    const struct pair *pair)
-{
-	if (record_has(record, "meta.question"))
-		return stable_hash(record_raw(record, "meta.question"));
-	return pair->question;
 }
 
 /* Leaves the pair overruled. */
@@ -143,10 +133,8 @@ static void add_pair(struct tally *tally, const struct record *record,
 	unsigned url_flags = (pair->url.len ? URL_CITED : 0U) |
 			     (profile.dead ? URL_DEAD : 0U);
 
-	if (!report->profile_count) {
-		read_costs(report, record, false);
-		report->question = question_of(record, pair);
-	}
+	if (!report->profile_count)
+		describe(report, record, pair);
 	report->resolved |= pair->url.len > 0;
 	tally_count(report, profile, 1);
 	keyset_add(&report->sentences,
@@ -167,8 +155,7 @@ static void add_report(struct tally *tally, const struct record *record,
 	struct tally_report *report =
 		tally_report(tally, number, fields->report);
 
-	read_costs(report, record, true);
-	report->question = question_of(record, fields);
+	describe(report, record, fields);
 	report->records++;
 	report->failed |= record_has(record, "error");
 	report->resolved |= record_number(record, "pairs", 0) >
