@@ -115,10 +115,7 @@ def completion(**message):
 def cost(command):
     """Seconds, processor seconds, and the peak megabytes of its largest process."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    # Through a small parent, as a child's peak starts from the size of what forked it.
-    with tempfile.NamedTemporaryFile("r") as peak:
-        seconds, _ = measure(f"/usr/bin/time -f %M -o {peak.name} bash -c {shlex.quote(command)}")
-        megabytes = int(peak.read()) / 1024
+    seconds, megabytes = measure(command)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return seconds, sum(after[:2]) - sum(before[:2]), megabytes
 
