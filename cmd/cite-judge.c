@@ -1,11 +1,13 @@
 /* cite-judge: adds relevance and support to pairs. */
 #include "core/options.h"
 #include "core/output.h"
-#include "judge/cascade.h"
 #include "judge/joint.h"
 #include "judge/local.h"
 #include "judge/remote.h"
 #include "model/classifier.h"
+
+/* cite-judge(1) says how it was chosen. */
+#define CASCADE_BAND "0.2,0.8"
 
 static struct judging judging;
 static struct remote_settings remote = {.claims_per_call = 8,
@@ -55,21 +57,23 @@ static const struct program program = {
 	"Judges whether each pair's source is relevant and supports its claim.",
 	options};
 
-static struct judge *open_local(const char *model)
+/* From "LOW,HIGH"; false where that is no range of probabilities. */
+static bool parse_band(struct cascade *out)
 {
-	struct buf error = {0};
-	struct judge *judge =
-		local_judge_open(model, remote.cache_root, &error);
+	char *comma, *end;
 
-	if (!judge)
-		diag_die("%s", buf_cstr(&error));
-	return judge;
+	out->low = strtod(band, &comma);
+	if (comma == band || *comma != ',')
+		return false;
+	out->high = strtod(comma + 1, &end);
+	return end > comma + 1 && !*end && out->low >= 0 &&
+	       out->low <= out->high && out->high <= 1;
 }
 
 static struct judge *open_remote(void)
 {
 	struct judge *judge = remote_judge_open(judge_name, &remote);
-	struct band doubtful;
+	struct cascade doubtful = {judge};
 
 	if (!judge)
 		diag_usage("unknown judge '%s': expected local, local:MODEL, "
@@ -79,10 +83,10 @@ static struct judge *open_remote(void)
 		return judge;
 	if (remote.paper)
 		diag_usage("--protocol paper has no --cascade");
-	if (!band_parse(band, &doubtful))
+	if (!parse_band(&doubtful))
 		diag_usage("invalid --band '%s': expected LOW,HIGH from 0 to 1",
 			   band);
-	return cascade_open(open_local(cascade_model), judge, doubtful);
+	return local_judge_open(cascade_model, remote.cache_root, doubtful);
 }
 
 /* An option that would change the verdicts is never ignored in silence. */
@@ -103,7 +107,8 @@ static struct judge *open_judge(void)
 	if (for_llm)
 		diag_usage("--%s needs --judge openai:MODEL or anthropic:MODEL",
 			   for_llm);
-	return open_local(model.len ? model.ptr : NULL);
+	return local_judge_open(model.len ? model.ptr : NULL, remote.cache_root,
+				(struct cascade){0});
 }
 
 int main(int argc, char **argv)

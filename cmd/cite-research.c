@@ -110,14 +110,6 @@ static void each_question(char **files, question_take *take, void *context)
 		questions_draw(files, (size_t)draw, seed, take, context);
 }
 
-static void write_plan(char **files)
-{
-	struct plan plan = {0};
-
-	each_question(files, count, &plan);
-	research_write_plan(&research, &plan);
-}
-
 static void write_reports(char **files)
 {
 	struct pool *pool = pool_new((size_t)llm_settings.concurrency);
@@ -158,10 +150,14 @@ int main(int argc, char **argv)
 	if (!search && research.depth && !llm_provider(research.llm)->is_public)
 		diag_usage("give --search searxng:URL, or --search native if "
 			   "the server has a search of its own");
-	if (llm_settings.dry_run)
-		write_plan(files);
-	else
+	if (llm_settings.dry_run) {
+		struct plan plan = {0};
+
+		each_question(files, count, &plan);
+		research_write_plan(&research, &plan);
+	} else {
 		write_reports(files);
+	}
 	research_close(&research);
 	return output_close();
 }

@@ -1,9 +1,9 @@
 #include "judge/answer.h"
 
 #include "core/json.h"
-#include "core/scan.h"
 #include "core/utf8.h"
 #include "judge/quotes.h"
+#include "text/pattern.h"
 
 #define MAX_QUOTES 16
 #define MAX_REASON_CHARS 2000
@@ -13,9 +13,7 @@
 #define MIN_QUOTATION_BYTES 20
 #define STRUCK "[not in the source]"
 
-static const struct {
-	const char *meaning, *correction;
-} flaws[] = {
+const struct flaw_words flaws[] = {
 	[FLAW_STRAY_QUOTE] =
 		{"a quote is not in the source",
 		 "A quote of yours is not in the source's text. Answer again: "
@@ -31,16 +29,6 @@ static const struct {
 			    "That is not the JSON object that was asked for. "
 			    "Answer again, with that object alone."},
 };
-
-const char *flaw_meaning(enum flaw flaw)
-{
-	return flaws[flaw].meaning;
-}
-
-const char *flaw_correction(enum flaw flaw)
-{
-	return flaws[flaw].correction;
-}
 
 /*
  * A code fence is forgiven, but no other words around the object: a model that
@@ -190,28 +178,6 @@ static bool is_invented(const struct lookup *lookup, struct str quote)
 	return false;
 }
 
-/* The length of the quotation that `text` starts with, marks included, or 0. */
-static size_t quotation_length(struct str text, char before)
-{
-	static const struct {
-		const char *open, *close;
-	} marks[] = {{"\"", "\""}, {"“", "”"}, {"„", "“"}, {"«", "»"},
-		     {"「", "」"}, {"‘", "’"}, {"'", "'"}};
-
-	for (size_t i = 0; i < COUNT(marks) && !ascii_is_alnum(before); i++) {
-		size_t close = strlen(marks[i].close);
-
-		if (!str_starts(text, marks[i].open))
-			continue;
-		/* An apostrophe has a letter after it. */
-		for (size_t at = strlen(marks[i].open); at < text.len; at++)
-			if (str_starts(str_from(text, at), marks[i].close) &&
-			    !ascii_is_alnum(str_at(text, at + close)))
-				return at + close;
-	}
-	return 0;
-}
-
 /* The length of the listed but missing quote that `text` starts with, or 0. */
 static size_t missing_length(const struct lookup *lookup, struct str text)
 {
@@ -229,16 +195,25 @@ static size_t missing_length(const struct lookup *lookup, struct str text)
 static void add_reason(struct buf *out, const struct lookup *lookup,
 		       struct str reason)
 {
+	/* An apostrophe has a letter beside it. */
+	static struct pattern quotation = {
+		"(?<![A-Za-z0-9])"
+		"(?:\".*?\"|“.*?”|„.*?“|«.*?»|「.*?」|‘.*?’|'.*?')"
+		"(?![A-Za-z0-9])|\\z"};
+	struct match next = {reason.len};
+
+	pattern_find(&quotation, reason, 0, &next);
 	for (size_t at = 0, length; at < reason.len; at += length) {
 		struct str rest = str_from(reason, at);
 		bool struck = true;
 
+		if (next.start < at)
+			pattern_find(&quotation, reason, at, &next);
 		length = missing_length(lookup, rest);
 		if (!length) {
-			length = quotation_length(rest, str_at(reason, at - 1));
-			struck =
-				is_invented(lookup, str_slice(rest, 0, length));
-			length = MAX(length, 1);
+			struck = at == next.start &&
+				 is_invented(lookup, next.group[0]);
+			length = at == next.start ? next.end - at : 1;
 		}
 		buf_add(out, struck ? STR(STRUCK) : str_slice(rest, 0, length));
 	}

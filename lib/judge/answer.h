@@ -14,9 +14,10 @@ enum flaw {
 	FLAW_MALFORMED,
 };
 
-/* For a person, and for the model when it is asked again. */
-const char *flaw_meaning(enum flaw flaw);
-const char *flaw_correction(enum flaw flaw);
+extern const struct flaw_words {
+	const char *meaning;	/* for a person */
+	const char *correction; /* for the model, when it is asked again */
+} flaws[];
 
 /* The JSON in a model's text, for the caller to free; invalid if none. */
 jv answer_parse(struct str text);

@@ -20,15 +20,11 @@
 static bool names_the_work(const struct question *question,
 			   const struct match *match)
 {
-	struct str name = match->group[1];
-	struct str places[] = {question->reference, question->title,
-			       question->url};
+	struct str name = utf8_head(match->group[1], 24);
 
-	for (size_t i = 0; i < COUNT(places); i++)
-		if (str_find_nocase(places[i], utf8_head(name, 24)) !=
-		    NOT_FOUND)
-			return true;
-	return false;
+	return str_find_nocase(question->reference, name) != NOT_FOUND ||
+	       str_find_nocase(question->title, name) != NOT_FOUND ||
+	       str_find_nocase(question->url, name) != NOT_FOUND;
 }
 
 /* In order. Each replaces every match that meets its condition. */

@@ -31,6 +31,20 @@ bool comparison_sentence_has(const struct comparison *comparison,
 	return false;
 }
 
+/* Those of `text` from byte `from` on, for the caller to release. */
+static struct words content_words(struct str text, size_t from)
+{
+	struct words words = {0};
+	size_t kept = 0;
+
+	words_split(text, from, &words);
+	for (size_t i = 0; i < words.len; i++)
+		if (word_is_content(&words.at[i]))
+			words.at[kept++] = words.at[i];
+	words.len = kept;
+	return words;
+}
+
 static void add_to_premise(struct buf *premise, struct str sentence)
 {
 	char last = str_at(buf_str(premise), premise->len - 1);
@@ -43,16 +57,15 @@ static void add_to_premise(struct buf *premise, struct str sentence)
 /* Whether `text` has a word of the claim that the source's own text lacks. */
 static bool adds_a_word(const struct comparison *comparison, struct str text)
 {
-	struct words words = {0};
+	struct words words = content_words(text, 0);
 	bool adds = false;
 
-	words_split(text, 0, &words);
-	for (size_t i = 0; i < words.len && !adds; i++)
-		adds = word_is_content(&words.at[i]) &&
-		       words_find(&comparison->words, words.at[i].key) !=
-			       NOT_FOUND &&
-		       index_find(comparison->source, words.at[i].key) ==
-			       INDEX_END;
+	for (size_t i = 0; i < words.len && !adds; i++) {
+		uint64_t key = words.at[i].key;
+
+		adds = words_find(&comparison->words, key) != NOT_FOUND &&
+		       index_find(comparison->source, key) == INDEX_END;
+	}
 	vec_release(&words);
 	return adds;
 }
@@ -107,16 +120,6 @@ static void build_premise(struct comparison *comparison)
 				       span_text(source->text,
 						 source->sentences.at[s].span));
 	}
-}
-
-static void keep_content(struct words *words)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < words->len; i++)
-		if (word_is_content(&words->at[i]))
-			words->at[kept++] = words->at[i];
-	words->len = kept;
 }
 
 static bool has_pair(const struct words *words, const struct word *pair)
@@ -214,7 +217,6 @@ static void measure_context(struct comparison *comparison)
 	struct features *features = &comparison->features;
 	struct str rest =
 		utf8_head(comparison->question->context, MAX_SIDE_CHARACTERS);
-	struct words line = {0};
 
 	features->context_in_source =
 		(count_in_source(comparison, &comparison->context) +
@@ -222,25 +224,20 @@ static void measure_context(struct comparison *comparison)
 		((double)comparison->context.len + 3);
 	features->topic_in_source = features->in_sentence;
 	while (rest.len) {
-		line.len = 0;
-		words_split(str_cut(&rest, '\n'), 0, &line);
-		keep_content(&line);
-		features->topic_in_source =
-			MAX(features->topic_in_source,
-			    count_in_source(comparison, &line) /
-				    ((double)line.len + 2));
+		struct words line = content_words(str_cut(&rest, '\n'), 0);
+		double found = count_in_source(comparison, &line);
+
+		features->topic_in_source = MAX(features->topic_in_source,
+						found / ((double)line.len + 2));
+		vec_release(&line);
 	}
-	vec_release(&line);
 }
 
 static void measure(struct comparison *comparison)
 {
-	struct words claim = {0}, premise = {0};
+	struct words claim = content_words(buf_str(&comparison->statement), 0);
+	struct words premise = content_words(buf_str(&comparison->premise), 0);
 
-	words_split(buf_str(&comparison->statement), 0, &claim);
-	words_split(buf_str(&comparison->premise), 0, &premise);
-	keep_content(&claim);
-	keep_content(&premise);
 	comparison->features.bias = 1;
 	measure_overlap(comparison, &claim, &premise);
 	measure_gaps(comparison, &premise);
@@ -255,10 +252,8 @@ static void measure(struct comparison *comparison)
 /* What is said of one company is no evidence about another. */
 static void look_for_subject(struct comparison *comparison, struct str subject)
 {
-	struct words words = {0};
+	struct words words = content_words(subject, 0);
 
-	words_split(subject, 0, &words);
-	keep_content(&words);
 	if (words.len && count_in_source(comparison, &words) <= 0 &&
 	    str_find_nocase(comparison->question->url,
 			    word_text(subject, &words.at[0])) == NOT_FOUND) {
@@ -279,7 +274,7 @@ void comparison_init(struct comparison *comparison,
 		.question = question,
 		.source = passage_index_new(question->source),
 	};
-	question_add_authors(question, &comparison->authors);
+	authors_add(question->authors, &comparison->authors);
 
 	struct str apart[] = {question->title, buf_str(&comparison->authors),
 			      question->date, question->url};
@@ -287,8 +282,8 @@ void comparison_init(struct comparison *comparison,
 	for (size_t i = 0; i < COUNT(apart); i++)
 		words_split(utf8_head(apart[i], MAX_SIDE_CHARACTERS), 0,
 			    &comparison->heading);
-	words_split(question->context, early.len, &comparison->context);
-	keep_content(&comparison->context);
+	comparison->context = content_words(question->context, early.len);
+
 	struct str subject = claim_statement(question, comparison->source,
 					     &comparison->statement);
 

@@ -11,19 +11,19 @@
 
 /* Of all that decides the answer, but for the claims that share the call. */
 static struct digest cache_key(const struct consultant *consultant,
-			       const struct inquiry *inquiry)
+			       struct inquiry *inquiry)
 {
 	const struct provider *provider = llm_provider(consultant->llm);
 	struct buf message = {0};
 
-	prompt_message(&message, inquiry->task, inquiry->question, 1);
+	prompt_message(&message, &inquiry, 1);
 
-	struct digest key = DIGEST(
-		str_of(provider->base_url),
-		str_of(provider->protocol->chat_path), str_of(provider->model),
-		str_of(consultant->settings->effort),
-		buf_str(&consultant->prompts.system[inquiry->task]),
-		buf_str(&message));
+	struct digest key =
+		DIGEST(str_of(provider->base_url),
+		       str_of(provider->protocol->chat_path),
+		       str_of(provider->model), str_of(consultant->effort),
+		       buf_str(&consultant->prompts.system[inquiry->task]),
+		       buf_str(&message));
 
 	buf_release(&message);
 	return key;
@@ -32,13 +32,13 @@ static struct digest cache_key(const struct consultant *consultant,
 static void advance(const struct consultant *consultant,
 		    struct inquiry *inquiry)
 {
-	if (inquiry->task == consultant->prompts.last)
+	if (inquiry->task == (int)consultant->prompts.last)
 		inquiry->settled = true;
 	else
 		inquiry->task++;
 }
 
-void consult_cache(struct consultant *consultant, struct inquiry *inquiry)
+bool consult_cache(struct consultant *consultant, struct inquiry *inquiry)
 {
 	struct buf text = {0};
 
@@ -50,14 +50,15 @@ void consult_cache(struct consultant *consultant, struct inquiry *inquiry)
 
 		jv answer = answer_parse(buf_str(&text));
 
-		found = answer_read(answer, inquiry->task, inquiry->question,
+		found = answer_read(answer, inquiry->task, &inquiry->question,
 				    FLAW_STRAY_QUOTE,
-				    inquiry->judgment) <= FLAW_STRAY_QUOTE;
+				    &inquiry->judgment) <= FLAW_STRAY_QUOTE;
 		if (found)
 			advance(consultant, inquiry);
 		jv_free(answer);
 	}
 	buf_release(&text);
+	return inquiry->settled;
 }
 
 /* Keeps an answer, in the inquiry and the cache, if it is good enough. */
@@ -65,8 +66,8 @@ static enum flaw take_answer(struct consultant *consultant,
 			     struct inquiry *inquiry, jv answer,
 			     enum flaw tolerated)
 {
-	enum flaw flaw = answer_read(answer, inquiry->task, inquiry->question,
-				     tolerated, inquiry->judgment);
+	enum flaw flaw = answer_read(answer, inquiry->task, &inquiry->question,
+				     tolerated, &inquiry->judgment);
 
 	if (flaw > tolerated)
 		return flaw;
@@ -83,37 +84,33 @@ static enum flaw take_answer(struct consultant *consultant,
 
 static void give_up(struct inquiry *inquiry, const struct llm_reply *reply)
 {
-	inquiry->judgment->verdict = VERDICT_ERROR;
-	buf_add(&inquiry->judgment->reason, buf_str(&reply->error));
+	inquiry->judgment.verdict = VERDICT_ERROR;
+	buf_add(&inquiry->judgment.reason, buf_str(&reply->error));
 	inquiry->stopped = reply->outcome == LLM_STOPPED;
 	inquiry->settled = true;
 }
 
 /* Release with end_chat(). */
 static struct llm_chat begin_chat(struct consultant *consultant,
-				  const struct inquiry *inquiries, size_t count)
+				  struct inquiry **inquiries, size_t count)
 {
-	struct question *questions = xcalloc(count, sizeof(*questions));
 	struct buf message = {0};
-	enum task task = inquiries->task;
+	enum task task = inquiries[0]->task;
 	long alone = consultant->reply_tokens;
 	long together = alone + AMPLE_ANSWER_TOKENS * (long)(count - 1);
 
-	for (size_t i = 0; i < count; i++)
-		questions[i] = *inquiries[i].question;
-	prompt_message(&message, task, questions, count);
+	prompt_message(&message, inquiries, count);
 
 	struct llm_chat chat = {
 		.system = buf_str(&consultant->prompts.system[task]),
 		.messages = JV_ARRAY(llm_message("user", buf_str(&message))),
 		.reply_tokens = MAX(alone, MIN(together, MAX_REPLY_TOKENS)),
 		.schema = prompt_schema(task, count),
-		.effort = consultant->settings->effort,
+		.effort = consultant->effort,
 		.repeatable = true,
 	};
 
 	buf_release(&message);
-	free(questions);
 	return chat;
 }
 
@@ -124,7 +121,7 @@ static void end_chat(struct llm_chat *chat, struct llm_reply *reply)
 	llm_reply_release(reply);
 }
 
-void consult_together(struct consultant *consultant, struct inquiry *inquiries,
+void consult_together(struct consultant *consultant, struct inquiry **inquiries,
 		      size_t count)
 {
 	struct llm_chat chat = begin_chat(consultant, inquiries, count);
@@ -133,9 +130,9 @@ void consult_together(struct consultant *consultant, struct inquiry *inquiries,
 	jv answer = answer_parse(buf_str(&reply.text));
 
 	for (size_t i = 0; i < count; i++) {
-		struct inquiry *inquiry = &inquiries[i];
+		struct inquiry *inquiry = inquiries[i];
 
-		llm_usage_add(&inquiry->judgment->usage,
+		llm_usage_add(&inquiry->judgment.usage,
 			      llm_usage_take(&reply.usage, count - i));
 		if (answered)
 			take_answer(consultant, inquiry,
@@ -149,32 +146,13 @@ void consult_together(struct consultant *consultant, struct inquiry *inquiries,
 	end_chat(&chat, &reply);
 }
 
-/* Returns the flaw of the answer, having told the model of it in `chat`. */
-static enum flaw take_or_correct(struct consultant *consultant,
-				 struct inquiry *inquiry, struct llm_chat *chat,
-				 struct str text, enum flaw tolerated)
-{
-	jv answer = answer_parse(text);
-	enum flaw flaw = take_answer(consultant, inquiry, answer, tolerated);
-
-	jv_free(answer);
-	/* An empty turn would be refused. */
-	if (flaw && str_trim(text).len)
-		chat->messages = jv_array_concat(
-			chat->messages,
-			JV_ARRAY(llm_message("assistant", text),
-				 llm_message("user",
-					     str_of(flaw_correction(flaw)))));
-	return flaw;
-}
-
 /* Whether there is any point in asking again. */
 static bool ask_once(struct consultant *consultant, struct inquiry *inquiry,
 		     struct llm_chat *chat, enum flaw tolerated,
 		     struct llm_reply *reply)
 {
 	llm_chat(consultant->llm, chat, reply);
-	llm_usage_add(&inquiry->judgment->usage, reply->usage);
+	llm_usage_add(&inquiry->judgment.usage, reply->usage);
 
 	bool is_no_answer = reply->outcome == LLM_REFUSED ||
 			    reply->outcome == LLM_FILTERED ||
@@ -192,11 +170,20 @@ static bool ask_once(struct consultant *consultant, struct inquiry *inquiry,
 	if (reply->outcome != LLM_OK)
 		return is_no_answer;
 
-	enum flaw flaw = take_or_correct(consultant, inquiry, chat,
-					 buf_str(&reply->text), tolerated);
+	struct str text = buf_str(&reply->text);
+	jv answer = answer_parse(text);
+	enum flaw flaw = take_answer(consultant, inquiry, answer, tolerated);
 
+	jv_free(answer);
+	/* An empty turn would be refused. */
+	if (flaw && str_trim(text).len) {
+		json_append(&chat->messages, llm_message("assistant", text));
+		json_append(
+			&chat->messages,
+			llm_message("user", str_of(flaws[flaw].correction)));
+	}
 	if (flaw)
-		buf_puts(&reply->error, flaw_meaning(flaw));
+		buf_puts(&reply->error, flaws[flaw].meaning);
 	else if (reply->usage.output_tokens > consultant->reply_tokens)
 		consultant->reply_tokens = chat->reply_tokens;
 	return flaw;
@@ -204,7 +191,7 @@ static bool ask_once(struct consultant *consultant, struct inquiry *inquiry,
 
 static void do_task(struct consultant *consultant, struct inquiry *inquiry)
 {
-	struct llm_chat chat = begin_chat(consultant, inquiry, 1);
+	struct llm_chat chat = begin_chat(consultant, &inquiry, 1);
 	struct llm_reply reply = {0};
 	int asks = 0;
 
@@ -221,11 +208,7 @@ static void do_task(struct consultant *consultant, struct inquiry *inquiry)
 
 void consult_alone(struct consultant *consultant, struct inquiry *inquiry)
 {
-	for (;;) {
-		/* An equal pair may have been answered in the meantime. */
-		consult_cache(consultant, inquiry);
-		if (inquiry->settled)
-			return;
+	/* An equal pair may have been answered in the meantime. */
+	while (!consult_cache(consultant, inquiry))
 		do_task(consultant, inquiry);
-	}
 }

@@ -6,11 +6,11 @@
 
 #include "core/cache.h"
 #include "judge/prompt.h"
-#include "judge/remote.h"
+#include "llm/llm.h"
 
 /* Any number of threads may share one. */
 struct consultant {
-	const struct remote_settings *settings;
+	const char *effort; /* may be NULL */
 	struct llm *llm;
 	struct cache *cache;
 	struct prompts prompts;
@@ -18,26 +18,14 @@ struct consultant {
 	atomic_long reply_tokens;
 };
 
-/* A question on its way to an answer. */
-struct inquiry {
-	const struct question *question;
-	struct judgment *judgment;
-	enum task task; /* the next to do */
-	bool settled;	/* with an answer or without */
-	bool stopped;	/* by a cause that has been reported */
-
-	void (*done)(void *);
-	void *argument;
-};
-
-/* Takes an inquiry as far as the cache can. */
-void consult_cache(struct consultant *consultant, struct inquiry *inquiry);
+/* Takes an inquiry as far as the cache can; true if that settles it. */
+bool consult_cache(struct consultant *consultant, struct inquiry *inquiry);
 
 /*
  * One call for inquiries at TASK_BOTH that share a source. Those whose answer
  * is not flawless are left unsettled, to be asked alone.
  */
-void consult_together(struct consultant *consultant, struct inquiry *inquiries,
+void consult_together(struct consultant *consultant, struct inquiry **inquiries,
 		      size_t count);
 
 /* Settles an inquiry. */

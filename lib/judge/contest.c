@@ -4,10 +4,8 @@
 #define CLAIM_REACH 8
 #define SOURCE_REACH 12
 
-/* A likeness below the first is chance; a lead of the second leaves no doubt.
- */
+/* A likeness below this is chance. */
 #define FAINT 0.5
-#define CLEAR 1.0
 
 /* The first word that ends after `offset`. */
 static size_t word_at(const struct words *words, size_t offset)
@@ -25,34 +23,34 @@ static size_t word_at(const struct words *words, size_t offset)
 	return low;
 }
 
-struct place place_of(const struct words *words, struct span span)
+struct span place_of(const struct words *words, struct span span)
 {
-	struct place place = {word_at(words, span.start)};
+	struct span place = {word_at(words, span.start)};
 
-	for (place.end = place.first;
+	for (place.end = place.start;
 	     place.end < words->len && words->at[place.end].start < span.end;)
 		place.end++;
 	return place;
 }
 
 struct str place_text(struct str text, const struct words *words,
-		      struct place place)
+		      struct span place)
 {
 	const struct word *last = &words->at[place.end - 1];
 
-	return str_slice(text, words->at[place.first].start,
+	return str_slice(text, words->at[place.start].start,
 			 (size_t)last->start + last->length);
 }
 
 /* The unbroken run of equal words on one side; `step` is 1 or -1. */
 static double adjacent(const struct words *claim, size_t c,
-		       const struct words *source, size_t s,
-		       struct place bounds, size_t step)
+		       const struct words *source, size_t s, struct span bounds,
+		       size_t step)
 {
 	double sum = 0;
 
 	for (int i = 0;
-	     i < ADJACENT_WORDS && c < claim->len && s >= bounds.first &&
+	     i < ADJACENT_WORDS && c < claim->len && s >= bounds.start &&
 	     s < bounds.end && claim->at[c].key == source->at[s].key;
 	     i++, c += step, s += step)
 		sum += (word_is_content(&claim->at[c]) ? 0.9 : 0.5) /
@@ -60,40 +58,40 @@ static double adjacent(const struct words *claim, size_t c,
 	return sum;
 }
 
-static double likeness(const struct comparison *comparison,
-		       struct place claimed, struct place stated)
+static double likeness(const struct comparison *comparison, struct span claimed,
+		       struct span stated)
 {
 	const struct words *claim = &comparison->words;
 	const struct passage_index *source = comparison->source;
 	const struct sentence *sentence =
-		&source->sentences.at[source->postings[stated.first].sentence];
-	struct place near = {
+		&source->sentences.at[source->postings[stated.start].sentence];
+	struct span near = {
 		MAX(sentence->first_word,
-		    stated.first - MIN(stated.first, SOURCE_REACH)),
+		    stated.start - MIN(stated.start, SOURCE_REACH)),
 		MIN(sentence->end_word, stated.end + SOURCE_REACH),
 	};
-	double sum = adjacent(claim, claimed.first - 1, &source->words,
-			      stated.first - 1, near, (size_t)-1) +
+	double sum = adjacent(claim, claimed.start - 1, &source->words,
+			      stated.start - 1, near, (size_t)-1) +
 		     adjacent(claim, claimed.end, &source->words, stated.end,
 			      near, 1);
 
-	for (size_t c = claimed.first - MIN(claimed.first, CLAIM_REACH);
+	for (size_t c = claimed.start - MIN(claimed.start, CLAIM_REACH);
 	     c < MIN(claim->len, claimed.end + CLAIM_REACH); c++) {
-		bool before = c < claimed.first;
-		size_t away = before ? claimed.first - c : c + 1 - claimed.end;
+		bool before = c < claimed.start;
+		size_t away = before ? claimed.start - c : c + 1 - claimed.end;
 		double best = 0;
 
 		if ((!before && c < claimed.end) ||
 		    !word_is_content(&claim->at[c]))
 			continue;
-		for (size_t s = near.first; s < near.end; s++) {
-			size_t apart = s < stated.first ? stated.first - s
+		for (size_t s = near.start; s < near.end; s++) {
+			size_t apart = s < stated.start ? stated.start - s
 							: s + 1 - stated.end;
 
 			if (source->words.at[s].key == claim->at[c].key &&
-			    (s < stated.first || s >= stated.end))
+			    (s < stated.start || s >= stated.end))
 				best = MAX(best,
-					   (before == (s < stated.first)
+					   (before == (s < stated.start)
 						    ? 5.0
 						    : 3.5) /
 						   (double)(3 + away + apart));
@@ -103,15 +101,14 @@ static double likeness(const struct comparison *comparison,
 	return sum;
 }
 
-struct contest contest_begin(struct comparison *comparison,
-			     struct place claimed)
+struct contest contest_begin(struct comparison *comparison, struct span claimed)
 {
 	return (struct contest){comparison, claimed, .own = -1, .rival = -1};
 }
 
-bool contest_enter(struct contest *contest, struct place stated, bool is_own)
+bool contest_enter(struct contest *contest, struct span stated, bool is_own)
 {
-	if (stated.first == stated.end)
+	if (stated.start == stated.end)
 		return false;
 
 	double fit = likeness(contest->comparison, contest->claimed, stated);
@@ -132,7 +129,7 @@ static double raw_lead(const struct contest *contest)
 
 double contest_lead(const struct contest *contest)
 {
-	return MAX(0, MIN(raw_lead(contest) / CLEAR, 1));
+	return MAX(0, MIN(raw_lead(contest), 1));
 }
 
 double contest_adrift(const struct contest *contest)
@@ -158,6 +155,6 @@ void contest_settle(const struct contest *contest, double *feature,
 	vec_push(&comparison->replaced,
 		 (struct difference){
 			 claimed, stated,
-			 source->postings[contest->rival_place.first].sentence,
+			 source->postings[contest->rival_place.start].sentence,
 			 raw_lead(contest)});
 }

@@ -1,7 +1,7 @@
 /*
  * One detail of a claim, and what competes for its place in the source: its
- * own uses there, and rivals of the same kind. A place is known by the words
- * around it.
+ * own uses there, and rivals of the same kind. A place is a span of the words
+ * of one sentence, and is known by the words around it.
  */
 #ifndef CITE_JUDGE_CONTEST_H
 #define CITE_JUDGE_CONTEST_H
@@ -12,34 +12,29 @@
 #define CONTEST_MAX_DETAILS 64
 #define CONTEST_MAX_USES 200
 
-/* Words [first, end) of one sentence. */
-struct place {
-	size_t first, end;
-};
-
 /* The words that `span` touches. */
-struct place place_of(const struct words *words, struct span span);
+struct span place_of(const struct words *words, struct span span);
 
 struct str place_text(struct str text, const struct words *words,
-		      struct place place);
+		      struct span place);
 
 struct contest {
 	struct comparison *comparison;
-	struct place claimed;
+	struct span claimed;
 	/*
 	 * About how many of the words around the detail are also around its
 	 * best use and its best rival, the nearer counting for more: 0 for
 	 * none, 4 or more for a copied sentence, and negative with no entrant.
 	 */
 	double own, rival;
-	struct place rival_place;
+	struct span rival_place;
 };
 
 struct contest contest_begin(struct comparison *comparison,
-			     struct place claimed);
+			     struct span claimed);
 
 /* Enters words of the source. Returns whether they are now the best rival. */
-bool contest_enter(struct contest *contest, struct place stated, bool is_own);
+bool contest_enter(struct contest *contest, struct span stated, bool is_own);
 
 /* From 0 to 1: how much better the rival fits. */
 double contest_lead(const struct contest *contest);

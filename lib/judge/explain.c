@@ -82,15 +82,12 @@ static jv list_of(struct str words)
 static void add_extra(struct judgment *judgment, bool sure,
 		      struct difference differs)
 {
-	jv extra = jv_object();
+	jv extra = JSON_OBJECT({"sure", sure ? jv_true() : jv_invalid()});
 
-	if (sure)
-		json_set(&extra, "sure", jv_true());
 	if (differs.claimed.len)
 		json_set(&extra, "differs",
-			 JV_OBJECT(jv_string("claim"), list_of(differs.claimed),
-				   jv_string("source"),
-				   list_of(differs.stated)));
+			 JSON_OBJECT({"claim", list_of(differs.claimed)},
+				     {"source", list_of(differs.stated)}));
 	json_dump(&judgment->extra, extra);
 }
 
@@ -135,77 +132,61 @@ void explain_contradiction(const struct comparison *comparison, bool sure,
 	struct buf *reason = &judgment->reason;
 
 	judgment->verdict = VERDICT_CONTRADICTED;
-	if (found) {
-		differs = *found;
+	if (found)
 		buf_printf(reason, "the source says %.*s, the claim %.*s",
 			   STR_ARG(found->stated), STR_ARG(found->claimed));
-		quote(comparison, found->sentence, judgment);
-	} else {
-		if (features->negation_added > 0.5)
-			buf_puts(reason,
-				 "the claim denies what the source states");
-		else if (features->negation_dropped > 0.5)
-			buf_puts(reason,
-				 "the source denies what the claim states");
-		else if (differs.claimed.len)
-			buf_printf(reason, "the source disagrees with “%.*s”",
-				   STR_ARG(differs.claimed));
-		else
-			buf_puts(reason, "the source says otherwise");
-		quote_fewest(comparison, judgment);
-	}
-	add_extra(judgment, sure, differs);
-}
-
-/* Adds what is lacking to the reason, and returns those words of the claim. */
-static struct str name_the_gap(const struct comparison *comparison, bool partly,
-			       struct buf *reason)
-{
-	struct str lacking = comparison->unfound;
-
-	if (lacking.len) {
-		buf_printf(reason, "the source never mentions %.*s",
-			   STR_ARG(lacking));
-		return lacking;
-	}
-	if (partly && comparison->features.hedge_dropped > 0.5) {
-		buf_puts(reason, "the source is less certain than the claim");
-		return lacking;
-	}
-	if (!partly) {
-		buf_puts(reason, "no passage of the source states it");
-		return lacking;
-	}
-	lacking = comparison->features.missing_run > 1
-			  ? utf8_head(comparison->uncovered, QUOTED_CHARACTERS)
-			  : suspect_word(comparison);
-	if (lacking.len)
-		buf_printf(reason,
-			   "the source backs part of it, but not “%.*s”",
-			   STR_ARG(lacking));
+	else if (features->negation_added > 0.5)
+		buf_puts(reason, "the claim denies what the source states");
+	else if (features->negation_dropped > 0.5)
+		buf_puts(reason, "the source denies what the claim states");
+	else if (differs.claimed.len)
+		buf_printf(reason, "the source disagrees with “%.*s”",
+			   STR_ARG(differs.claimed));
 	else
-		buf_puts(
-			reason,
-			"the source comes close, but does not state all of it");
-	return lacking;
+		buf_puts(reason, "the source says otherwise");
+	if (found)
+		quote(comparison, found->sentence, judgment);
+	else
+		quote_fewest(comparison, judgment);
+	add_extra(judgment, sure, found ? *found : differs);
 }
 
 void explain_gap(const struct comparison *comparison, bool sure,
 		 struct judgment *judgment)
 {
-	bool partly = judgment->relevant &&
-		      comparison->features.in_premise >= ENOUGH_IN_COMMON;
-	struct difference differs = {0};
+	const struct features *features = &comparison->features;
+	bool partly =
+		judgment->relevant && features->in_premise >= ENOUGH_IN_COMMON;
+	struct buf *reason = &judgment->reason;
+	struct str lacking = {0};
+	struct str doubted =
+		features->missing_run > 1
+			? utf8_head(comparison->uncovered, QUOTED_CHARACTERS)
+			: suspect_word(comparison);
 
 	judgment->verdict = partly ? VERDICT_PARTIAL : VERDICT_ABSENT;
-	if (judgment->relevant)
-		differs.claimed =
-			name_the_gap(comparison, partly, &judgment->reason);
-	else
-		buf_puts(&judgment->reason,
-			 "the source is about something else");
+	if (!judgment->relevant) {
+		buf_puts(reason, "the source is about something else");
+	} else if (comparison->unfound.len) {
+		lacking = comparison->unfound;
+		buf_printf(reason, "the source never mentions %.*s",
+			   STR_ARG(lacking));
+	} else if (!partly) {
+		buf_puts(reason, "no passage of the source states it");
+	} else if (features->hedge_dropped > 0.5) {
+		buf_puts(reason, "the source is less certain than the claim");
+	} else if (doubted.len) {
+		lacking = doubted;
+		buf_printf(reason,
+			   "the source backs part of it, but not “%.*s”",
+			   STR_ARG(lacking));
+	} else {
+		buf_puts(
+			reason,
+			"the source comes close, but does not state all of it");
+	}
 	quote_fewest(comparison, judgment);
-	add_extra(judgment, sure, differs);
+	add_extra(judgment, sure, (struct difference){lacking});
 }
 
 void explain_relevance(const struct comparison *comparison,

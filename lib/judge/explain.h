@@ -1,5 +1,4 @@
-/* The embedded judge's reasons, in words, and the fewest sentences that show.
- */
+/* The embedded judge's reasons, and the fewest sentences that show them. */
 #ifndef CITE_JUDGE_EXPLAIN_H
 #define CITE_JUDGE_EXPLAIN_H
 

@@ -13,7 +13,7 @@
 	X(entailed)          /* the same, where positive */ \
 	X(contradiction)     /* log odds */ \
 	X(doubted_copy)      /* nearly a sentence of the source, yet not entailed */ \
-	/* From the probes of its states; see probes.h. */ \
+	/* From the probes of its states; see inference.c. */ \
 	X(support)           /* log odds */ \
 	X(topic)             /* log odds */ \
 	X(worst_error)       /* log odds that the worst token is wrong */ \

@@ -2,7 +2,6 @@
 
 #include "judge/contest.h"
 #include "judge/details.h"
-#include "text/quantities.h"
 
 struct figures {
 	struct quantities claimed, given, heading;
@@ -69,8 +68,8 @@ static bool can_be_named(const struct contest *contest,
 {
 	const struct words *claim = &contest->comparison->words;
 	const struct words *source = &contest->comparison->source->words;
-	uint64_t before = key_at(claim, contest->claimed.first - 1);
-	uint64_t theirs = key_at(source, contest->rival_place.first - 1);
+	uint64_t before = key_at(claim, contest->claimed.start - 1);
+	uint64_t theirs = key_at(source, contest->rival_place.start - 1);
 
 	if (is_bare(figure))
 		return before == theirs ||

@@ -2,69 +2,20 @@
 
 #include <math.h>
 
-#include "core/cache.h"
 #include "core/json.h"
-#include "judge/probes.h"
+#include "judge/probes.inc"
+#include "model/vector.h"
 
-struct model {
-	struct classifier *classifier;
-	char *name;
-};
+#define PROBE_WIDTH (COUNT(support_probe) - 1)
 
-struct inferrer {
-	struct model english, other; /* `other` is unset if a model was named */
-	struct cache *cache;
-};
-
-static bool model_open(struct model *model, const char *name, struct buf *error)
+/*
+ * A linear read-out of a token's state, in log odds; its last weight is the
+ * bias. The classes often pass over one wrong word in a long claim, but the
+ * state of that word shows it. tests/fit/fit.py fits them to the default model.
+ */
+static double probe(const float *weights, const float *state)
 {
-	model->classifier = classifier_open(
-		name, (enum precision)classifier_precision, error);
-	if (model->classifier)
-		model->name = xasprintf("local:%s",
-					classifier_name(model->classifier));
-	return model->classifier;
-}
-
-static void model_close(struct model *model)
-{
-	if (model->classifier)
-		classifier_close(model->classifier);
-	free(model->name);
-}
-
-struct inferrer *inferrer_open(const char *model, const char *cache_root,
-			       struct buf *error)
-{
-	struct inferrer *inferrer = xcalloc(1, sizeof(*inferrer));
-
-	inferrer->cache = cache_open(cache_root, "inferences");
-	if (model_open(&inferrer->english, model, error) &&
-	    (model ||
-	     model_open(&inferrer->other, CLASSIFIER_MULTILINGUAL, error)))
-		return inferrer;
-	inferrer_close(inferrer);
-	return NULL;
-}
-
-void inferrer_close(struct inferrer *inferrer)
-{
-	model_close(&inferrer->english);
-	model_close(&inferrer->other);
-	cache_close(inferrer->cache);
-	free(inferrer);
-}
-
-static const struct model *model_for(const struct inferrer *inferrer,
-				     bool english)
-{
-	return english || !inferrer->other.classifier ? &inferrer->english
-						      : &inferrer->other;
-}
-
-const char *inferrer_name(const struct inferrer *inferrer, bool english)
-{
-	return model_for(inferrer, english)->name;
+	return vector_dot(weights, state, PROBE_WIDTH) + weights[PROBE_WIDTH];
 }
 
 /* What the cache keeps. JSON numbers are exact, so a hit changes nothing. */
@@ -72,53 +23,37 @@ static jv answer_json(const struct classifier *classifier, struct str statement,
 		      const float logits[INFERENCE_COUNT],
 		      const struct token_states *states)
 {
-	jv answer =
-		JV_OBJECT(jv_string("logits"),
-			  JV_ARRAY(jv_number(logits[0]), jv_number(logits[1]),
-				   jv_number(logits[2])));
-	struct probed probed;
+	jv classes = JV_ARRAY(jv_number(logits[0]), jv_number(logits[1]),
+			      jv_number(logits[2]));
+	double support = 0, topic = 0, errors = 0, worst = -INFINITY;
+	double count = (double)states->count;
+	size_t worst_token = 0;
 
-	if (probes_read(states, &probed)) {
-		json_set(&answer, "support", jv_number(probed.support));
-		json_set(&answer, "topic", jv_number(probed.topic));
-		json_set(&answer, "worst_error", jv_number(probed.worst_error));
-		json_set(&answer, "mean_error", jv_number(probed.mean_error));
+	if (!states->count || states->width != PROBE_WIDTH ||
+	    strcmp(states->model.hex, PROBED_MODEL) != 0)
+		return JSON_OBJECT({"logits", classes});
+	for (size_t i = 0; i < states->count; i++) {
+		const float *state = states->rows + i * PROBE_WIDTH;
+		double error = probe(error_probe, state);
 
-		struct str word = classifier_word_at(classifier, statement,
-						     probed.worst_token);
-
-		json_set(&answer, "suspect",
-			 jv_number((double)(word.ptr - statement.ptr)));
+		support += probe(support_probe, state);
+		topic += probe(topic_probe, state);
+		errors += error;
+		if (error > worst) {
+			worst = error;
+			worst_token = i;
+		}
 	}
-	return answer;
-}
 
-/* Replaces `entry` with the model's answer, from the cache if it is there. */
-static bool infer(struct cache *cache, struct classifier *classifier,
-		  const struct comparison *comparison, struct buf *entry,
-		  struct buf *error)
-{
-	struct str premise = buf_str(&comparison->premise);
-	struct str statement = buf_str(&comparison->statement);
-	struct digest key =
-		DIGEST(str_of(classifier_identity(classifier)),
-		       str_of(probes_identity()), premise, statement);
-	struct token_states states = {0};
-	float logits[INFERENCE_COUNT];
+	struct str word =
+		classifier_word_at(classifier, statement, worst_token);
 
-	if (cache_get(cache, &key, entry))
-		return true;
-
-	bool ok = classifier_run(classifier, premise, statement, logits,
-				 &states, error);
-
-	if (ok) {
-		json_dump(entry,
-			  answer_json(classifier, statement, logits, &states));
-		cache_put(cache, &key, buf_str(entry));
-	}
-	free(states.rows);
-	return ok;
+	return JSON_OBJECT(
+		{"logits", classes}, {"support", jv_number(support / count)},
+		{"topic", jv_number(topic / count)},
+		{"worst_error", jv_number(worst)},
+		{"mean_error", jv_number(errors / count)},
+		{"suspect", jv_number((double)(word.ptr - statement.ptr))});
 }
 
 /* Of one class against the other two. */
@@ -164,17 +99,31 @@ static void take_answer(struct comparison *comparison, jv answer)
 	features->mean_error = json_number_at(answer, "mean_error", 0);
 }
 
-bool inferrer_measure(struct inferrer *inferrer, bool english,
-		      struct comparison *comparison, struct buf *error)
+bool inference_measure(struct cache *cache, struct classifier *classifier,
+		       struct comparison *comparison, struct buf *error)
 {
+	struct str premise = buf_str(&comparison->premise);
+	struct str statement = buf_str(&comparison->statement);
+	struct digest key = DIGEST(str_of(classifier_identity(classifier)),
+				   STR(PROBES_DIGEST), premise, statement);
+	struct token_states states = {0};
+	float logits[INFERENCE_COUNT];
 	struct buf entry = {0};
-	bool ok =
-		infer(inferrer->cache, model_for(inferrer, english)->classifier,
-		      comparison, &entry, error);
+	bool ok = cache_get(cache, &key, &entry);
+
+	if (!ok && classifier_run(classifier, premise, statement, logits,
+				  &states, error)) {
+		json_dump(&entry,
+			  answer_json(classifier, statement, logits, &states));
+		cache_put(cache, &key, buf_str(&entry));
+		ok = true;
+	}
+
 	jv answer = json_parse(buf_str(&entry));
 
 	take_answer(comparison, answer);
 	jv_free(answer);
 	buf_release(&entry);
+	free(states.rows);
 	return ok;
 }

@@ -4,6 +4,7 @@
 
 /* The pairs of one sentence, or a record on its own. */
 struct group {
+	struct inquiry inquiry; /* of all its sources together */
 	const struct judging *judging;
 	struct stream *stream;
 	VEC(struct record *) members;
@@ -13,8 +14,6 @@ struct group {
 	atomic_size_t unfinished;
 
 	struct buf sources;
-	struct question question;
-	struct judgment judgment;
 	const char *unread; /* what else might have backed the claim */
 };
 
@@ -24,7 +23,7 @@ static void release(struct group *group)
 		stream_finish(group->stream, group->members.at[i]);
 	vec_release(&group->members);
 	buf_release(&group->sources);
-	judgment_release(&group->judgment);
+	judgment_release(&group->inquiry.judgment);
 	free(group);
 }
 
@@ -36,18 +35,18 @@ static void release_with(struct group *group, jv joint)
 	release(group);
 }
 
-static void take_answer(void *argument)
+static void take_answer(struct inquiry *inquiry)
 {
-	struct group *group = argument;
+	struct group *group = (struct group *)inquiry;
 
-	if (group->judgment.verdict == VERDICT_UNKNOWN) {
+	if (inquiry->judgment.verdict == VERDICT_UNKNOWN) {
 		release(group);
 		return;
 	}
-	pair_add_usage(group->members.at[0], &group->judgment);
+	pair_add_usage(group->members.at[0], &inquiry->judgment);
 	if (group->unread)
-		judgment_allow_for(&group->judgment, group->unread);
-	release_with(group, judgment_fact_json(&group->judgment));
+		judgment_allow_for(&inquiry->judgment, group->unread);
+	release_with(group, judgment_fact_json(&inquiry->judgment));
 }
 
 static enum verdict verdict_of(struct record *record)
@@ -99,12 +98,13 @@ static void judge_jointly(struct group *group)
 			     record_get(deciding ? deciding : first, "fact"));
 		return;
 	}
-	group->question = pair_question(group->judging, first);
-	group->question.source = buf_str(&group->sources);
-	group->question.title = group->question.authors = group->question.date =
-		(struct str){0};
-	judge->ask(judge, &group->question, &group->judgment, take_answer,
-		   group);
+
+	struct question question = pair_question(group->judging, first);
+
+	question.source = buf_str(&group->sources);
+	question.title = question.authors = question.date = (struct str){0};
+	group->inquiry = (struct inquiry){question, JUDGMENT_INIT, take_answer};
+	judge->ask(judge, &group->inquiry);
 }
 
 /* Called for each member that is judged, and once when no more will join. */
@@ -120,19 +120,6 @@ static void step(void *argument)
 		release_with(group, jv_null());
 	else
 		judge_jointly(group);
-}
-
-static struct group *group_new(const struct judging *judging,
-			       struct stream *stream, size_t siblings)
-{
-	struct group *group = xcalloc(1, sizeof(*group));
-
-	group->judging = judging;
-	group->stream = stream;
-	group->siblings = siblings;
-	group->judgment = JUDGMENT_INIT;
-	group->unfinished = 1;
-	return group;
 }
 
 static void group_add(struct group *group, struct record *record)
@@ -189,7 +176,11 @@ void judge_stream(const struct judging *judging, struct stream *stream,
 			open = NULL;
 		}
 		if (!open) {
-			open = group_new(judging, stream, siblings);
+			open = xcalloc(1, sizeof(*open));
+			*open = (struct group){.judging = judging,
+					       .stream = stream,
+					       .siblings = siblings,
+					       .unfinished = 1};
 			open_key.len = 0;
 			buf_add(&open_key, buf_str(&key));
 		}

@@ -3,17 +3,15 @@
 #include <math.h>
 
 #include "core/json.h"
-#include "core/scan.h"
 
 #define PLACES 4
 
-void question_add_authors(const struct question *question, struct buf *out)
+void authors_add(struct str authors, struct buf *out)
 {
 	struct buf scratch = {0};
 	size_t count = 0;
 
-	for (struct scan scan = scan_begin(question->authors);
-	     scan_next(&scan);) {
+	for (struct scan scan = scan_begin(authors); scan_next(&scan);) {
 		buf_puts(out, count++ ? ", " : "");
 		buf_add(out, scan_string(scan.value, &scratch));
 	}
@@ -29,46 +27,42 @@ void judgment_release(struct judgment *judgment)
 	*judgment = JUDGMENT_INIT;
 }
 
-static jv with_score(int score)
+static jv score_json(int score)
 {
-	return JV_OBJECT(jv_string("score"),
-			 score == SCORE_NULL ? jv_null() : jv_number(score));
+	return score == SCORE_NULL ? jv_null() : jv_number(score);
 }
 
-static void set_probability(jv *object, double p)
+static jv probability_json(double p)
 {
-	if (!isnan(p))
-		json_set(object, "p", json_of_rounded(p, PLACES));
+	return isnan(p) ? jv_invalid() : json_of_rounded(p, PLACES);
 }
 
 jv judgment_relevance_json(const struct judgment *judgment)
 {
-	jv relevance = with_score(judgment->relevant);
-	const struct buf *reason = judgment->relevant_reason.len
-					   ? &judgment->relevant_reason
-					   : &judgment->reason;
+	struct buf reason = judgment->relevant_reason.len
+				    ? judgment->relevant_reason
+				    : judgment->reason;
 
-	set_probability(&relevance, judgment->relevant_p);
-	json_set(&relevance, "reason", json_of_str(buf_str(reason)));
-	return relevance;
+	return JSON_OBJECT({"score", score_json(judgment->relevant)},
+			   {"p", probability_json(judgment->relevant_p)},
+			   {"reason", json_of_str(buf_str(&reason))});
 }
 
 jv judgment_fact_json(const struct judgment *judgment)
 {
-	jv fact = with_score(verdict_score(judgment->verdict));
 	jv evidence = jv_array();
 
 	for (size_t i = 0; i < judgment->evidence.len; i++)
-		evidence = jv_array_append(
-			evidence, json_of_str(judgment->evidence.at[i]));
-	json_set(&fact, "verdict", jv_string(verdict_name(judgment->verdict)));
-	set_probability(&fact, judgment->p);
-	json_set(&fact, "evidence", evidence);
-	json_set(&fact, "reason", json_of_str(buf_str(&judgment->reason)));
-	if (judgment->rubric.len)
-		json_set(&fact, "rubric", json_of_str(judgment->rubric));
-	if (judgment->extra.len)
-		fact = jv_object_merge(fact,
-				       json_parse(buf_str(&judgment->extra)));
-	return fact;
+		json_append(&evidence, json_of_str(judgment->evidence.at[i]));
+
+	jv fact = JSON_OBJECT(
+		{"score", score_json(verdict_score(judgment->verdict))},
+		{"verdict", jv_string(verdict_name(judgment->verdict))},
+		{"p", probability_json(judgment->p)}, {"evidence", evidence},
+		{"reason", json_of_str(buf_str(&judgment->reason))},
+		{"rubric", json_of_given(judgment->rubric)});
+
+	if (!judgment->extra.len)
+		return fact;
+	return jv_object_merge(fact, json_parse(buf_str(&judgment->extra)));
 }

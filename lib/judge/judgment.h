@@ -11,14 +11,14 @@ struct question {
 	struct str claim, context;
 	struct str row, column; /* the headers of a table's cell */
 	struct str source;
-	/* The page's own. `authors` is raw JSON; see question_add_authors(). */
+	/* The page's own. `authors` is raw JSON; see authors_add(). */
 	struct str title, authors, date;
 	struct str reference; /* how the report names the work */
 	struct str url;
 };
 
 /* Appends their names, with commas between. */
-void question_add_authors(const struct question *question, struct buf *out);
+void authors_add(struct str authors, struct buf *out);
 
 /* Begin with JUDGMENT_INIT. */
 struct judgment {
@@ -52,20 +52,30 @@ void judgment_release(struct judgment *judgment);
 jv judgment_relevance_json(const struct judgment *judgment);
 jv judgment_fact_json(const struct judgment *judgment);
 
+/* A question on its way to an answer. An asker's own struct begins with it. */
+struct inquiry {
+	struct question question;
+	struct judgment judgment;
+	void (*done)(struct inquiry *);
+
+	/* The judge's own, and zero until it is asked. */
+	struct judge *judge;
+	int task;     /* the next to do; see prompt.h */
+	bool settled; /* with an answer or without */
+	bool stopped; /* by a cause that has been reported */
+};
+
 /* A judge of any kind. Each kind's own struct begins with this one. */
 struct judge {
 	/*
-	 * Fills in `judgment` and then calls `done`, from any thread. Both
-	 * structs must live until then. Any thread may ask, also from `done`,
-	 * and asking never blocks. A failure is VERDICT_ERROR, which the judge
-	 * has reported through diag_fail(). A dry run leaves VERDICT_UNKNOWN
-	 * where it would have had to pay.
+	 * Fills in the judgment and then calls `done`, from any thread. Any
+	 * thread may ask, also from `done`, and asking never blocks. A failure
+	 * is VERDICT_ERROR, which the judge has reported through diag_fail(). A
+	 * dry run leaves VERDICT_UNKNOWN where it would have had to pay.
 	 */
-	void (*ask)(struct judge *judge, const struct question *question,
-		    struct judgment *judgment, void (*done)(void *),
-		    void *argument);
+	void (*ask)(struct judge *judge, struct inquiry *inquiry);
 
-	/* Frees the judge, once every question has been answered. */
+	/* Ends its threads and gives its totals, once all is answered. */
 	void (*close)(struct judge *judge);
 
 	/* Says that no more questions are worth waiting for. May be NULL. */

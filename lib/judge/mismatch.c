@@ -72,11 +72,12 @@ static void report(struct work *work, const char *field, struct str ours,
 				  "as “%.*s”",
 				  field, STR_ARG(ours), STR_ARG(theirs));
 
-	work->found = jv_array_append(
-		work->found, JV_OBJECT(jv_string("field"), jv_string(field),
-				       jv_string("report"), json_of_str(ours),
-				       jv_string("source"), json_of_str(theirs),
-				       jv_string("reason"), reason));
+	if (!jv_is_valid(work->found))
+		work->found = jv_array();
+	json_append(&work->found, JSON_OBJECT({"field", jv_string(field)},
+					      {"report", json_of_str(ours)},
+					      {"source", json_of_str(theirs)},
+					      {"reason", reason}));
 }
 
 /* A byline may name no one, or spell "Müller" as "Mueller". */
@@ -122,22 +123,15 @@ jv mismatch_find(struct record *pair)
 
 	if (!work.reference.len)
 		return jv_invalid();
-	question_add_authors(
-		&(struct question){.authors =
-					   record_raw(pair, "source.authors")},
-		&work.authors);
+	authors_add(record_raw(pair, "source.authors"), &work.authors);
 	buf_add(&work.all, buf_str(&work.authors));
 	for (size_t i = 0; i < COUNT(page); i++) {
 		buf_putc(&work.all, '\n');
 		buf_add(&work.all, record_string(pair, page[i]));
 	}
-	work.found = jv_array();
 	compare(&work);
 	passage_index_free(work.index);
 	buf_release(&work.authors);
 	buf_release(&work.all);
-	if (json_length(work.found))
-		return work.found;
-	jv_free(work.found);
-	return jv_invalid();
+	return work.found;
 }

@@ -21,16 +21,6 @@ static bool continues_name(const struct word *word)
 	return is_name_word(word) && !(word->flags & WORD_AFTER_PAUSE);
 }
 
-/* The run of capitalised words that starts at word `first`. */
-static struct place name_from(const struct words *words, size_t first)
-{
-	struct place name = {first, first + 1};
-
-	while (name.end < words->len && continues_name(&words->at[name.end]))
-		name.end++;
-	return name;
-}
-
 static bool is_rival_word(const struct contest *contest,
 			  const struct word *word)
 {
@@ -50,7 +40,7 @@ static void enter_rivals(struct contest *contest)
 				 .at[comparison->picked.at[i]];
 
 		for (size_t w = sentence->first_word; w < sentence->end_word;) {
-			struct place name = {w, w + 1};
+			struct span name = {w, w + 1};
 
 			if (is_rival_word(contest, &words[w])) {
 				while (name.end < sentence->end_word &&
@@ -69,13 +59,13 @@ static void enter_rivals(struct contest *contest)
 
 /* The key of "WHO" for "World Health Organization". */
 static uint64_t initials_key(struct str text, const struct words *words,
-			     struct place name)
+			     struct span name)
 {
 	char initials[8];
-	size_t count = MIN(name.end - name.first, sizeof(initials));
+	size_t count = MIN(name.end - name.start, sizeof(initials));
 
 	for (size_t i = 0; i < count; i++)
-		initials[i] = text.ptr[words->at[name.first + i].start];
+		initials[i] = text.ptr[words->at[name.start + i].start];
 	return count < 2 ? 0 : word_key((struct str){initials, count});
 }
 
@@ -109,15 +99,15 @@ static bool source_spells_out(const struct passage_index *source,
 }
 
 /* How many words of the name, from its first, the source has at word `at`. */
-static size_t matched_at(const struct comparison *comparison, struct place name,
+static size_t matched_at(const struct comparison *comparison, struct span name,
 			 size_t at)
 {
 	const struct words *source = &comparison->source->words;
 	size_t count = 0;
 
-	while (name.first + count < name.end && at + count < source->len &&
+	while (name.start + count < name.end && at + count < source->len &&
 	       source->at[at + count].key ==
-		       comparison->words.at[name.first + count].key)
+		       comparison->words.at[name.start + count].key)
 		count++;
 	return count;
 }
@@ -126,87 +116,83 @@ static size_t matched_at(const struct comparison *comparison, struct place name,
  * The longest start of the name that the source has in one piece, or that it
  * lacks altogether. Half of a name can be right and the other half wrong.
  */
-static struct place first_piece(const struct comparison *comparison,
-				struct place name)
+static struct span first_piece(const struct comparison *comparison,
+			       struct span name)
 {
 	const struct passage_index *source = comparison->source;
 	const struct word *words = comparison->words.at;
-	struct place piece = {name.first, name.first};
+	struct span piece = {name.start, name.start};
 
-	index_each(w, source, words[name.first].key)
+	index_each(w, source, words[name.start].key)
 		piece.end = MAX(piece.end,
-				name.first + matched_at(comparison, name, w));
-	if (piece.end == piece.first)
+				name.start + matched_at(comparison, name, w));
+	if (piece.end == piece.start)
 		while (piece.end < name.end &&
 		       index_find(source, words[piece.end].key) == INDEX_END)
 			piece.end++;
 	return piece;
 }
 
-static void compare_piece(struct comparison *comparison, struct place piece)
+static void compare_piece(struct comparison *comparison, struct span piece)
 {
 	struct features *features = &comparison->features;
 	struct contest contest = contest_begin(comparison, piece);
 	size_t uses = 0;
 
-	for (size_t i = piece.first; i < piece.end; i++) {
+	for (size_t i = piece.start; i < piece.end; i++) {
 		index_each(w, comparison->source, comparison->words.at[i].key) {
 			if (uses++ >= CONTEST_MAX_USES)
 				break;
-			contest_enter(
-				&contest,
-				(struct place){
-					w, w + matched_at(comparison,
-							  (struct place){
-								  i, piece.end},
-							  w)},
-				true);
+
+			size_t end =
+				w + matched_at(comparison,
+					       (struct span){i, piece.end}, w);
+
+			contest_enter(&contest, (struct span){w, end}, true);
 		}
 	}
 	enter_rivals(&contest);
 	contest_settle(&contest, &features->name_rival, (struct str){0},
 		       (struct str){0});
 	/* What a page is about need not be named in each of its sentences. */
-	if (uses <= 2 * (piece.end - piece.first))
+	if (uses <= 2 * (piece.end - piece.start))
 		raise_to(&features->name_adrift, contest_adrift(&contest));
 }
 
 static bool is_abbreviated_there(const struct comparison *comparison,
-				 struct place name)
+				 struct span name)
 {
-	const struct word *first = &comparison->words.at[name.first];
+	const struct words *words = &comparison->words;
+	const struct word *first = &words->at[name.start];
+	struct str text = buf_str(&comparison->statement);
 
-	if (name.end - name.first > 1)
-		return comparison_source_has(
-			comparison,
-			initials_key(buf_str(&comparison->statement),
-				     &comparison->words, name));
+	if (span_length(name) > 1)
+		return comparison_source_has(comparison,
+					     initials_key(text, words, name));
 	return first->flags & WORD_ACRONYM &&
-	       source_spells_out(
-		       comparison->source,
-		       word_text(buf_str(&comparison->statement), first));
+	       source_spells_out(comparison->source, word_text(text, first));
 }
 
-static void compare_name(struct comparison *comparison, struct place name)
+static void compare_name(struct comparison *comparison, struct span name)
 {
 	const struct words *words = &comparison->words;
 	struct features *features = &comparison->features;
-	size_t found = 0, given = 0, count = name.end - name.first;
+	size_t found = 0, given = 0, count = name.end - name.start;
 
-	for (size_t i = name.first; i < name.end; i++) {
+	for (size_t i = name.start; i < name.end; i++) {
 		found += comparison_source_has(comparison, words->at[i].key);
 		given += words_find(&comparison->context, words->at[i].key) !=
 			 NOT_FOUND;
 	}
 	if (found < count && is_abbreviated_there(comparison, name))
 		return;
-	for (struct place rest = name; rest.first < rest.end;) {
-		struct place piece = first_piece(comparison, rest);
+	for (struct span rest = name; rest.start < rest.end;) {
+		struct span piece = first_piece(comparison, rest);
 
 		compare_piece(comparison, piece);
 		if (found == count && piece.end < name.end)
 			features->name_split = 1;
-		rest.first = piece.end;
+		rest.start = piece.end;
 	}
 	if (found)
 		return;
@@ -227,8 +213,11 @@ void names_compare(struct comparison *comparison)
 		     !is_always_name(comparison->source, words->at[0].key)))
 			continue;
 
-		struct place name = name_from(words, i);
+		struct span name = {i, i + 1};
 
+		while (name.end < words->len &&
+		       continues_name(&words->at[name.end]))
+			name.end++;
 		vec_push(&comparison->details,
 			 place_text(buf_str(&comparison->statement), words,
 				    name));

@@ -3,16 +3,15 @@
 #include <math.h>
 #include <stdatomic.h>
 
-#include "core/scan.h"
+#include "core/json.h"
 #include "core/utf8.h"
 #include "judge/mismatch.h"
 #include "text/pattern.h"
 
 struct task {
+	struct inquiry inquiry;
 	const struct judging *judging;
 	struct record *record;
-	struct question question;
-	struct judgment judgment;
 	void (*done)(void *);
 	void *argument;
 };
@@ -137,9 +136,7 @@ static void write_judgment(const struct task *task, struct judgment *judgment)
 		judgment_allow_for(judgment, unread_part(partial));
 	record_set(record, "relevance", judgment_relevance_json(judgment));
 	record_set(record, "fact", judgment_fact_json(judgment));
-	set_or_delete(record, "judge",
-		      judgment->judge ? jv_string(judgment->judge)
-				      : jv_invalid());
+	set_or_delete(record, "judge", json_of_given(str_of(judgment->judge)));
 	set_or_delete(record, "mismatch",
 		      judgment->judge ? mismatch_find(record) : jv_invalid());
 	set_or_delete(record, "protocol",
@@ -149,13 +146,13 @@ static void write_judgment(const struct task *task, struct judgment *judgment)
 	pair_add_usage(record, judgment);
 }
 
-static void finish(void *argument)
+static void finish(struct inquiry *inquiry)
 {
-	struct task *task = argument;
+	struct task *task = (struct task *)inquiry;
 
-	if (task->judgment.verdict != VERDICT_UNKNOWN)
-		write_judgment(task, &task->judgment);
-	judgment_release(&task->judgment);
+	if (inquiry->judgment.verdict != VERDICT_UNKNOWN)
+		write_judgment(task, &inquiry->judgment);
+	judgment_release(&inquiry->judgment);
 	task->done(task->argument);
 	free(task);
 }
@@ -179,7 +176,7 @@ static bool is_head_of_page(const struct record *record)
 static const char *find_fault(struct task *task)
 {
 	struct record *record = task->record;
-	const struct question *question = &task->question;
+	const struct question *question = &task->inquiry.question;
 	const char *fault = NULL;
 
 	if (!record_expect(record, "claim", JV_KIND_STRING) ||
@@ -227,15 +224,15 @@ static bool has_words(struct str text)
 /* Answers what needs no judge; false where one is needed. */
 static bool settle(struct task *task)
 {
-	struct judgment *judgment = &task->judgment;
+	struct judgment *judgment = &task->inquiry.judgment;
 	const char *reason = find_fault(task);
 
 	if (reason) {
 		judgment->verdict = VERDICT_ERROR;
-	} else if (!has_words(task->question.claim)) {
+	} else if (!has_words(task->inquiry.question.claim)) {
 		judgment->verdict = VERDICT_NOT_A_CLAIM;
 		reason = "the claim has no words";
-	} else if (!has_words(task->question.source)) {
+	} else if (!has_words(task->inquiry.question.source)) {
 		judgment->verdict = VERDICT_UNREADABLE;
 		reason = why_no_text(task->record);
 	}
@@ -249,16 +246,13 @@ void pair_judge(const struct judging *judging, struct record *record,
 	struct task *task = xcalloc(1, sizeof(*task));
 
 	*task = (struct task){
-		.judging = judging,
-		.record = record,
-		.question = pair_question(judging, record),
-		.judgment = JUDGMENT_INIT,
-		.done = done,
-		.argument = argument,
-	};
+		{pair_question(judging, record), JUDGMENT_INIT, finish},
+		judging,
+		record,
+		done,
+		argument};
 	if (settle(task))
-		finish(task);
+		finish(&task->inquiry);
 	else
-		judging->judge->ask(judging->judge, &task->question,
-				    &task->judgment, finish, task);
+		judging->judge->ask(judging->judge, &task->inquiry);
 }

@@ -58,7 +58,7 @@ static void compare_direction(struct comparison *comparison, size_t at,
 			      size_t side)
 {
 	struct contest contest =
-		contest_begin(comparison, (struct place){at, at + 1});
+		contest_begin(comparison, (struct span){at, at + 1});
 
 	for (size_t i = 0; i < directions.len; i++) {
 		size_t uses = 0;
@@ -68,7 +68,7 @@ static void compare_direction(struct comparison *comparison, size_t at,
 		index_each(w, comparison->source, directions.at[i].key) {
 			if (uses++ == CONTEST_MAX_USES)
 				break;
-			contest_enter(&contest, (struct place){w, w + 1},
+			contest_enter(&contest, (struct span){w, w + 1},
 				      directions.at[i].side == side);
 		}
 	}
@@ -76,20 +76,7 @@ static void compare_direction(struct comparison *comparison, size_t at,
 		       (struct str){0}, (struct str){0});
 }
 
-static void compare_directions(struct comparison *comparison)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-	pthread_once(&once, read_opposites);
-	for (size_t w = 0; w < comparison->words.len; w++)
-		for (size_t i = 0; i < directions.len; i++)
-			if (directions.at[i].key == comparison->words.at[w].key)
-				compare_direction(comparison, w,
-						  directions.at[i].side);
-}
-
-/* Whether a word with this flag governs word `at`. "Not only" denies nothing.
- */
+/* Whether a word with this flag governs word `at`. "Not only" does not. */
 static bool is_governed(struct str text, const struct words *words, size_t at,
 			enum word_flag flag, size_t reach)
 {
@@ -104,20 +91,19 @@ static bool is_governed(struct str text, const struct words *words, size_t at,
 	return false;
 }
 
-/* A word's rivals are its uses that are governed if it is not, or the reverse.
- */
+/* A word's rivals are its uses that differ from it in being governed. */
 static double compare_uses(struct comparison *comparison, size_t at,
 			   enum word_flag flag, bool governed)
 {
 	const struct passage_index *source = comparison->source;
 	struct contest contest =
-		contest_begin(comparison, (struct place){at, at + 1});
+		contest_begin(comparison, (struct span){at, at + 1});
 	size_t uses = 0;
 
 	index_each(w, source, comparison->words.at[at].key) {
 		if (uses++ == CONTEST_MAX_USES)
 			break;
-		contest_enter(&contest, (struct place){w, w + 1},
+		contest_enter(&contest, (struct span){w, w + 1},
 			      governed == is_governed(source->text,
 						      &source->words, w, flag,
 						      governed ? LOOSE_REACH
@@ -149,9 +135,15 @@ static void compare_governed(struct comparison *comparison, enum word_flag flag,
 
 void polarity_compare(struct comparison *comparison)
 {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	struct features *features = &comparison->features;
 
-	compare_directions(comparison);
+	pthread_once(&once, read_opposites);
+	for (size_t w = 0; w < comparison->words.len; w++)
+		for (size_t i = 0; i < directions.len; i++)
+			if (directions.at[i].key == comparison->words.at[w].key)
+				compare_direction(comparison, w,
+						  directions.at[i].side);
 	compare_governed(comparison, WORD_NEGATION, &features->negation_added,
 			 &features->negation_dropped);
 	compare_governed(comparison, WORD_HEDGE, NULL,

@@ -44,12 +44,6 @@ void prompts_init(struct prompts *prompts, bool paper,
 	prompts->digest = DIGEST(buf_str(first), buf_str(last));
 }
 
-void prompts_release(struct prompts *prompts)
-{
-	for (size_t i = 0; i < TASK_COUNT; i++)
-		buf_release(&prompts->system[i]);
-}
-
 struct claim_name {
 	char text[32];
 };
@@ -63,24 +57,21 @@ static struct claim_name claim_name(size_t index)
 }
 
 /* The source comes first, so that servers can reuse it between calls. */
-void prompt_message(struct buf *out, enum task task,
-		    const struct question *questions, size_t count)
+void prompt_message(struct buf *out, struct inquiry *const *inquiries,
+		    size_t count)
 {
 	buf_puts(out, "{\"source\": {");
-	if (task == TASK_BOTH)
-		wording_add_member(out, "title", questions->title);
-	wording_add_member(out, "text", questions->source);
+	wording_add_member(out, "title", inquiries[0]->question.title);
+	wording_add_member(out, "text", inquiries[0]->question.source);
 	buf_putc(out, '}');
 	for (size_t i = 0; i < count; i++) {
+		const struct question *question = &inquiries[i]->question;
+
 		if (count > 1)
 			buf_printf(out, ",\n\"%s\": {", claim_name(i).text);
-		if (task == TASK_BOTH) {
-			wording_add_member(out, "reference",
-					   questions[i].reference);
-			wording_add_member(out, "context",
-					   questions[i].context);
-		}
-		wording_add_member(out, "claim", questions[i].claim);
+		wording_add_member(out, "reference", question->reference);
+		wording_add_member(out, "context", question->context);
+		wording_add_member(out, "claim", question->claim);
 		if (count > 1)
 			buf_putc(out, '}');
 	}

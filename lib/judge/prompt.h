@@ -25,11 +25,10 @@ struct prompts {
  */
 void prompts_init(struct prompts *prompts, bool paper,
 		  const char *relevance_path, const char *support_path);
-void prompts_release(struct prompts *prompts);
 
-/* Appends the user's message for `count` questions that share a source. */
-void prompt_message(struct buf *out, enum task task,
-		    const struct question *questions, size_t count);
+/* Appends the user's message for `count` that share a task and a source. */
+void prompt_message(struct buf *out, struct inquiry *const *inquiries,
+		    size_t count);
 
 /* The schema of the answer to that, for the caller to free. */
 jv prompt_schema(enum task task, size_t count);

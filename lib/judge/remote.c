@@ -1,5 +1,7 @@
 #include "judge/remote.h"
 
+#include <sys/queue.h>
+
 #include "core/clock.h"
 #include "core/intern.h"
 #include "core/pool.h"
@@ -13,12 +15,13 @@
 /* Our guess for a dry run: two reasons and a quote, with no reasoning. */
 #define ANSWER_TOKENS 150
 
-/* The questions of one call. While it is in a bucket, more may join. */
+/* The questions of one call. While it is open, more may join. */
 struct batch {
 	struct remote *remote;
-	VEC(struct inquiry) inquiries;
+	VEC(struct inquiry *) inquiries;
 	double due;
-	struct batch **bucket, *next;
+	bool is_open;
+	LIST_ENTRY(batch) in_bucket;
 };
 
 struct remote {
@@ -32,7 +35,7 @@ struct remote {
 	pthread_mutex_t lock;
 	pthread_cond_t filled; /* some batch is as full as it will get */
 	bool hurried;
-	struct batch *buckets[BUCKETS];
+	LIST_HEAD(bucket, batch) buckets[BUCKETS]; /* of the open ones */
 	struct intern causes;
 };
 
@@ -48,9 +51,9 @@ static void report_failure(struct remote *remote, struct str cause)
 	pthread_mutex_unlock(&remote->lock);
 }
 
-static void deliver(struct remote *remote, const struct inquiry *inquiry)
+static void deliver(struct remote *remote, struct inquiry *inquiry)
 {
-	struct judgment *judgment = inquiry->judgment;
+	struct judgment *judgment = &inquiry->judgment;
 
 	judgment->judge = remote->name;
 	judgment->rubric = digest_short(&remote->consultant.prompts.digest);
@@ -59,18 +62,14 @@ static void deliver(struct remote *remote, const struct inquiry *inquiry)
 		if (!inquiry->stopped)
 			report_failure(remote, buf_str(&judgment->reason));
 	}
-	inquiry->done(inquiry->argument);
+	inquiry->done(inquiry);
 }
 
 /* Needs the lock. */
 static void close_batch(struct batch *batch)
 {
-	struct batch **link = batch->bucket;
-
-	while (*link != batch)
-		link = &(*link)->next;
-	*link = batch->next;
-	batch->bucket = NULL;
+	LIST_REMOVE(batch, in_bucket);
+	batch->is_open = false;
 }
 
 static void linger(struct batch *batch)
@@ -78,22 +77,21 @@ static void linger(struct batch *batch)
 	struct remote *remote = batch->remote;
 
 	pthread_mutex_lock(&remote->lock);
-	while (batch->bucket && !remote->hurried &&
+	while (batch->is_open && !remote->hurried &&
 	       clock_seconds() < batch->due)
 		clock_wait(&remote->filled, &remote->lock, batch->due);
-	if (batch->bucket)
+	if (batch->is_open)
 		close_batch(batch);
 	pthread_mutex_unlock(&remote->lock);
 }
 
-static struct batch *batch_new(struct remote *remote,
-			       const struct inquiry *first)
+static struct batch *batch_new(struct remote *remote, struct inquiry *first)
 {
 	struct batch *batch = xcalloc(1, sizeof(*batch));
 
 	batch->remote = remote;
 	batch->due = clock_seconds() + LINGER;
-	vec_push(&batch->inquiries, *first);
+	vec_push(&batch->inquiries, first);
 	return batch;
 }
 
@@ -107,9 +105,9 @@ static void run_batch(void *argument)
 		consult_together(&remote->consultant, batch->inquiries.at,
 				 batch->inquiries.len);
 	else
-		consult_alone(&remote->consultant, batch->inquiries.at);
+		consult_alone(&remote->consultant, batch->inquiries.at[0]);
 	for (size_t i = 0; i < batch->inquiries.len; i++) {
-		struct inquiry *inquiry = &batch->inquiries.at[i];
+		struct inquiry *inquiry = batch->inquiries.at[i];
 
 		if (inquiry->settled)
 			deliver(remote, inquiry);
@@ -126,25 +124,23 @@ static bool share_source(const struct question *a, const struct question *b)
 	return str_equal(a->source, b->source) && str_equal(a->title, b->title);
 }
 
-static void join_batch(struct remote *remote, const struct inquiry *inquiry)
+static void join_batch(struct remote *remote, struct inquiry *inquiry)
 {
-	const struct question *question = inquiry->question;
-	struct batch **bucket =
+	const struct question *question = &inquiry->question;
+	struct bucket *bucket =
 		&remote->buckets[str_hash(question->source) % BUCKETS];
+	struct batch *batch;
 
 	pthread_mutex_lock(&remote->lock);
-
-	struct batch *batch = *bucket;
-
-	while (batch && !share_source(batch->inquiries.at->question, question))
-		batch = batch->next;
+	LIST_FOREACH(batch, bucket, in_bucket)
+		if (share_source(&batch->inquiries.at[0]->question, question))
+			break;
 	if (batch) {
-		vec_push(&batch->inquiries, *inquiry);
+		vec_push(&batch->inquiries, inquiry);
 	} else {
 		batch = batch_new(remote, inquiry);
-		batch->bucket = bucket;
-		batch->next = *bucket;
-		*bucket = batch;
+		batch->is_open = true;
+		LIST_INSERT_HEAD(bucket, batch, in_bucket);
 		pool_submit(remote->pool, run_batch, batch);
 	}
 	if (batch->inquiries.len == remote->batch_size) {
@@ -154,25 +150,18 @@ static void join_batch(struct remote *remote, const struct inquiry *inquiry)
 	pthread_mutex_unlock(&remote->lock);
 }
 
-static void ask(struct judge *judge, const struct question *question,
-		struct judgment *judgment, void (*done)(void *), void *argument)
+static void ask(struct judge *judge, struct inquiry *inquiry)
 {
 	struct remote *remote = (struct remote *)judge;
-	struct inquiry inquiry = {
-		.question = question,
-		.judgment = judgment,
-		.task = remote->consultant.prompts.first,
-		.done = done,
-		.argument = argument,
-	};
 
 	remote->asked++;
-	consult_cache(&remote->consultant, &inquiry);
-	remote->cached += inquiry.settled;
-	if (inquiry.settled)
-		deliver(remote, &inquiry);
-	else
-		join_batch(remote, &inquiry);
+	inquiry->task = (int)remote->consultant.prompts.first;
+	if (consult_cache(&remote->consultant, inquiry)) {
+		remote->cached++;
+		deliver(remote, inquiry);
+	} else {
+		join_batch(remote, inquiry);
+	}
 }
 
 static void hurry(struct judge *judge)
@@ -185,8 +174,12 @@ static void hurry(struct judge *judge)
 	pthread_mutex_unlock(&remote->lock);
 }
 
-static void report_totals(struct remote *remote)
+static void close_judge(struct judge *judge)
 {
+	struct remote *remote = (struct remote *)judge;
+
+	pool_free(remote->pool);
+
 	struct llm_usage total = llm_total(remote->consultant.llm);
 	long asked = remote->asked, cached = remote->cached;
 	long failed = remote->failed;
@@ -203,21 +196,7 @@ static void report_totals(struct remote *remote)
 			  "again to finish",
 			  failed);
 	buf_release(&cost);
-}
-
-static void close_judge(struct judge *judge)
-{
-	struct remote *remote = (struct remote *)judge;
-
-	pool_free(remote->pool);
-	report_totals(remote);
-	intern_release(&remote->causes);
-	pthread_cond_destroy(&remote->filled);
-	pthread_mutex_destroy(&remote->lock);
-	prompts_release(&remote->consultant.prompts);
-	cache_close(remote->consultant.cache);
 	llm_close(remote->consultant.llm);
-	free(remote);
 }
 
 struct judge *remote_judge_open(const char *name,
@@ -231,7 +210,7 @@ struct judge *remote_judge_open(const char *name,
 	struct remote *remote = xcalloc(1, sizeof(*remote));
 	struct consultant *consultant = &remote->consultant;
 
-	consultant->settings = settings;
+	consultant->effort = settings->effort;
 	consultant->llm = llm;
 	consultant->cache = cache_open(settings->cache_root, "answers");
 	consultant->reply_tokens = settings->reply_tokens;

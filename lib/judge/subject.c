@@ -162,11 +162,9 @@ static struct str place_cell(const struct question *question,
 		if (named && str_find(cell, row) == NOT_FOUND)
 			buf_printf(out, "%.*s: ", STR_ARG(row));
 		buf_add(out, cell);
-	} else if (row.len && column.len) {
-		buf_printf(out, "%.*s, %.*s: %.*s", STR_ARG(row),
-			   STR_ARG(column), STR_ARG(cell));
 	} else {
-		buf_printf(out, "%.*s%.*s: %.*s", STR_ARG(row), STR_ARG(column),
+		buf_printf(out, "%.*s%s%.*s: %.*s", STR_ARG(row),
+			   row.len && column.len ? ", " : "", STR_ARG(column),
 			   STR_ARG(cell));
 	}
 	return named ? row : (struct str){0};

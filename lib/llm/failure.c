@@ -12,38 +12,25 @@ static const struct sign {
 	enum failure_kind kind;
 } signs[] = {
 	/* OpenRouter quotes the flagged input, so this row comes first. */
-	{"flagged", 403, FAILURE_FILTERED},
-	{"moderation", 403, FAILURE_FILTERED},
-	{"content_filter", 400, FAILURE_FILTERED},
-	{"content_policy", 400, FAILURE_FILTERED},
-	{"invalid_prompt", 400, FAILURE_FILTERED},
+	{"flagged|moderation", 403, FAILURE_FILTERED},
+	{"content_filter|content_policy|invalid_prompt", 400, FAILURE_FILTERED},
 
-	{"insufficient_quota", 0, FAILURE_CREDIT},
-	{"credit_balance", 0, FAILURE_CREDIT},
-	{"credit balance", 0, FAILURE_CREDIT},
-	{"usage_limit", 0, FAILURE_CREDIT},
+	{"insufficient_quota|credit_balance|credit balance", 0, FAILURE_CREDIT},
+	{"usage_limit|spend_limit|billing_error", 0, FAILURE_CREDIT},
 	{"usage limit", 400, FAILURE_CREDIT},
-	{"spend_limit", 0, FAILURE_CREDIT},
-	{"billing_error", 0, FAILURE_CREDIT},
 	{"PerDay", 429, FAILURE_CREDIT},
 
-	{"API_KEY_INVALID", 400, FAILURE_KEY},
-	{"API key", 400, FAILURE_KEY},
+	{"API_KEY_INVALID|API key", 400, FAILURE_KEY},
 	{"model_not_found", 0, FAILURE_ADDRESS},
 	{"not a valid model", 400, FAILURE_ADDRESS},
 
-	{"context_length_exceeded", 0, FAILURE_TOO_LONG},
-	{"exceed_context_size", 0, FAILURE_TOO_LONG},
-	{"context length", 400, FAILURE_TOO_LONG},
-	{"context window", 400, FAILURE_TOO_LONG},
-	{"context limit", 400, FAILURE_TOO_LONG},
-	{"prompt is too long", 400, FAILURE_TOO_LONG},
-	{"maximum number of tokens", 400, FAILURE_TOO_LONG},
+	{"context_length_exceeded|exceed_context_size", 0, FAILURE_TOO_LONG},
+	{"context length|context window|context limit", 400, FAILURE_TOO_LONG},
+	{"prompt is too long|maximum number of tokens", 400, FAILURE_TOO_LONG},
 	/* Above a whole minute's allowance, so no wait will help. */
 	{"Request too large", 429, FAILURE_TOO_LONG},
 
-	{"rate_limit", 0, FAILURE_BUSY},
-	{"overloaded", 0, FAILURE_BUSY},
+	{"rate_limit|overloaded", 0, FAILURE_BUSY},
 
 	{"", 401, FAILURE_KEY},
 	{"", 402, FAILURE_CREDIT},
@@ -66,11 +53,8 @@ static const struct complaint {
 } complaints[] = {
 	{"temperature", QUIRK_NO_TEMPERATURE},
 	{"max_completion_tokens", QUIRK_COMPLETION_TOKENS},
-	{"response_format", QUIRK_NO_SCHEMA},
-	{"json_schema", QUIRK_NO_SCHEMA},
-	{"output_config.format", QUIRK_NO_SCHEMA},
-	{"output format", QUIRK_NO_SCHEMA},
-	{"structured output", QUIRK_NO_SCHEMA},
+	{"response_format|json_schema|output_config.format", QUIRK_NO_SCHEMA},
+	{"output format|structured output", QUIRK_NO_SCHEMA},
 	/* OpenRouter's 404 where no route takes every setting. */
 	{"requested parameters", QUIRK_NO_TEMPERATURE},
 };
@@ -124,9 +108,13 @@ static double retry_delay(jv error)
 	return 0;
 }
 
+/* Any of the `words`, which have bars between them. */
 static bool mentions(struct str text, const char *words)
 {
-	return !*words || str_find_nocase(text, str_of(words)) != NOT_FOUND;
+	for (struct str rest = str_of(words); rest.len;)
+		if (str_find_nocase(text, str_cut(&rest, '|')) != NOT_FOUND)
+			return true;
+	return !*words;
 }
 
 static enum failure_kind kind_of(int status, struct str text)

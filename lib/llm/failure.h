@@ -24,11 +24,6 @@ static inline bool failure_may_pass(enum failure_kind kind)
 	return kind == FAILURE_BUSY || kind == FAILURE_PASSING;
 }
 
-static inline bool failure_is_final(enum failure_kind kind)
-{
-	return kind >= FAILURE_KEY;
-}
-
 struct failure {
 	enum failure_kind kind;
 	int status;	    /* the error's own, where a 200 carries one */

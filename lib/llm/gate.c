@@ -46,7 +46,7 @@ static long tokens_of(struct llm_usage usage)
 	return usage.input_tokens + usage.output_tokens;
 }
 
-/* The option that `pass` would overrun if those now out cost their most. */
+/* Why `pass` would overrun, if those now out cost their most. */
 static const char *cap_in_way(const struct gate *gate, const struct pass *pass)
 {
 	long calls = gate->spent.calls + gate->calls_out + 1;
@@ -56,19 +56,17 @@ static const char *cap_in_way(const struct gate *gate, const struct pass *pass)
 	if (!pass->bound.calls || llm_settings.dry_run)
 		return NULL;
 	if (llm_settings.max_calls >= 0 && calls > llm_settings.max_calls)
-		return "--max-calls";
+		return "the cap of --max-calls is reached";
 	if (llm_settings.max_tokens >= 0 && tokens > llm_settings.max_tokens)
-		return "--max-tokens";
+		return "the cap of --max-tokens is reached";
 	return NULL;
 }
 
-static void stop(struct gate *gate, char **slot, char *cause)
+static void stop(struct gate *gate, char **slot, const char *cause)
 {
-	if (*slot) {
-		free(cause);
+	if (*slot)
 		return;
-	}
-	*slot = cause;
+	*slot = str_dup(str_of(cause));
 	diag_fail("no more calls: %s", cause);
 	pthread_cond_broadcast(&gate->changed);
 }
@@ -87,8 +85,7 @@ static void wait_for_room(struct gate *gate, const struct pass *pass)
 		const char *cap = cap_in_way(gate, pass);
 
 		if (cap && !gate->calls_out)
-			stop(gate, &gate->capped,
-			     xasprintf("the cap of %s is reached", cap));
+			stop(gate, &gate->capped, cap);
 		else if (clock_seconds() < gate->paused_until)
 			clock_wait(&gate->changed, &gate->lock,
 				   gate->paused_until);
@@ -123,53 +120,45 @@ const char *gate_enter(struct gate *gate, struct pass *pass)
 }
 
 static void adjust_window(struct gate *gate, const struct pass *pass,
-			  enum gate_signal signal, double now)
+			  double now)
 {
 	/* What left before the last narrowing says nothing of its effect. */
 	if (pass->left_at < gate->narrowed_at)
 		return;
-	if (signal == GATE_PUSHED_BACK || signal == GATE_ANSWERED_LATE) {
+	if (pass->pushed_back) {
 		gate->window = fmax(gate->window / 2, 1);
 		gate->narrowed_at = now;
-	} else if (signal == GATE_ANSWERED) {
+	} else if (pass->answered) {
 		gate->window += gate->narrowed_at > 0 ? 1 / gate->window : 1;
 		gate->window =
 			fmin(gate->window, (double)llm_settings.concurrency);
 	}
 }
 
-void gate_leave(struct gate *gate, const struct pass *pass,
-		struct llm_usage spent, enum gate_signal signal, double pause)
+long gate_leave(struct gate *gate, const struct pass *pass,
+		struct llm_usage spent)
 {
 	pthread_mutex_lock(&gate->lock);
 
 	double now = clock_seconds();
+	long answered = gate->answered += pass->answered;
 
 	gate->out--;
 	gate->calls_out -= pass->bound.calls;
 	gate->tokens_out -= tokens_of(pass->bound);
-	gate->answered +=
-		signal == GATE_ANSWERED || signal == GATE_ANSWERED_LATE;
-	gate->paused_until = fmax(gate->paused_until, now + pause);
+	gate->paused_until = fmax(gate->paused_until, now + pass->pause);
 	llm_usage_add(&gate->spent, spent);
-	adjust_window(gate, pass, signal, now);
+	adjust_window(gate, pass, now);
 	pthread_cond_broadcast(&gate->changed);
 	pthread_mutex_unlock(&gate->lock);
+	return answered;
 }
 
 void gate_shut(struct gate *gate, const char *cause)
 {
 	pthread_mutex_lock(&gate->lock);
-	stop(gate, &gate->shut, str_dup(str_of(cause)));
+	stop(gate, &gate->shut, cause);
 	pthread_mutex_unlock(&gate->lock);
-}
-
-long gate_answered(struct gate *gate)
-{
-	pthread_mutex_lock(&gate->lock);
-	long answered = gate->answered;
-	pthread_mutex_unlock(&gate->lock);
-	return answered;
 }
 
 struct llm_usage gate_spent(struct gate *gate)

@@ -18,13 +18,11 @@ struct pass {
 	struct llm_usage bound;
 	double not_before; /* on clock_seconds() */
 	double left_at;	   /* set by gate_enter() */
-};
 
-enum gate_signal {
-	GATE_ANSWERED,
-	GATE_ANSWERED_LATE, /* so late that more at once would time out */
-	GATE_PUSHED_BACK,
-	GATE_NO_NEWS,
+	/* Set these for gate_leave(). */
+	bool answered;
+	bool pushed_back; /* more at once would be refused, or time out */
+	double pause;	  /* seconds for which to keep all requests in */
 };
 
 struct gate *gate_new(void);
@@ -33,15 +31,12 @@ void gate_free(struct gate *gate);
 /* Waits for a turn. Returns NULL, or why there will be none. */
 const char *gate_enter(struct gate *gate, struct pass *pass);
 
-/* Ends a turn, and keeps all requests in for `pause` seconds. */
-void gate_leave(struct gate *gate, const struct pass *pass,
-		struct llm_usage spent, enum gate_signal signal, double pause);
+/* Ends a turn. Returns how many requests the server has answered in all. */
+long gate_leave(struct gate *gate, const struct pass *pass,
+		struct llm_usage spent);
 
 /* Turns every later request away. The first cause is kept and reported. */
 void gate_shut(struct gate *gate, const char *cause);
-
-/* How many requests the server has answered. */
-long gate_answered(struct gate *gate);
 
 struct llm_usage gate_spent(struct gate *gate);
 

@@ -44,6 +44,13 @@ const struct option_spec llm_options[] = {
 	{0},
 };
 
+static const enum llm_outcome outcomes[] = {
+	[FAILURE_BUSY] = LLM_FAILED,	   [FAILURE_PASSING] = LLM_FAILED,
+	[FAILURE_FILTERED] = LLM_FILTERED, [FAILURE_TOO_LONG] = LLM_TOO_LONG,
+	[FAILURE_REJECTED] = LLM_REJECTED, [FAILURE_KEY] = LLM_STOPPED,
+	[FAILURE_CREDIT] = LLM_STOPPED,	   [FAILURE_ADDRESS] = LLM_STOPPED,
+};
+
 struct llm {
 	struct provider provider;
 	struct http *http;
@@ -151,22 +158,6 @@ static struct llm_usage cost_of(const struct call *call,
 	return usage;
 }
 
-static enum gate_signal signal_of(const struct llm *llm,
-				  const struct call *call,
-				  const struct exchange *exchange)
-{
-	double taken = clock_seconds() - call->pass.left_at;
-
-	if (exchange->kind == FAILURE_BUSY || exchange->timed_out)
-		return GATE_PUSHED_BACK;
-	if (exchange->kind)
-		return GATE_NO_NEWS;
-	if (!llm->provider.is_public &&
-	    taken > llm_settings.timeout * LATE_SHARE)
-		return GATE_ANSWERED_LATE;
-	return GATE_ANSWERED;
-}
-
 /* One try. The gate is shut before this turn ends, so that none follows it. */
 static struct exchange take_turn(struct llm *llm, struct call *call,
 				 struct llm_reply *reply)
@@ -175,80 +166,71 @@ static struct exchange take_turn(struct llm *llm, struct call *call,
 		exchange_make(llm->http, &llm->provider, call->path,
 			      buf_str(&call->sent), reply);
 	struct llm_usage cost = cost_of(call, &exchange, reply->body);
-	double pause = exchange.rest;
+	struct pass *pass = &call->pass;
+	bool is_late = !llm->provider.is_public &&
+		       clock_seconds() - pass->left_at >
+			       llm_settings.timeout * LATE_SHARE;
 
+	pass->pause = exchange.kind == FAILURE_BUSY && exchange.asked_wait >= 0
+			      ? exchange.asked_wait
+			      : exchange.rest;
 	/* Not final while there is another way of asking. */
 	if (exchange.quirks & ~call->quirks)
 		exchange.kind = FAILURE_REJECTED;
-	if (exchange.kind == FAILURE_BUSY && exchange.asked_wait >= 0)
-		pause = exchange.asked_wait;
 	if (failure_may_pass(exchange.kind) &&
 	    exchange.asked_wait > LONGEST_WAIT) {
 		buf_printf(&reply->error, " (it asks us to wait %.0f seconds)",
 			   exchange.asked_wait);
 		exchange.kind = FAILURE_CREDIT;
 	}
-	if (failure_is_final(exchange.kind))
+	if (outcomes[exchange.kind] == LLM_STOPPED)
 		gate_shut(llm->gate, buf_cstr(&reply->error));
-	gate_leave(llm->gate, &call->pass, cost,
-		   signal_of(llm, call, &exchange), pause);
+	pass->answered = !exchange.kind;
+	pass->pushed_back = exchange.kind == FAILURE_BUSY ||
+			    exchange.timed_out || (pass->answered && is_late);
+
+	long answered = gate_leave(llm->gate, pass, cost);
+
+	/* While others get through, a rate limit is only a wait for a turn. */
+	if (exchange.kind == FAILURE_BUSY && answered > call->answered)
+		call->tries = 0;
+	if (!(exchange.quirks & ~call->quirks))
+		call->answered = answered;
 	llm_usage_add(&reply->usage, cost);
 	return exchange;
 }
 
 /* False where there is to be no other try. */
-static bool plan_retry(struct llm *llm, struct call *call,
-		       const struct exchange *exchange)
+static bool plan_retry(struct call *call, const struct exchange *exchange)
 {
-	bool busy = exchange->kind == FAILURE_BUSY;
-	long answered = gate_answered(llm->gate);
+	double first =
+		exchange->kind == FAILURE_BUSY ? BACKOFF_BUSY : BACKOFF_PASSING;
+	double wait = exchange->asked_wait >= 0
+			      ? exchange->asked_wait
+			      : wait_backoff(first, call->tries);
 
-	if (exchange->kind == FAILURE_REJECTED &&
-	    (exchange->quirks & ~call->quirks)) {
+	if (exchange->quirks & ~call->quirks) {
 		call->quirks |= exchange->quirks;
 		return true;
 	}
-	/* While others get through, a rate limit is only a wait for a turn. */
-	if (busy && answered > call->answered)
-		call->tries = 0;
-	call->answered = answered;
-	if (!failure_may_pass(exchange->kind) ||
-	    call->tries >= llm_settings.retries)
-		return false;
-	call->pass.not_before =
-		clock_seconds() +
-		(exchange->asked_wait >= 0
-			 ? exchange->asked_wait
-			 : wait_backoff(busy ? BACKOFF_BUSY : BACKOFF_PASSING,
-					call->tries));
-	call->tries++;
-	return true;
+	call->pass.not_before = clock_seconds() + wait;
+	return failure_may_pass(exchange->kind) &&
+	       call->tries++ < llm_settings.retries;
 }
 
 static enum llm_outcome conclude(struct llm *llm, const struct call *call,
 				 enum failure_kind kind,
 				 struct llm_reply *reply)
 {
-	switch (kind) {
-	case FAILURE_NONE:
+	if (!kind) {
 		/* Only now do we know that the complaint meant what we took. */
 		llm->quirks |= call->quirks;
 		llm->failed_in_a_row = 0;
-		return LLM_OK;
-	case FAILURE_BUSY:
-	case FAILURE_PASSING:
-		if (++llm->failed_in_a_row >= MAX_FAILED_IN_A_ROW)
-			gate_shut(llm->gate, buf_cstr(&reply->error));
-		return LLM_FAILED;
-	case FAILURE_FILTERED:
-		return LLM_FILTERED;
-	case FAILURE_TOO_LONG:
-		return LLM_TOO_LONG;
-	case FAILURE_REJECTED:
-		return LLM_REJECTED;
-	default:
-		return LLM_STOPPED;
 	}
+	if (failure_may_pass(kind) &&
+	    ++llm->failed_in_a_row >= MAX_FAILED_IN_A_ROW)
+		gate_shut(llm->gate, buf_cstr(&reply->error));
+	return outcomes[kind];
 }
 
 static enum llm_outcome make_call(struct llm *llm, struct call *call,
@@ -267,14 +249,13 @@ static enum llm_outcome make_call(struct llm *llm, struct call *call,
 		}
 		if (llm_settings.dry_run) {
 			reply->usage = input_only(call);
-			gate_leave(llm->gate, &call->pass, reply->usage,
-				   GATE_ANSWERED, 0);
+			gate_leave(llm->gate, &call->pass, reply->usage);
 			return LLM_DRY_RUN;
 		}
 
 		struct exchange exchange = take_turn(llm, call, reply);
 
-		if (!plan_retry(llm, call, &exchange))
+		if (!plan_retry(call, &exchange))
 			return conclude(llm, call, exchange.kind, reply);
 	}
 }

@@ -5,6 +5,7 @@
 #include "core/file.h"
 #include "core/json.h"
 #include "core/utf8.h"
+#include "text/pattern.h"
 
 #define MAX_FILE_BYTES ((size_t)1 << 20)
 
@@ -47,18 +48,9 @@ void wording_load(struct buf *out, const char *noun, const char *path,
  * Servers read <|im_end|>, </s> and [INST] as the chat's own structure even
  * inside a message. An escape is the same text to JSON, and plain to them.
  */
-static bool may_open_control_token(const char *text)
-{
-	if (*text == '<')
-		return ascii_is_alpha(text[1]) ||
-		       (text[1] && strchr("|/<", text[1])) ||
-		       strncmp(text + 1, "｜", strlen("｜")) == 0;
-	return *text == '[' && (text[1] == '/' || (ascii_is_upper(text[1]) &&
-						   ascii_is_upper(text[2])));
-}
-
 void wording_add_member(struct buf *out, const char *name, struct str text)
 {
+	static struct pattern opener = {"<[A-Za-z|/<｜]|\\[(?:/|[A-Z]{2})"};
 	struct buf quoted = {0};
 
 	if (!text.len)
@@ -66,15 +58,12 @@ void wording_add_member(struct buf *out, const char *name, struct str text)
 	buf_printf(out, "%s\"%s\": ", str_ends(buf_str(out), "{") ? "" : ",\n",
 		   name);
 	json_quote(&quoted, text);
-	for (const char *rest = buf_cstr(&quoted); *rest;) {
-		size_t plain = strcspn(rest, "<[");
-
-		buf_add(out, (struct str){rest, plain});
-		rest += plain;
-		if (may_open_control_token(rest))
-			buf_printf(out, "\\u%04x", (unsigned)*rest++);
-		else if (*rest)
-			buf_putc(out, *rest++);
+	text = buf_str(&quoted);
+	for (struct match token; pattern_find(&opener, text, 0, &token);
+	     text = str_from(text, token.start + 1)) {
+		buf_add(out, str_slice(text, 0, token.start));
+		buf_printf(out, "\\u%04x", (unsigned)text.ptr[token.start]);
 	}
+	buf_add(out, text);
 	buf_release(&quoted);
 }

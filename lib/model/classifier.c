@@ -195,14 +195,6 @@ static struct encoder *borrow_encoder(struct classifier *classifier)
 	return encoder;
 }
 
-static void return_encoder(struct classifier *classifier,
-			   struct encoder *encoder)
-{
-	pthread_mutex_lock(&classifier->lock);
-	vec_push(&classifier->idle, encoder);
-	pthread_mutex_unlock(&classifier->lock);
-}
-
 /* Takes over `rows`, which has all the tokens, and keeps the hypothesis's. */
 static struct token_states states_of(const struct classifier *classifier,
 				     token_list tokens, float *rows)
@@ -242,7 +234,9 @@ bool classifier_run(struct classifier *classifier, struct str premise,
 			     : NULL;
 
 	encoder_run(encoder, &classifier->weights, tokens, by_class, rows);
-	return_encoder(classifier, encoder);
+	pthread_mutex_lock(&classifier->lock);
+	vec_push(&classifier->idle, encoder);
+	pthread_mutex_unlock(&classifier->lock);
 	if (states)
 		*states = states_of(classifier, tokens, rows);
 	vec_release(&tokens);

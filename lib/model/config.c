@@ -1,7 +1,6 @@
 #include "model/config.h"
 
 #include "core/json.h"
-#include "core/scan.h"
 #include "core/utf8.h"
 #include "model/refuse.h"
 

@@ -97,8 +97,7 @@ bool download_is_done(const struct download *download)
 static bool start_over(struct transfer *transfer)
 {
 	transfer->size = 0;
-	return ftruncate(transfer->fd, 0) == 0 &&
-	       lseek(transfer->fd, 0, SEEK_SET) == 0;
+	return !ftruncate(transfer->fd, 0) && !lseek(transfer->fd, 0, SEEK_SET);
 }
 
 static bool begin_body(struct transfer *transfer,

@@ -85,23 +85,12 @@ static bool copy_hex(char *out, size_t size, struct str text)
 	return true;
 }
 
-/* The hub gives SHA-256 sums for large files only. */
-static bool read_listed_file(struct release *release, enum model_file which,
-			     jv listed)
+static jv listed(jv listing, const char *name)
 {
-	struct digest *sum = &release->sums[which];
-
-	for (size_t i = 0; i < json_length(listed); i++) {
-		jv file = json_item(listed, i);
-
-		if (str_is(json_string_at(file, "rfilename"),
-			   kinds[which].name)) {
-			copy_hex(sum->hex, sizeof(sum->hex),
-				 json_string_at(file, "lfs.sha256"));
-			return true;
-		}
-	}
-	return false;
+	json_each(file, json_at(listing, "siblings"))
+		if (json_is(file, "rfilename", name))
+			return file;
+	return jv_invalid();
 }
 
 static bool read_listing(struct release *release, struct str json,
@@ -112,9 +101,15 @@ static bool read_listing(struct release *release, struct str json,
 			   json_string_at(root, "sha")) ||
 		  REFUSE(error, "the hub's answer names no revision");
 
-	for (enum model_file i = 0; ok && i < FILE_COUNT; i++)
-		ok = read_listed_file(release, i, json_at(root, "siblings")) ||
+	for (size_t i = 0; ok && i < FILE_COUNT; i++) {
+		jv file = listed(root, kinds[i].name);
+
+		/* The hub gives SHA-256 sums for large files only. */
+		copy_hex(release->sums[i].hex, sizeof(release->sums[i].hex),
+			 json_string_at(file, "lfs.sha256"));
+		ok = jv_is_valid(file) ||
 		     REFUSE(error, "it has no %s", kinds[i].name);
+	}
 	jv_free(root);
 	return ok;
 }

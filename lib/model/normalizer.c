@@ -19,17 +19,6 @@ struct step {
 	struct str trie, replacements;
 };
 
-struct normalizer {
-	VEC(struct step) steps;
-};
-
-static void repair(const struct step *step, struct str text, struct buf *out)
-{
-	(void)step;
-	for (size_t at = 0; at < text.len;)
-		utf8_put(out, utf8_next(text, &at));
-}
-
 static bool is_white_space(int32_t c)
 {
 	utf8proc_category_t category = utf8proc_category(c);
@@ -160,8 +149,8 @@ static bool has(struct str raw, const char *path, const char *value)
 	return str_is(scan_path(raw, str_of(path)), value);
 }
 
-static bool add_steps(struct normalizer *normalizer, struct str raw,
-		      struct buf *error)
+bool normalizer_add(struct normalizer *normalizer, struct str raw,
+		    struct buf *error)
 {
 	struct step step = {0};
 
@@ -170,7 +159,7 @@ static bool add_steps(struct normalizer *normalizer, struct str raw,
 			scan_begin(scan_path(raw, STR("normalizers")));
 
 		while (scan_next(&scan))
-			if (!add_steps(normalizer, scan.value, error))
+			if (!normalizer_add(normalizer, scan.value, error))
 				return false;
 		return true;
 	}
@@ -185,34 +174,22 @@ static bool add_steps(struct normalizer *normalizer, struct str raw,
 	vec_push(&normalizer->steps, step);
 	return step.apply || REFUSE(error,
 				    "tokenizer.json has a normalizer that is "
-				    "not DeBERTa-v3's:"
-				    " %.*s",
+				    "not DeBERTa-v3's: %.*s",
 				    STR_ARG(scan_path(raw, STR("type"))));
 }
 
-struct normalizer *normalizer_new(struct str raw, struct buf *error)
+void normalizer_release(struct normalizer *normalizer)
 {
-	struct normalizer *normalizer = xcalloc(1, sizeof(*normalizer));
-
-	vec_push(&normalizer->steps, (struct step){repair});
-	if (add_steps(normalizer, raw, error))
-		return normalizer;
-	normalizer_free(normalizer);
-	return NULL;
-}
-
-void normalizer_free(struct normalizer *normalizer)
-{
-	if (!normalizer)
-		return;
 	for (size_t i = 0; i < normalizer->steps.len; i++)
 		buf_release(&normalizer->steps.at[i].map);
 	vec_release(&normalizer->steps);
-	free(normalizer);
 }
 
-void normalizer_apply(const struct normalizer *normalizer, struct buf *text)
+void normalizer_apply(const struct normalizer *normalizer, struct str given,
+		      struct buf *text)
 {
+	for (size_t at = 0; at < given.len;)
+		utf8_put(text, utf8_next(given, &at));
 	for (size_t i = 0; i < normalizer->steps.len; i++) {
 		const struct step *step = &normalizer->steps.at[i];
 		struct buf out = {0};

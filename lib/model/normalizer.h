@@ -4,13 +4,18 @@
 
 #include "core/buf.h"
 
-struct normalizer;
+/* All zeroes is empty. */
+struct normalizer {
+	VEC(struct step) steps;
+};
 
-/* Takes raw JSON. NULL, with the reason in `error`, for a step we lack. */
-struct normalizer *normalizer_new(struct str raw, struct buf *error);
-void normalizer_free(struct normalizer *normalizer);
+/* Takes raw JSON. False, with the reason in `error`, for a step we lack. */
+bool normalizer_add(struct normalizer *normalizer, struct str raw,
+		    struct buf *error);
+void normalizer_release(struct normalizer *normalizer);
 
-/* Rewrites `text` in place. Invalid UTF-8 is replaced. Any thread. */
-void normalizer_apply(const struct normalizer *normalizer, struct buf *text);
+/* Fills an empty `text`. Invalid UTF-8 is replaced. Any thread. */
+void normalizer_apply(const struct normalizer *normalizer, struct str given,
+		      struct buf *text);
 
 #endif

@@ -12,7 +12,7 @@
 
 struct tokenizer {
 	struct vocabulary *vocabulary;
-	struct normalizer *normalizer;
+	struct normalizer normalizer;
 };
 
 struct tokenizer *tokenizer_new(struct buf *block, struct buf *error)
@@ -20,9 +20,8 @@ struct tokenizer *tokenizer_new(struct buf *block, struct buf *error)
 	struct tokenizer *tokenizer = xcalloc(1, sizeof(*tokenizer));
 
 	tokenizer->vocabulary = (void *)buf_detach(block);
-	tokenizer->normalizer = normalizer_new(
-		vocabulary_normalizer(tokenizer->vocabulary), error);
-	if (tokenizer->normalizer)
+	if (normalizer_add(&tokenizer->normalizer,
+			   vocabulary_normalizer(tokenizer->vocabulary), error))
 		return tokenizer;
 	tokenizer_free(tokenizer);
 	return NULL;
@@ -32,7 +31,7 @@ void tokenizer_free(struct tokenizer *tokenizer)
 {
 	if (!tokenizer)
 		return;
-	normalizer_free(tokenizer->normalizer);
+	normalizer_release(&tokenizer->normalizer);
 	free(tokenizer->vocabulary);
 	free(tokenizer);
 }
@@ -115,8 +114,7 @@ static token_list encode_text(const struct tokenizer *tokenizer,
 	struct buf normal = {0}, word = {0};
 	token_list tokens = {0};
 
-	buf_add(&normal, text);
-	normalizer_apply(tokenizer->normalizer, &normal);
+	normalizer_apply(&tokenizer->normalizer, text, &normal);
 	for (text = buf_str(&normal); text.len && tokens.len < limit;) {
 		word.len = 0;
 		buf_puts(&word, WORD_MARK);

@@ -45,44 +45,34 @@ static void note_search(struct draft *draft, jv result)
 
 	if (str_is(code, "max_uses_exceeded"))
 		return;
-	draft_note_call(draft,
-			&(struct call_note){
-				.tool = STR("search"),
-				.query = json_string_at(use, "input.query"),
-				.error = code,
-				.is_fault = str_is(code, "too_many_requests") ||
-					    str_is(code, "unavailable"),
-			});
+	draft_note_call(draft, STR("search"),
+			json_string_at(use, "input.query"), STR(""), code,
+			str_is(code, "too_many_requests") ||
+				str_is(code, "unavailable"));
 	native_see_all(draft, json_at(result, "content"));
-}
-
-/* A search that is waiting would be run on resuming, so at the cap it goes. */
-static jv blocks_to_send(const struct turn *turn)
-{
-	jv blocks = turn->draft->progress, sent = jv_array();
-
-	for (size_t i = turn->first; i < json_length(blocks); i++) {
-		jv block = json_item(blocks, i);
-
-		if ((i >= turn->thoughts_from || !llm_is_thought(block)) &&
-		    (draft_calls_left(turn->draft) || !is_waiting(blocks, i)))
-			json_append(&sent, jv_copy(block));
-	}
-	return sent;
 }
 
 static jv messages_of(const struct turn *turn)
 {
 	jv messages = JV_ARRAY(llm_message("user", turn->draft->question));
-	jv blocks = blocks_to_send(turn);
+	jv blocks = turn->draft->progress, sent = jv_array();
+	bool at_cap = !draft_calls_left(turn->draft);
 
-	if (!json_length(blocks)) {
-		jv_free(blocks);
+	/* A search that is waiting would be run on resuming. */
+	for (size_t i = turn->first; i < json_length(blocks); i++) {
+		jv block = json_item(blocks, i);
+
+		if ((i >= turn->thoughts_from || !llm_is_thought(block)) &&
+		    !(at_cap && is_waiting(blocks, i)))
+			json_append(&sent, jv_copy(block));
+	}
+	if (!json_length(sent)) {
+		jv_free(sent);
 		return messages;
 	}
 	json_append(&messages, JSON_OBJECT({"role", jv_string("assistant")},
-					   {"content", blocks}));
-	if (!draft_calls_left(turn->draft))
+					   {"content", sent}));
+	if (at_cap)
 		json_append(&messages,
 			    llm_message("user", STR(RESEARCH_TIME_TO_WRITE)));
 	return messages;
@@ -161,8 +151,7 @@ static void take_reply(struct turn *turn)
 		native_finish(
 			draft,
 			JSON_OBJECT({"content", jv_copy(draft->progress)}),
-			draft->reply.outcome == LLM_OK ? ENDING_COMPLETE
-						       : ENDING_CUT_OFF);
+			draft->reply.outcome);
 }
 
 void anthropic_write(struct draft *draft)

@@ -5,8 +5,8 @@
 #include "core/buf.h"
 
 /*
- * Replaces `text` with a cell of the benchmark's CSV: Base64 of the text XOR
- * the SHA-256 of the row's canary, repeated. False where that gives no text.
+ * Fills an empty `text` from a cell of the CSV: Base64 of the text XOR the
+ * SHA-256 of the row's canary, repeated. False where that gives no text.
  */
 bool browsecomp_decode(struct buf *text, struct str cell, struct str canary);
 

@@ -5,9 +5,9 @@
 #include "text/pattern.h"
 
 static const char *const ending_names[] = {
-	[ENDING_COMPLETE] = "complete",
-	[ENDING_CUT_OFF] = "cut_off",
-	[ENDING_REFUSED] = "refused",
+	[LLM_OK] = "complete",
+	[LLM_CUT_OFF] = "cut_off",
+	[LLM_REFUSED] = "refused",
 };
 
 /* Parentheses belong to it only in pairs, and it ends before punctuation. */
@@ -129,15 +129,16 @@ long draft_calls_left(const struct draft *draft)
 	return MAX(draft->research->depth - (long)json_length(draft->calls), 0);
 }
 
-void draft_note_call(struct draft *draft, const struct call_note *note)
+void draft_note_call(struct draft *draft, struct str tool, struct str query,
+		     struct str url, struct str error, bool is_fault)
 {
 	json_append(&draft->calls,
-		    JSON_OBJECT({"tool", json_of_given(note->tool)},
-				{"query", json_of_given(note->query)},
-				{"url", json_of_given(note->url)},
-				{"error", json_of_given(note->error)}));
-	if (note->is_fault && draft->faults++ == 0)
-		buf_add(&draft->first_fault, note->error);
+		    JSON_OBJECT({"tool", json_of_given(tool)},
+				{"query", json_of_given(query)},
+				{"url", json_of_given(url)},
+				{"error", json_of_given(error)}));
+	if (is_fault && draft->faults++ == 0)
+		buf_add(&draft->first_fault, error);
 }
 
 void draft_see(struct draft *draft, struct str url)
@@ -170,12 +171,13 @@ void draft_ask(struct draft *draft, jv messages, jv tools, long reply_tokens)
 	jv_free(messages);
 }
 
-void draft_finish(struct draft *draft, struct str article, enum ending ending)
+void draft_finish(struct draft *draft, struct str article,
+		  enum llm_outcome outcome)
 {
 	size_t calls = json_length(draft->calls);
 	bool cites = pattern_find(&any_url, article, 0, NULL);
 	/* The limit went on reasoning rather than on an uncited ramble. */
-	bool had_no_room = ending == ENDING_CUT_OFF && !cites &&
+	bool had_no_room = outcome == LLM_CUT_OFF && !cites &&
 			   llm_estimate_tokens(article) <=
 				   draft->reply.usage.output_tokens / 2;
 
@@ -190,7 +192,7 @@ void draft_finish(struct draft *draft, struct str article, enum ending ending)
 	} else {
 		jv report = with_accounts(
 			draft, JSON_OBJECT({"ending",
-					    jv_string(ending_names[ending])}));
+					    jv_string(ending_names[outcome])}));
 
 		json_set(&report, "article", json_of_str(article));
 		store(draft, jv_copy(report));
@@ -203,7 +205,7 @@ void draft_end_with_reply(struct draft *draft)
 	struct llm_reply *reply = &draft->reply;
 
 	if (reply->outcome == LLM_REFUSED) {
-		draft_finish(draft, STR(""), ENDING_REFUSED);
+		draft_finish(draft, STR(""), LLM_REFUSED);
 		return;
 	}
 	draft_fail(draft, "%s", buf_cstr(&reply->error));

@@ -54,12 +54,8 @@ static inline bool draft_is_over(const struct draft *draft)
 long draft_calls_left(const struct draft *draft);
 
 /* Any of the texts may be empty. `is_fault` goes with an `error`. */
-struct call_note {
-	struct str tool, query, url, error;
-	bool is_fault;
-};
-
-void draft_note_call(struct draft *draft, const struct call_note *note);
+void draft_note_call(struct draft *draft, struct str tool, struct str query,
+		     struct str url, struct str error, bool is_fault);
 
 void draft_see(struct draft *draft, struct str url);
 
@@ -73,17 +69,13 @@ void draft_see_in(struct draft *draft, struct str text);
  */
 void draft_ask(struct draft *draft, jv messages, jv tools, long reply_tokens);
 
-enum ending {
-	ENDING_COMPLETE,
-	ENDING_CUT_OFF,
-	ENDING_REFUSED,
-};
-
 /*
- * Ends the draft with what the model wrote, and keeps that. It ends in an error
- * instead where the result may say more about us than about the model.
+ * Ends the draft with what the model wrote, and keeps that. `outcome` is OK,
+ * cut off or refused. It ends in an error instead where the result may say more
+ * about us than about the model.
  */
-void draft_finish(struct draft *draft, struct str article, enum ending ending);
+void draft_finish(struct draft *draft, struct str article,
+		  enum llm_outcome outcome);
 
 /* Ends the draft with a failure that is not the model's. */
 #define draft_fail(draft, ...) buf_printf(&(draft)->error, __VA_ARGS__)

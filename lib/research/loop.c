@@ -17,13 +17,8 @@ struct loop {
 
 static void note_result(struct draft *draft, const struct tool_call *call)
 {
-	draft_note_call(draft, &(struct call_note){
-				       .tool = call->name,
-				       .query = call->query,
-				       .url = call->url,
-				       .error = buf_str(&call->error),
-				       .is_fault = call->is_fault,
-			       });
+	draft_note_call(draft, call->name, call->query, call->url,
+			buf_str(&call->error), call->is_fault);
 	for (struct str urls = buf_str(&call->urls); urls.len;)
 		draft_see(draft, str_cut(&urls, '\n'));
 	draft_see_in(draft, buf_str(&call->prose));
@@ -45,8 +40,7 @@ static void add_result(jv *history, jv asked, struct str text, bool failed)
 
 	json_set(&result, "tool_call_id",
 		 json_of_str(json_string_at(asked, "id")));
-	if (failed)
-		json_set(&result, "is_error", jv_true());
+	json_set(&result, "is_error", failed ? jv_true() : jv_invalid());
 	json_append(history, result);
 }
 
@@ -97,16 +91,6 @@ static bool make_room(struct loop *loop)
 	return history_shorten(&loop->draft->progress,
 			       loop->context - loop->overhead -
 				       reply_tokens(loop));
-}
-
-static void ask(const struct loop *loop)
-{
-	struct draft *draft = loop->draft;
-	/* Ollama ignores tool_choice, so insisting takes the tools away. */
-	bool disarms = loop->insisted && loop->protocol == &protocol_openai;
-
-	draft_ask(draft, loop->protocol->messages(draft->progress),
-		  disarms ? jv_invalid() : loop->tools, reply_tokens(loop));
 }
 
 /* llama.cpp says that the context is full only by ending the answer early. */
@@ -167,9 +151,9 @@ static void take_turn(struct loop *loop)
 		   !loop->insisted) {
 		loop->insisted = true;
 	} else if (draft->reply.outcome == LLM_CUT_OFF) {
-		draft_finish(draft, without_broken_link(text), ENDING_CUT_OFF);
+		draft_finish(draft, without_broken_link(text), LLM_CUT_OFF);
 	} else {
-		draft_finish(draft, text, ENDING_COMPLETE);
+		draft_finish(draft, text, LLM_OK);
 	}
 	jv_free(calls);
 	jv_free(turn);
@@ -193,7 +177,12 @@ static void step(struct loop *loop)
 			   "do not fit the model's context");
 		return;
 	}
-	ask(loop);
+
+	/* Ollama ignores tool_choice, so insisting takes the tools away. */
+	bool disarms = loop->insisted && loop->protocol == &protocol_openai;
+
+	draft_ask(draft, loop->protocol->messages(draft->progress),
+		  disarms ? jv_invalid() : loop->tools, reply_tokens(loop));
 
 	enum llm_outcome outcome = draft->reply.outcome;
 
@@ -212,7 +201,7 @@ void loop_write(struct draft *draft)
 	const struct research *research = draft->research;
 	struct loop loop = {
 		.draft = draft,
-		.protocol = research_protocol(research),
+		.protocol = llm_provider(research->llm)->protocol,
 		.tools = toolbox_definitions(),
 		.context = research->context,
 	};

@@ -17,6 +17,6 @@ void anthropic_write(struct draft *draft);
 void native_see_all(struct draft *draft, jv items);
 
 /* draft_finish(), with the answer and the citations in `reply`. Consumes it. */
-void native_finish(struct draft *draft, jv reply, enum ending ending);
+void native_finish(struct draft *draft, jv reply, enum llm_outcome outcome);
 
 #endif

@@ -32,15 +32,15 @@ static jv with_mended_end(jv value)
 	return value;
 }
 
-void native_finish(struct draft *draft, jv reply, enum ending ending)
+void native_finish(struct draft *draft, jv reply, enum llm_outcome outcome)
 {
 	struct buf text = {0}, article = {0};
 
 	json_dump(&text,
-		  ending == ENDING_CUT_OFF ? with_mended_end(reply) : reply);
+		  outcome == LLM_CUT_OFF ? with_mended_end(reply) : reply);
 	/* A reply with no answer in it has no shape, and leaves this empty. */
 	reply_to_markdown(buf_str(&text), &article);
-	draft_finish(draft, buf_str(&article), ending);
+	draft_finish(draft, buf_str(&article), outcome);
 	buf_release(&article);
 	buf_release(&text);
 }

@@ -108,28 +108,23 @@ static void await_job(struct draft *draft)
 
 static void note_call(struct draft *draft, jv item)
 {
-	struct str status = json_string_at(item, "status");
 	struct str action = json_string_at(item, "action.type");
+	struct str url = json_string_at(item, "action.url");
 	jv sources = json_at(item, "action.sources");
-	bool failed = str_is(status, "failed");
-	struct call_note note = {
-		.tool = action.len ? action : STR("search"),
-		.query = json_string_at(item, "action.query"),
-		.url = json_string_at(item, "action.url"),
-	};
+	bool failed = json_is(item, "status", "failed");
 
 	/* An attempt beyond the cap is listed, but never gets an ending. */
-	if (!draft_calls_left(draft) && !str_is(status, "completed"))
+	if (!draft_calls_left(draft) && !json_is(item, "status", "completed"))
 		return;
-	if (failed) {
-		note.error = STR("the provider's tool failed");
-		note.is_fault = !note.url.len;
-	} else {
-		draft_see(draft, note.url);
-		draft->saw_more |= !note.url.len && !jv_is_valid(sources);
+	if (!failed) {
+		draft_see(draft, url);
+		draft->saw_more |= !url.len && !jv_is_valid(sources);
 	}
 	native_see_all(draft, sources);
-	draft_note_call(draft, &note);
+	draft_note_call(draft, action.len ? action : STR("search"),
+			json_string_at(item, "action.query"), url,
+			failed ? STR("the provider's tool failed") : STR(""),
+			failed && !url.len);
 }
 
 /* Notes the calls and the cited pages, and returns whether it refused. */
@@ -155,14 +150,13 @@ static void conclude(struct draft *draft, jv response)
 		json_string_at(response, "incomplete_details.reason");
 	struct str message = json_string_at(response, "error.message");
 	jv output = json_at(response, "output");
-	bool refused = read_output(draft, output);
 
-	if (refused)
-		draft_finish(draft, STR(""), ENDING_REFUSED);
+	if (read_output(draft, output))
+		draft_finish(draft, STR(""), LLM_REFUSED);
 	else if (str_is(reason, "max_output_tokens"))
-		native_finish(draft, jv_copy(response), ENDING_CUT_OFF);
+		native_finish(draft, jv_copy(response), LLM_CUT_OFF);
 	else if (str_is(status, "completed") && json_length(output))
-		native_finish(draft, jv_copy(response), ENDING_COMPLETE);
+		native_finish(draft, jv_copy(response), LLM_OK);
 	else
 		draft_fail(draft, "the provider's response is %.*s%s%.*s",
 			   STR_ARG(status.len ? status : STR("unreadable")),

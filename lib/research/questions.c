@@ -47,23 +47,14 @@ bool is_question(struct record *record)
 	       prompt.len <= QUESTION_MAX_BYTES;
 }
 
-static struct str prompt_of(struct record *record)
-{
-	struct str prompt = {0};
-
-	for (struct str names = STR(PROMPT_NAMES); names.len && !prompt.len;) {
-		char *name = str_dup(str_cut(&names, '|'));
-
-		prompt = record_string(record, name);
-		free(name);
-	}
-	return prompt;
-}
-
 static void complete(struct record *record)
 {
-	struct str prompt = prompt_of(record);
+	static const char *const names[] = {"prompt", "question", "problem",
+					    "query"};
+	struct str prompt = {0};
 
+	for (size_t i = 0; i < COUNT(names) && !prompt.len; i++)
+		prompt = record_string(record, names[i]);
 	if (!str_trim(prompt).len) {
 		record_fail(record, "no question: expected the text 'prompt'");
 		return;
@@ -111,29 +102,25 @@ static struct record *record_for(const struct reader *reader, struct str text,
 	return record;
 }
 
-/* Old Macintosh files end their lines in a carriage return alone. */
-static void take_plain(struct reader *reader, struct str text)
-{
-	while (text.len) {
-		struct str line = str_trim(str_cut(&text, '\r'));
-
-		if (line.len && !str_starts(line, "# "))
-			deliver(reader,
-				record_for(reader, line, reader->input.line));
-	}
-}
-
 static void read_lines(struct reader *reader, bool are_records)
 {
 	struct input *input = &reader->input;
 
 	for (struct str line; input_line(input, &line);) {
 		line = str_trim(utf8_without_bom(line));
-		if (line.len && (are_records || str_starts(line, "{\"")))
+		if (line.len && (are_records || str_starts(line, "{\""))) {
 			deliver(reader,
 				record_parse(line, input->name, input->line));
-		else
-			take_plain(reader, line);
+			continue;
+		}
+		/* Old Macintosh files end lines in a carriage return alone. */
+		while (line.len) {
+			struct str text = str_trim(str_cut(&line, '\r'));
+
+			if (text.len && !str_starts(text, "# "))
+				deliver(reader,
+					record_for(reader, text, input->line));
+		}
 	}
 }
 

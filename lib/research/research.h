@@ -14,6 +14,8 @@
 	"You have used all your tool calls. Write the report now, from what "  \
 	"you have found."
 
+struct draft;
+
 /* Read-only once open, so threads may share it. */
 struct research {
 	const char *model;
@@ -23,16 +25,11 @@ struct research {
 
 	struct buf prompt; /* with the depth filled in */
 	struct digest prompt_hash;
+	void (*write)(struct draft *draft); /* one of methods.h */
 	struct llm *llm;
 	struct toolbox *toolbox; /* with `searxng` */
 	struct cache *cache;
 };
-
-static inline const struct protocol *
-research_protocol(const struct research *run)
-{
-	return llm_provider(run->llm)->protocol;
-}
 
 static inline long research_reply_tokens(const struct research *run)
 {

@@ -252,23 +252,21 @@ static void on_page(void *context, struct source *source)
 static void start_call(struct toolbox *toolbox, struct tool_call *call)
 {
 	bool searches = str_is(call->name, "search");
-	bool reads = str_is(call->name, "read_page");
 
-	if (searches && call->query.len) {
-		start_search(toolbox, call);
-	} else if (reads && call->url.len) {
-		fetcher_get(toolbox->fetcher, call->url, on_page, call);
-	} else if (searches || reads) {
+	if (!searches && !str_is(call->name, "read_page"))
+		buf_puts(&call->error,
+			 "the only tools are search and read_page");
+	else if (!(searches ? call->query : call->url).len)
 		buf_printf(&call->error,
 			   "the arguments must be a JSON object with the "
 			   "string '%s'",
 			   searches ? "query" : "url");
+	if (call->error.len)
 		end_call(call, false);
-	} else {
-		buf_puts(&call->error,
-			 "the only tools are search and read_page");
-		end_call(call, false);
-	}
+	else if (searches)
+		start_search(toolbox, call);
+	else
+		fetcher_get(toolbox->fetcher, call->url, on_page, call);
 }
 
 void toolbox_run(struct toolbox *toolbox, struct tool_call *calls, size_t count)

@@ -37,6 +37,11 @@ void research_open(struct research *research, const char *prompt_path)
 		diag_usage("unknown model '%s': expected openai:MODEL or "
 			   "anthropic:MODEL",
 			   research->model);
+	research->write =
+		research->searxng ? loop_write
+		: llm_provider(research->llm)->protocol == &protocol_openai
+			? openai_write
+			: anthropic_write;
 	if (research->searxng)
 		research->toolbox = toolbox_open(research->searxng,
 						 (size_t)research->page_chars);
@@ -91,16 +96,6 @@ bool research_wrote(const struct research *research, struct record *record)
 	return same;
 }
 
-static void write_report(struct draft *draft)
-{
-	if (draft->research->searxng)
-		loop_write(draft);
-	else if (research_protocol(draft->research) == &protocol_openai)
-		openai_write(draft);
-	else
-		anthropic_write(draft);
-}
-
 /* Waits for any other thread or process that is writing the same report. */
 static void obtain(struct draft *draft)
 {
@@ -111,28 +106,22 @@ static void obtain(struct draft *draft)
 		usleep(CLAIM_PAUSE_US);
 	draft_load(draft);
 	if (!draft_is_over(draft))
-		write_report(draft);
+		draft->research->write(draft);
 	cache_close(own_handle);
-}
-
-static void set_result(struct record *question, const struct draft *draft)
-{
-	static const char *const outdated[] = {
-		"effort", "trial", "ending", "shortened", "error", "urls_seen"};
-
-	for (size_t i = 0; i < COUNT(outdated); i++)
-		record_delete(question, outdated[i]);
-	set_members(question, conditions_of(draft->research));
-	set_members(question, draft_result(draft));
 }
 
 void research_answer(const struct research *research, struct record *question)
 {
+	static const char *const outdated[] = {
+		"effort", "trial", "ending", "shortened", "error", "urls_seen"};
 	struct draft draft;
 
 	draft_init(&draft, research, record_string(question, "prompt"));
 	obtain(&draft);
-	set_result(question, &draft);
+	for (size_t i = 0; i < COUNT(outdated); i++)
+		record_delete(question, outdated[i]);
+	set_members(question, conditions_of(research));
+	set_members(question, draft_result(&draft));
 	if (draft.error.len && !draft.error_is_told)
 		record_fail(question, "%s", buf_cstr(&draft.error));
 	if (record_number(question, "tool_calls", 0) > (double)research->depth)
@@ -145,8 +134,7 @@ void research_answer(const struct research *research, struct record *question)
 void research_plan(const struct research *research, struct record *question,
 		   struct plan *plan)
 {
-	bool takes_one_call = !research->searxng &&
-			      research_protocol(research) == &protocol_openai;
+	bool takes_one_call = research->write == openai_write;
 	struct draft draft;
 
 	draft_init(&draft, research, record_string(question, "prompt"));

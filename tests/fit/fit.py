@@ -110,7 +110,7 @@ def fit_probes(natural, damaged, strangers):
 
 
 def apply_probes(probes, pairs):
-    """As lib/judge/probes.c and inference.c do."""
+    """As lib/judge/inference.c does."""
     for pair in pairs:
         support, topic, error = (states(pair) @ w[:-1] + w[-1] for w in probes.values())
         values = support.mean(), topic.mean(), error.max(), max(0, error.max() + 2), error.mean()

@@ -51,17 +51,17 @@ static void read_page(struct str claim)
 
 static void read_inference(struct str claim)
 {
-	static struct inferrer *inferrer;
+	static struct classifier *classifier;
 	struct question question = {.claim = claim,
 				    .source = STR("Ice sinks.")};
 	struct judgment judgment = JUDGMENT_INIT;
 	struct comparison comparison;
 	struct buf error = {0};
 
-	if (!inferrer)
-		inferrer = inferrer_open(NULL, NULL, &error);
+	if (!classifier)
+		classifier = classifier_open(NULL, PRECISION_AUTO, &error);
 	comparison_init(&comparison, &question);
-	inferrer_measure(inferrer, true, &comparison, &error);
+	inference_measure(NULL, classifier, &comparison, &error);
 	verdict_reach(&comparison, (struct languages){0}, &judgment);
 	check_utf8(buf_str(&judgment.reason));
 	judgment_release(&judgment);
