@@ -4,24 +4,24 @@
 #include <iconv.h>
 
 #include "core/utf8.h"
+#include "text/wordlist.h"
 
 #define DECLARATION_WINDOW 65536
 #define MAX_LABEL 32
 
 /* Pages name a charset and use its superset, as the Encoding Standard notes. */
 static const struct {
-	const char *label, *charset;
+	const char *charset, *labels;
 } supersets[] = {
-	{"ascii", "CP1252"},	     {"us-ascii", "CP1252"},
-	{"latin1", "CP1252"},	     {"iso-8859-1", "CP1252"},
-	{"iso8859-1", "CP1252"},     {"iso-8859-9", "CP1254"},
-	{"tis-620", "CP874"},	     {"iso-8859-8-i", "ISO-8859-8"},
-	{"gb2312", "GB18030"},	     {"gbk", "GB18030"},
-	{"x-gbk", "GB18030"},	     {"big5", "BIG5-HKSCS"},
-	{"shift_jis", "CP932"},	     {"shift-jis", "CP932"},
-	{"sjis", "CP932"},	     {"x-sjis", "CP932"},
-	{"euc-jp", "EUC-JP-MS"},     {"euc-kr", "CP949"},
-	{"ks_c_5601-1987", "CP949"},
+	{"CP1252", "|ascii|us-ascii|latin1|iso-8859-1|iso8859-1|"},
+	{"CP1254", "|iso-8859-9|"},
+	{"CP874", "|tis-620|"},
+	{"ISO-8859-8", "|iso-8859-8-i|"},
+	{"GB18030", "|gb2312|gbk|x-gbk|"},
+	{"BIG5-HKSCS", "|big5|"},
+	{"CP932", "|shift_jis|shift-jis|sjis|x-sjis|"},
+	{"EUC-JP-MS", "|euc-jp|"},
+	{"CP949", "|euc-kr|ks_c_5601-1987|"},
 };
 
 bool charset_convert(struct str bytes, const char *charset, struct buf *out)
@@ -91,13 +91,11 @@ static struct str declared_label(struct str bytes)
 static bool convert_labelled(struct str bytes, struct str label,
 			     struct buf *out)
 {
-	if (!label.len || str_starts_nocase(label, "utf") ||
-	    str_starts_nocase(label, "unicode"))
+	if (!label.len || wordlist_prefix("|utf|unicode|", label))
 		return false;
 	for (size_t i = 0; i < COUNT(supersets); i++)
-		if (str_is_nocase(label, supersets[i].label))
-			return charset_convert(bytes, supersets[i].charset,
-					       out);
+		if (wordlist_has(supersets[i].labels, label))
+			label = str_of(supersets[i].charset);
 	char *charset = str_dup(label);
 	bool known = charset_convert(bytes, charset, out);
 
@@ -127,8 +125,7 @@ struct str charset_decode(struct str bytes, struct str content_type,
 	bool marked = str_starts(bytes, UTF8_BOM);
 
 	scratch->len = 0;
-	if (marked)
-		bytes = str_from(bytes, strlen(UTF8_BOM));
+	bytes = utf8_without_bom(bytes);
 	if (charset_has_utf16_mark(bytes))
 		charset_convert(bytes, "UTF-16", scratch);
 	else if (str_starts_nocase(sent, "utf-16") &&

@@ -6,7 +6,6 @@
 #include "page/content.h"
 
 #include "page/tally.h"
-#include "page/trim.h"
 
 /* Of a box's weight, what passes to a parent that holds other things too. */
 #define DECAY 0.6F

@@ -23,4 +23,7 @@ struct content {
 /* In a thread, replies are main text too. The caller frees `uses`. */
 struct content content_choose(const struct layout *layout, bool is_thread);
 
+/* Its last step, in trim.c: revises `uses`, and fills in the rest. */
+void content_trim(const struct layout *layout, struct content *content);
+
 #endif

@@ -110,9 +110,9 @@ static void build_view(struct document *doc, struct str html, struct str text)
 		.has_script = doc->sifted.has_script,
 		.has_empty_mount = has_empty_mount(doc),
 		.has_password = doc->sifted.has_password,
+		.has_consent_dialog =
+			doc->hints & HINT_CONSENT && doc->aside.len,
 	};
-	doc->view.has_consent_dialog =
-		doc->hints & HINT_CONSENT && doc->aside.len;
 }
 
 /* `written` is an attribute's value. */
@@ -173,19 +173,6 @@ static bool is_declared_paid(const struct document *doc)
 		      "locked");
 }
 
-/* Returns whether what it found is the work, and not just a description. */
-static bool find_embedded_text(const struct sifted *sifted, struct buf *text)
-{
-	layout_flatten(sifted_meta(sifted, "citation_abstract"), text);
-	linked_text(sifted, text);
-	size_t linked = text->len;
-
-	if (linked < THIN_BYTES)
-		payload_text(sifted, text);
-	return linked >= THIN_BYTES || text->len > linked ||
-	       linked_value(sifted, "articleBody").len;
-}
-
 /* A paid article's text is not ours to read from where its site hid it. */
 static void prefer_embedded_text(struct document *doc, struct page *page)
 {
@@ -195,7 +182,8 @@ static void prefer_embedded_text(struct document *doc, struct page *page)
 	if (view->prose >= THIN_BYTES || is_declared_paid(doc) ||
 	    doc->content.has_gate)
 		return;
-	bool is_work = find_embedded_text(&doc->sifted, &text);
+	layout_flatten(sifted_meta(&doc->sifted, "citation_abstract"), &text);
+	bool is_work = linked_text(&doc->sifted, THIN_BYTES, &text);
 
 	if (text.len > 2 * view->prose) {
 		if (view->prose < SCRAP_BYTES ||

@@ -3,7 +3,6 @@
 #include "core/utf8.h"
 #include "page/charset.h"
 #include "page/hints.h"
-#include "page/notation.h"
 #include "page/rows.h"
 #include "page/sax.h"
 
@@ -272,16 +271,14 @@ static bool is_note(const struct builder *b)
 static void pop_frame(struct builder *b)
 {
 	const struct frame *frame = top(b);
-	struct buf *text = &b->layout->text;
+	bool raised = frame->role == ROLE_SUPERSCRIPT;
 	bool is_on_line = frame->text_start > b->line.start;
 
 	if (role_is_block(frame->role))
 		end_block(b, frame);
-	else if (frame->role == ROLE_SUBSCRIPT && is_on_line)
-		notation_mark(text, frame->text_start, NOTATION_LOWERED);
-	else if (frame->role == ROLE_SUPERSCRIPT && is_on_line)
-		notation_mark(text, frame->text_start,
-			      is_note(b) ? NOTATION_NOTE : NOTATION_RAISED);
+	else if (is_on_line && (raised || frame->role == ROLE_SUBSCRIPT))
+		notation_mark(&b->layout->text, frame->text_start, raised,
+			      is_note(b));
 	b->layout->boxes.at[frame->box].end = (uint32_t)b->layout->boxes.len;
 	b->frames.len--;
 	b->line_depth = MIN(b->line_depth, b->frames.len);

@@ -48,4 +48,10 @@ void layout_flatten(struct str html, struct buf *out);
 /* The same on one line, for the caller to free; NULL where there is no text. */
 char *layout_phrase(struct str html);
 
+/*
+ * In notation.c: marks what `text` has from `start` on as raised or lowered. A
+ * raised link to a note becomes [2].
+ */
+void notation_mark(struct buf *text, size_t start, bool raised, bool is_note);
+
 #endif

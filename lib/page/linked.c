@@ -126,20 +126,18 @@ static void gather_script(struct gatherer *gatherer, struct str script)
 	buf_release(&json);
 }
 
-void linked_text(const struct sifted *sifted, struct buf *out)
+bool linked_text(const struct sifted *sifted, size_t enough, struct buf *out)
 {
-	struct gatherer gatherer = {out, true};
+	struct gatherer linked = {out, true}, other = {out, false};
 
 	for (size_t i = 0; i < sifted->linked_data.len; i++)
-		gather_script(&gatherer, sifted->linked_data.at[i]);
-	intern_release(&gatherer.seen);
-}
+		gather_script(&linked, sifted->linked_data.at[i]);
+	size_t length = out->len;
 
-void payload_text(const struct sifted *sifted, struct buf *out)
-{
-	struct gatherer gatherer = {out, false};
-
-	for (size_t i = 0; i < sifted->payloads.len; i++)
-		gather_script(&gatherer, sifted->payloads.at[i]);
-	intern_release(&gatherer.seen);
+	for (size_t i = 0; length < enough && i < sifted->payloads.len; i++)
+		gather_script(&other, sifted->payloads.at[i]);
+	intern_release(&linked.seen);
+	intern_release(&other.seen);
+	return length >= enough || out->len > length ||
+	       linked_value(sifted, "articleBody").len;
 }

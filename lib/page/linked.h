@@ -10,8 +10,11 @@
  */
 struct str linked_value(const struct sifted *sifted, const char *key);
 
-/* These append the running text that they find, as lines. */
-void linked_text(const struct sifted *sifted, struct buf *out);
-void payload_text(const struct sifted *sifted, struct buf *out);
+/*
+ * Appends the running text of the JSON-LD as lines and, if `out` then has under
+ * `enough` bytes, that of the other data. Returns whether it is the work, and
+ * not just a description.
+ */
+bool linked_text(const struct sifted *sifted, size_t enough, struct buf *out);
 
 #endif

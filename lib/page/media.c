@@ -3,6 +3,7 @@
 #include "core/mem.h"
 #include "core/utf8.h"
 #include "page/charset.h"
+#include "text/wordlist.h"
 
 #define SNIFF_BYTES 1024
 
@@ -20,33 +21,26 @@ static const struct {
 	{"{\\rtf", "application/rtf"},
 };
 
-/* The first of each format is its usual name. */
+/* The usual type of each format, and the endings that name it. */
 static const struct {
-	const char *ending;
-	enum format format;
+	const char *usual, *endings;
 } types[] = {
-	{"application/octet-stream", FORMAT_BINARY},
-	{"application/pdf", FORMAT_PDF},
-	{"text/html", FORMAT_HTML},
-	{"application/xhtml+xml", FORMAT_HTML},
-	{"application/xml", FORMAT_XML},
-	{"xml", FORMAT_XML},
-	{"application/json", FORMAT_JSON},
-	{"json", FORMAT_JSON},
-	{"text/csv", FORMAT_CSV},
-	{"tab-separated-values", FORMAT_CSV},
-	{"text/markdown", FORMAT_MARKDOWN},
-	{"markdown", FORMAT_MARKDOWN},
-	{"text/plain", FORMAT_PLAIN},
+	[FORMAT_BINARY] = {"application/octet-stream",
+			   "|application/octet-stream|"},
+	[FORMAT_PDF] = {"application/pdf", "|application/pdf|"},
+	[FORMAT_HTML] = {"text/html", "|text/html|application/xhtml+xml|"},
+	[FORMAT_XML] = {"application/xml", "|xml|"},
+	[FORMAT_JSON] = {"application/json", "|json|"},
+	[FORMAT_CSV] = {"text/csv", "|text/csv|tab-separated-values|"},
+	[FORMAT_MARKDOWN] = {"text/markdown", "|markdown|"},
+	[FORMAT_PLAIN] = {"text/plain", "|text/plain|"},
 };
 
 static enum format format_named(struct str type)
 {
-	for (size_t i = 0; i < COUNT(types); i++)
-		if (str_is_nocase(
-			    str_from(type, type.len - strlen(types[i].ending)),
-			    types[i].ending))
-			return types[i].format;
+	for (enum format format = 0; format < COUNT(types); format++)
+		if (wordlist_suffix(types[format].endings, type))
+			return format;
 	return str_starts_nocase(type, "text/") ? FORMAT_PLAIN : FORMAT_BINARY;
 }
 
@@ -82,11 +76,8 @@ static enum format sniff(struct str type, struct str start)
 		return FORMAT_PDF;
 	if (looks_like_html(start))
 		return FORMAT_HTML;
-	if (looks_binary(start) && !is_wide)
-		return FORMAT_BINARY;
-	if (str_starts_nocase(type, "image/") ||
-	    str_starts_nocase(type, "video/") ||
-	    str_starts_nocase(type, "audio/"))
+	if ((looks_binary(start) && !is_wide) ||
+	    wordlist_prefix("|image/|video/|audio/|", type))
 		return FORMAT_BINARY;
 	if (named > FORMAT_PDF)
 		return named;
@@ -102,26 +93,17 @@ struct media media_of(struct str content_type, struct str body)
 {
 	struct str type = str_trim(str_cut(&content_type, ';'));
 	struct str start = str_slice(body, 0, SNIFF_BYTES);
-	bool names_text = format_named(type) != FORMAT_BINARY;
+	enum format named = format_named(type);
+	bool names_file = type.len && named == FORMAT_BINARY;
 
 	for (size_t i = 0; i < COUNT(signatures); i++)
 		if (str_starts(start, signatures[i].magic))
 			return (struct media){
 				FORMAT_BINARY,
-				type.len && !names_text
-					? type
-					: str_of(signatures[i].type)};
-	if (str_starts(start, UTF8_BOM))
-		start = str_from(start, strlen(UTF8_BOM));
+				names_file ? type : str_of(signatures[i].type)};
+	enum format format = sniff(type, str_trim(utf8_without_bom(start)));
 
-	struct media media = {sniff(type, str_trim(start)), type};
-
-	if (!type.len || media.format != format_named(type)) {
-		size_t usual = 0;
-
-		while (types[usual].format != media.format)
-			usual++;
-		media.type = str_of(types[usual].ending);
-	}
-	return media;
+	if (!type.len || format != named)
+		type = str_of(types[format].usual);
+	return (struct media){format, type};
 }

@@ -14,7 +14,6 @@
 #define MAX_TITLE_CHARS 500
 
 /* Names of meta elements, the most trustworthy first. */
-static const char *const title_names[] = {"citation_title", "dc.title"};
 static const char *const author_names[] = {"citation_author", "dc.creator",
 					   "dcterms.creator", "author",
 					   "article:author",  "parsely-author"};
@@ -41,10 +40,10 @@ static char *title_from(struct str html)
 static char *title_of(const struct sifted *sifted, struct str headline)
 {
 	struct str social = sifted_meta(sifted, "og:title");
-	struct str title = {0};
+	struct str title = sifted_meta(sifted, "citation_title");
 
-	for (size_t i = 0; i < COUNT(title_names) && !title.len; i++)
-		title = sifted_meta(sifted, title_names[i]);
+	if (!title.len)
+		title = sifted_meta(sifted, "dc.title");
 	if (!title.len)
 		title = str_trim(sifted->title);
 	/* It leaves out the site's name, unless that is all that it has. */

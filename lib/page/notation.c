@@ -1,6 +1,6 @@
-#include "page/notation.h"
-
+/* Superscripts and subscripts in plain text: 10^6, x^(n + 1), CO₂ and T_c. */
 #include "core/utf8.h"
+#include "page/layout.h"
 #include "text/wordlist.h"
 
 /* A longer one is small print. */
@@ -14,9 +14,8 @@ static bool needs_caret(struct str raised)
 	       !wordlist_has("|st|nd|rd|th|er|re|ème|®|™|©|*|†|°|", raised);
 }
 
-void notation_mark(struct buf *text, size_t start, enum notation notation)
+void notation_mark(struct buf *text, size_t start, bool raised, bool is_note)
 {
-	bool raised = notation != NOTATION_LOWERED;
 	struct str script = str_trim(str_from(buf_str(text), start));
 
 	if (!script.len || script.len > MAX_SCRIPT_BYTES ||
@@ -25,7 +24,7 @@ void notation_mark(struct buf *text, size_t start, enum notation notation)
 	char *copy = str_dup(script);
 
 	text->len = (size_t)(script.ptr - text->ptr);
-	if (notation == NOTATION_NOTE)
+	if (raised && is_note)
 		buf_printf(text, "[%s]", copy);
 	else if (!raised && strspn(copy, "0123456789") == script.len)
 		for (const char *digit = copy; *digit; digit++)

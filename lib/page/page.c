@@ -108,7 +108,8 @@ static void settle(const struct page_response *response, struct page *page)
 			       response->status ? STATE_NO_TEXT
 						: STATE_UNCONFIRMED,
 			       "the page has no text");
-	if (page->state == STATE_OK || page->state == STATE_PAYWALL) {
+	if (page->state == STATE_OK ||
+	    (page->state == STATE_PAYWALL && response->status < 300)) {
 		page->text.len -= page->text.len > 0; /* the last newline */
 		if (response->cut && !page->partial)
 			page->partial = "byte_cap";
@@ -117,8 +118,6 @@ static void settle(const struct page_response *response, struct page *page)
 	} else {
 		forget_content(page);
 	}
-	if (page->state == STATE_PAYWALL && response->status >= 300)
-		forget_content(page);
 }
 
 void page_read(const struct page_response *response, struct page *page)
@@ -167,7 +166,6 @@ void page_release(struct page *page)
 	free(page->detail);
 	free(page->media_type);
 	free(page->redirect);
-	*page = (struct page){0};
 }
 
 bool page_is_unreadable(struct str headers, struct str start)

@@ -17,8 +17,7 @@ struct route_parts route_split(struct str url);
 /* Whether a page within a site was cited, and a front page answered. */
 bool route_lost_path(const struct page_response *response);
 
-/* Whether redirects led to an address of this list of signs from one that is
- * not. */
+/* Whether redirects led to an address of this list of signs from another. */
 bool route_led_to(const struct page_response *response, const char *list);
 
 /* The rest return an absolute URL for the caller to free, or NULL. */

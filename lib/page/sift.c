@@ -109,15 +109,10 @@ static void add_tag(struct sifter *s, bool is_end, const struct tag *tag)
 	const char *name = tag->role == ROLE_INLINE ? "span"
 			   : tag->alias		    ? tag->alias
 						    : tag->name;
-	char *out = buf_reserve(skeleton, sizeof(tag->name) + strlen("</>"));
 
-	*out++ = '<';
-	if (is_end)
-		*out++ = '/';
-	while (*name)
-		*out++ = *name++;
-	*out++ = '>';
-	skeleton->len = (size_t)(out - skeleton->ptr);
+	buf_add(skeleton, is_end ? STR("</") : STR("<"));
+	buf_puts(skeleton, name);
+	buf_putc(skeleton, '>');
 	s->out->end_tags += is_end;
 	s->after_block |= role_is_block(tag->role);
 }
@@ -144,7 +139,6 @@ static void close_element(struct sifter *s, const struct tag *tag)
 
 			s->open[tag_number(inner)]--;
 			add_tag(s, true, inner);
-
 			if (inner == tag)
 				break;
 		}

@@ -68,11 +68,8 @@ static bool is_unspaced(struct str text)
 static void add_entry(struct str heading, struct str text)
 {
 	size_t arrow = MIN(str_find(text, STR(" => ")), text.len);
-	struct sign sign = {
-		str_slice(text, 0, arrow),
-		arrow < text.len
-			? str_dup(str_from(text, arrow + strlen(" => ")))
-			: ""};
+	struct sign sign = {str_slice(text, 0, arrow),
+			    str_dup(str_from(text, arrow + strlen(" => ")))};
 	size_t number = intern_add(&headings, heading);
 
 	if (!str_ends(heading, " markup") && !str_ends(heading, " address")) {

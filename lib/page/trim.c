@@ -1,5 +1,5 @@
-#include "page/trim.h"
-
+/* Settling the edges of the main text, line by line. */
+#include "page/content.h"
 #include "page/signs.h"
 #include "page/tally.h"
 
