@@ -2,6 +2,7 @@
 #include "core/json.h"
 #include "fetch/fields.h"
 #include "fetch/filter.h"
+#include "fetch/supplied.h"
 
 enum {
 	SELECT_BEST,
@@ -40,7 +41,7 @@ static bool has_text(struct record *pair)
 	return record_string(pair, "source.text").len;
 }
 
-static bool wants_source(struct record *pair, const struct fetcher *fetcher)
+static bool wants_source(struct record *pair)
 {
 	if (!record_expect(pair, "source", JV_KIND_OBJECT) ||
 	    !record_expect(pair, "claim", JV_KIND_STRING) ||
@@ -58,7 +59,7 @@ static bool wants_source(struct record *pair, const struct fetcher *fetcher)
 	 */
 	return !fields_are_final(source) ||
 	       ((!has_text(pair) || record_has(pair, "source.partial")) &&
-		fetcher_is_supplied(fetcher, record_string(pair, "url")));
+		supplied_has(record_string(pair, "url")));
 }
 
 static bool is_unchanged(const struct record *pair, struct str source)
@@ -103,7 +104,6 @@ static bool take_source(struct record *pair, struct source *source)
 
 int main(int argc, char **argv)
 {
-	static const struct fetch_filter filter = {wants_source, take_source};
 	char **files = options_parse(&program, argc, argv);
 
 	if (paper && (fetch_options.archive || max_chars != PAPER_CHARACTERS))
@@ -114,5 +114,5 @@ int main(int argc, char **argv)
 		selection = SELECT_HEAD;
 		fetch_options.cited_page_only = true;
 	}
-	return fetch_filter_run(&filter, files);
+	return fetch_filter_run(wants_source, take_source, files);
 }

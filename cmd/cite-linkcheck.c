@@ -21,9 +21,8 @@ static const struct program program = {
 	"retrieving the URL.",
 	options, fetch_filter_libraries};
 
-static bool wants_source(struct record *pair, const struct fetcher *fetcher)
+static bool wants_source(struct record *pair)
 {
-	(void)fetcher;
 	if (!record_expect(pair, "source", JV_KIND_OBJECT) ||
 	    (!force && fields_are_final(record_raw(pair, "link"))))
 		return false;
@@ -52,9 +51,8 @@ static bool take_source(struct record *pair, struct source *source)
 
 int main(int argc, char **argv)
 {
-	static const struct fetch_filter filter = {wants_source, take_source};
 	char **files = options_parse(&program, argc, argv);
 
 	fetch_options.cited_page_only = true;
-	return fetch_filter_run(&filter, files);
+	return fetch_filter_run(wants_source, take_source, files);
 }

@@ -15,53 +15,39 @@
 #define LOOKUPS_AT_ONCE 4
 #define TIMESTAMP_DIGITS 14
 
-struct archive {
-	struct http *http;
-	struct cache *shelf;
-	struct pool *pool;
-	char *base;
-
-	pthread_mutex_t lock;
-	double next_search;
-	_Atomic double resting_until;
-};
-
 struct search {
-	struct archive *archive;
 	char *url;
 	visit_done *done;
 	void *context;
 	double seconds_left;
 };
 
-struct archive *archive_open(struct http *http)
-{
-	struct archive *archive = xcalloc(1, sizeof(*archive));
-	const char *own = fetch_options.archive_url;
-	struct str base = str_of(own ? own : WAYBACK);
+static struct http *http;
+static struct cache *shelf;
+static struct pool *pool;
+static struct str base;
+static _Atomic double resting_until;
 
+void archive_open(struct http *client)
+{
+	const char *own = fetch_options.archive_url;
+
+	base = str_of(own ? own : WAYBACK);
 	base.len -= str_ends(base, "/");
-	archive->http = http;
-	archive->shelf = shelf_open("archive");
-	archive->pool = pool_new(LOOKUPS_AT_ONCE);
-	archive->base = str_dup(base);
-	pthread_mutex_init(&archive->lock, NULL);
-	return archive;
+	http = client;
+	shelf = shelf_open("archive");
+	pool = pool_new(LOOKUPS_AT_ONCE);
 }
 
-void archive_close(struct archive *archive)
+void archive_close(void)
 {
-	pool_free(archive->pool);
-	cache_close(archive->shelf);
-	pthread_mutex_destroy(&archive->lock);
-	free(archive->base);
-	free(archive);
+	pool_free(pool);
+	cache_close(shelf);
 }
 
 static struct http_reply *ask(struct search *search, const char *url,
 			      double not_before)
 {
-	struct archive *archive = search->archive;
 	struct http_request request = {
 		.url = url,
 		.allow_private = fetch_options.archive_url != NULL,
@@ -69,33 +55,35 @@ static struct http_reply *ask(struct search *search, const char *url,
 		.timeout = fmax(search->seconds_left, 0.001),
 		.max_bytes = (size_t)fetch_options.max_bytes,
 	};
-	struct http_reply *reply = http_perform(archive->http, &request);
+	struct http_reply *reply = http_perform(http, &request);
 
 	search->seconds_left -= reply->seconds;
 	if (reply->status == 429 && !http_header(reply, "Memento-Datetime").ptr)
-		archive->resting_until = clock_seconds() + REST_SECONDS;
+		resting_until = clock_seconds() + REST_SECONDS;
 	return reply;
 }
 
 /* When the next search may start. */
-static double take_turn(struct archive *archive)
+static double take_turn(void)
 {
-	pthread_mutex_lock(&archive->lock);
-	double turn = fmax(clock_seconds(), archive->next_search);
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	static double next_search;
 
-	archive->next_search = turn + SEARCH_INTERVAL;
-	pthread_mutex_unlock(&archive->lock);
+	pthread_mutex_lock(&lock);
+	double turn = fmax(clock_seconds(), next_search);
+
+	next_search = turn + SEARCH_INTERVAL;
+	pthread_mutex_unlock(&lock);
 	return turn;
 }
 
 /* Lists the first good capture of each year, oldest first. */
 static struct http_reply *ask_for_captures(struct search *search)
 {
-	double turn =
-		fetch_options.archive_url ? 0 : take_turn(search->archive);
+	double turn = fetch_options.archive_url ? 0 : take_turn();
 	struct buf url = {0};
 
-	buf_printf(&url, "%s/cdx/search/cdx?url=", search->archive->base);
+	buf_printf(&url, "%.*s/cdx/search/cdx?url=", STR_ARG(base));
 	url_escape(&url, str_of(search->url));
 	buf_puts(&url, "&matchType=exact&output=json&fl=timestamp"
 		       "&filter=statuscode:200&collapse=timestamp:4");
@@ -134,8 +122,8 @@ static struct str timestamp_in(jv rows, size_t row)
 
 static struct source *read_capture(struct search *search, struct str stamp)
 {
-	const char *base = search->archive->base;
-	char *raw = xasprintf("%s/web/%sid_/%s", base, stamp.ptr, search->url);
+	char *raw = xasprintf("%.*s/web/%sid_/%s", STR_ARG(base), stamp.ptr,
+			      search->url);
 	struct http_reply *reply = ask(search, raw, 0);
 	struct source *copy;
 
@@ -145,11 +133,7 @@ static struct source *read_capture(struct search *search, struct str stamp)
 		/* It is read as the page that it was, at its own address. */
 		free(reply->url);
 		reply->url = str_dup(str_of(search->url));
-		copy = source_of_reply(reply,
-				       (struct page_response){
-					       .cited_url = str_of(search->url),
-					       .seconds = fetch_options.timeout,
-				       });
+		copy = source_of_reply(reply, search->url, false);
 	} else {
 		copy = source_new(STATE_NO_TEXT,
 				  "a copy is listed, but could not be read");
@@ -157,8 +141,8 @@ static struct source *read_capture(struct search *search, struct str stamp)
 	}
 	http_reply_free(reply);
 	free(copy->final_url);
-	copy->final_url =
-		xasprintf("%s/web/%s/%s", base, stamp.ptr, search->url);
+	copy->final_url = xasprintf("%.*s/web/%s/%s", STR_ARG(base), stamp.ptr,
+				    search->url);
 	copy->captured = xasprintf("%.4s-%.2s-%.2s", stamp.ptr, stamp.ptr + 4,
 				   stamp.ptr + 6);
 	return copy;
@@ -187,7 +171,7 @@ static struct source *read_best_capture(struct search *search, jv rows)
 
 static struct source *look_up(struct search *search)
 {
-	if (clock_seconds() < search->archive->resting_until)
+	if (clock_seconds() < resting_until)
 		return source_new(STATE_RATE_LIMITED,
 				  "the archive has asked for a rest");
 	struct http_reply *reply = ask_for_captures(search);
@@ -215,27 +199,25 @@ static struct source *look_up(struct search *search)
 static void find(void *argument)
 {
 	struct search *search = argument;
-	struct archive *archive = search->archive;
-	struct source *copy = shelf_get(archive->shelf, search->url);
+	struct source *copy = shelf_get(shelf, search->url);
 
-	if (!copy && !archive->http)
+	if (!copy && !http)
 		copy = source_new(STATE_NOT_CACHED,
 				  "the look-up is not in the cache");
 	if (!copy) {
 		copy = look_up(search);
-		shelf_put(archive->shelf, search->url, copy);
+		shelf_put(shelf, search->url, copy);
 	}
 	search->done(search->context, copy);
 	free(search->url);
 	free(search);
 }
 
-void archive_find(struct archive *archive, const char *url, visit_done *done,
-		  void *context)
+void archive_find(const char *url, visit_done *done, void *context)
 {
 	struct search *search = xcalloc(1, sizeof(*search));
 
-	*search = (struct search){archive, str_dup(str_of(url)), done, context,
+	*search = (struct search){str_dup(str_of(url)), done, context,
 				  fetch_options.timeout};
-	pool_submit(archive->pool, find, search);
+	pool_submit(pool, find, search);
 }

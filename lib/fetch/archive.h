@@ -4,20 +4,17 @@
 
 #include "fetch/visit.h"
 
-struct archive;
-
 /* Whether a link in this state is dead, and could once have been live. */
 static inline bool archive_may_help(enum link_state state)
 {
 	return state_class(state) == LINK_DEAD && state != STATE_BAD_URL;
 }
 
-/* `http` is NULL when offline. */
-struct archive *archive_open(struct http *http);
-void archive_close(struct archive *archive);
+/* `client` is NULL when offline. */
+void archive_open(struct http *client);
+void archive_close(void);
 
 /* Gives `done` a source as `struct source` describes `archived`. */
-void archive_find(struct archive *archive, const char *url, visit_done *done,
-		  void *context);
+void archive_find(const char *url, visit_done *done, void *context);
 
 #endif

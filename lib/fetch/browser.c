@@ -19,8 +19,8 @@ static atomic_long commands_sent;
 
 /* Held to start the process, to write to it and to stop it. */
 static pthread_mutex_t driving = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-static struct chromium process;
-static FILE *messages; /* its socket; NULL while there is no process */
+static int channel;
+static FILE *messages; /* of that socket; NULL while there is no process */
 static pthread_t reader;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* of this group */
@@ -96,7 +96,7 @@ static void *read_messages(void *stream)
 	}
 	buf_release(&message);
 	set_alive(false);
-	chromium_stop(&process);
+	chromium_stop();
 	return NULL;
 }
 
@@ -104,7 +104,7 @@ void browser_stop(void)
 {
 	pthread_mutex_lock(&driving);
 	if (messages) {
-		shutdown(process.socket, SHUT_RDWR);
+		shutdown(channel, SHUT_RDWR);
 		pthread_join(reader, NULL);
 		fclose(messages);
 		messages = NULL;
@@ -125,8 +125,8 @@ static void send_command(const struct tab *tab, long id, const char *method,
 	buf_add(&text, STR("}\0"));
 
 	pthread_mutex_lock(&driving);
-	if (messages && !file_write_all(process.socket, buf_str(&text)))
-		shutdown(process.socket, SHUT_RDWR);
+	if (messages && !file_write_all(channel, buf_str(&text)))
+		shutdown(channel, SHUT_RDWR);
 	pthread_mutex_unlock(&driving);
 	buf_release(&text);
 }
@@ -191,9 +191,9 @@ void tab_attach(struct tab *tab, struct str session)
 static bool start(struct tab *tab)
 {
 	browser_stop();
-	if (!chromium_start(&process, path))
+	if ((channel = chromium_start(path)) < 0)
 		return false;
-	if (!(messages = fdopen(process.socket, "r")))
+	if (!(messages = fdopen(channel, "r")))
 		diag_die("out of memory");
 	set_alive(true);
 	reader = thread_start(read_messages, messages);

@@ -52,6 +52,9 @@ static const char *const flags[] = {
 	"--password-store=basic",
 };
 
+static pid_t pid;
+static int held_lifeline; /* when it closes, even by our death, Chromium dies */
+
 char *chromium_find(void)
 {
 	static const char *const names[] = {"chromium", "chromium-browser",
@@ -71,7 +74,7 @@ char *chromium_find(void)
 	return NULL;
 }
 
-static bool spawn(pid_t *pid, const char *path, int socket, int lifeline)
+static bool spawn(const char *path, int socket, int lifeline)
 {
 	const char *argv[COUNT(flags) + 7] = {"sh", "-c", launcher, "sh", path};
 	posix_spawn_file_actions_t files;
@@ -91,7 +94,7 @@ static bool spawn(pid_t *pid, const char *path, int socket, int lifeline)
 	/* In a group of its own, an interrupt does not stop it tidying up. */
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-	int failed = posix_spawn(pid, "/bin/sh", &files, &attributes,
+	int failed = posix_spawn(&pid, "/bin/sh", &files, &attributes,
 				 (char *const *)argv, environ);
 
 	posix_spawnattr_destroy(&attributes);
@@ -99,29 +102,29 @@ static bool spawn(pid_t *pid, const char *path, int socket, int lifeline)
 	return !failed;
 }
 
-bool chromium_start(struct chromium *chromium, const char *path)
+int chromium_start(const char *path)
 {
 	struct timeval patience = {.tv_sec = SEND_SECONDS};
 	int sockets[2] = {-1, -1}, lifeline[2] = {-1, -1};
 	bool started =
 		!socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) &&
 		!pipe2(lifeline, O_CLOEXEC) &&
-		spawn(&chromium->pid, path, sockets[0], lifeline[0]);
+		spawn(path, sockets[0], lifeline[0]);
 
 	for (int end = 0; end < (started ? 1 : 2); end++) {
 		close(sockets[end]);
 		close(lifeline[end]);
 	}
-	chromium->socket = sockets[1];
-	chromium->lifeline = lifeline[1];
-	if (started)
-		setsockopt(sockets[1], SOL_SOCKET, SO_SNDTIMEO, &patience,
-			   sizeof(patience));
-	return started;
+	if (!started)
+		return -1;
+	held_lifeline = lifeline[1];
+	setsockopt(sockets[1], SOL_SOCKET, SO_SNDTIMEO, &patience,
+		   sizeof(patience));
+	return sockets[1];
 }
 
-void chromium_stop(const struct chromium *chromium)
+void chromium_stop(void)
 {
-	close(chromium->lifeline);
-	waitpid(chromium->pid, NULL, 0);
+	close(held_lifeline);
+	waitpid(pid, NULL, 0);
 }

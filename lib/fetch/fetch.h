@@ -8,27 +8,22 @@
 #include "fetch/options.h"
 #include "fetch/source.h"
 
-struct fetcher;
-
 /*
  * Runs on a worker thread, and may do real work, such as excerpt_choose().
  * `source` is shared, and borrowed for the call.
  */
 typedef void fetch_done(void *context, struct source *source);
 
-struct fetcher *fetcher_open(void);
+/* A process has one open at a time. */
+void fetcher_open(void);
 
 /* Waits for every request to end, those that callbacks make included. */
-void fetcher_close(struct fetcher *fetcher);
+void fetcher_close(void);
 
 /* Any thread may ask. It never blocks, so the caller bounds the queue. */
-void fetcher_get(struct fetcher *fetcher, struct str url, fetch_done *done,
-		 void *context);
-
-/* Whether --sources has a page for `url`. */
-bool fetcher_is_supplied(const struct fetcher *fetcher, struct str url);
+void fetcher_get(struct str url, fetch_done *done, void *context);
 
 /* Names the URLs that have been waited for longest, on standard error. */
-void fetcher_name_pending(struct fetcher *fetcher);
+void fetcher_name_pending(void);
 
 #endif

@@ -78,7 +78,7 @@ void fields_begin(struct buf *out, const struct source *source)
 	add_lines(out, "redirects", buf_str(&source->redirects));
 	if (source->archived)
 		add_archive(out, source->archived);
-	fields_add(out, "via", via_name(content->via));
+	fields_add(out, "via", via_names[content->via]);
 	fields_add(out, "media_type", content->page.media_type);
 	fields_add(out, "title", content->page.title);
 	add_lines(out, "authors", buf_str(&content->page.authors));

@@ -8,7 +8,7 @@
 #include "core/pool.h"
 #include "core/stream.h"
 
-static const struct fetch_filter *running;
+static source_taker *take_source;
 static struct stream *stream;
 
 /* Work that a rerun could do, with the first cause of each kind. */
@@ -41,14 +41,13 @@ static void report(struct unfinished *kind)
 		diag_fail("%zu %s left %s: %s", (size_t)kind->pairs,
 			  kind->pairs == 1 ? "record" : "records", kind->what,
 			  kind->cause);
-	free(kind->cause);
 }
 
 static void on_source(void *context, struct source *source)
 {
 	const struct source *copy = source->archived;
 
-	if (running->take_source(context, source)) {
+	if (take_source(context, source)) {
 		fetch_filter_count(source->page.state,
 				   str_of(source->page.detail));
 		if (copy && !copy->captured && !source_is_lasting(copy))
@@ -58,10 +57,9 @@ static void on_source(void *context, struct source *source)
 	stream_finish(stream, context);
 }
 
-static void take(struct fetcher *fetcher, struct record *record)
+static void take(struct record *record, source_wanted *wants)
 {
-	if (!record_is(record, "pair") ||
-	    !running->wants_source(record, fetcher) ||
+	if (!record_is(record, "pair") || !wants(record) ||
 	    !record_expect(record, "url", JV_KIND_STRING)) {
 		stream_finish(stream, record);
 		return;
@@ -69,7 +67,7 @@ static void take(struct fetcher *fetcher, struct record *record)
 	struct str url = str_trim(record_string(record, "url"));
 
 	if (url.len) {
-		fetcher_get(fetcher, url, on_source, record);
+		fetcher_get(url, on_source, record);
 	} else {
 		struct source *none = source_new(STATE_NO_URL, NULL);
 
@@ -78,30 +76,31 @@ static void take(struct fetcher *fetcher, struct record *record)
 	}
 }
 
-static void *give_status(void *fetcher)
+static void *give_status(void *unused)
 {
 	for (int number; !sigwait(&status_signal, &number) && !stopping;)
-		fetcher_name_pending(fetcher);
-	return NULL;
+		fetcher_name_pending();
+	return unused;
 }
 
-int fetch_filter_run(const struct fetch_filter *filter, char *const *files)
+int fetch_filter_run(source_wanted *wants, source_taker *takes,
+		     char *const *files)
 {
 	sigaddset(&status_signal, SIGUSR1);
 	pthread_sigmask(SIG_BLOCK, &status_signal, NULL);
-	running = filter;
-	struct fetcher *fetcher = fetcher_open();
-	pthread_t status_thread = thread_start(give_status, fetcher);
+	take_source = takes;
+	fetcher_open();
+	pthread_t status_thread = thread_start(give_status, NULL);
 
 	stream = stream_open(files);
 	for (struct record *record; (record = stream_next(stream));)
-		take(fetcher, record);
+		take(record, wants);
 	stream_close(stream);
 
 	stopping = true;
 	pthread_kill(status_thread, SIGUSR1);
 	pthread_join(status_thread, NULL);
-	fetcher_close(fetcher);
+	fetcher_close();
 	report(&no_network);
 	report(&not_cached);
 	report(&no_archive);

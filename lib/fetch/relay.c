@@ -69,13 +69,6 @@ static void fulfil(struct relay *relay, struct str id, int status,
 	buf_release(&passed);
 }
 
-static void fulfil_with(struct relay *relay, struct str id,
-			const struct http_reply *reply)
-{
-	fulfil(relay, id, reply->status, buf_str(&reply->headers),
-	       buf_str(&reply->body));
-}
-
 static void on_reply(void *context, struct http_reply *reply)
 {
 	struct parcel *parcel = context;
@@ -124,7 +117,7 @@ static void forward(struct relay *relay, struct str id, jv asked)
 		.max_bytes = (size_t)fetch_options.max_bytes,
 	};
 
-	if (!request.body.ptr && str_is(str_of(request.method), "POST"))
+	if (!request.body.ptr && json_is(asked, "method", "POST"))
 		request.body = STR("");
 	*parcel = (struct parcel){relay->tab, str_dup(id)};
 	relay->requests++;
@@ -138,13 +131,15 @@ static void forward(struct relay *relay, struct str id, jv asked)
 /* Going elsewhere is a hop for the caller; reloading would only repeat. */
 static void navigate(struct relay *relay, struct str id, struct str url)
 {
+	const struct http_reply *page = relay->document;
 	char *key = url_key(url);
 
 	if (!relay->shown) {
-		fulfil_with(relay, id, relay->document);
+		fulfil(relay, id, page->status, buf_str(&page->headers),
+		       buf_str(&page->body));
 	} else {
 		refuse(relay, id);
-		if (!relay->redirect && strcmp(key, relay->document->url) != 0)
+		if (!relay->redirect && strcmp(key, page->url) != 0)
 			relay->redirect = str_dup(str_of(key));
 	}
 	relay->shown = true;
@@ -189,7 +184,8 @@ void relay_deliver(struct relay *relay, struct parcel *parcel)
 	    reply->status >= 500)
 		relay->unloaded = "something that they load did not come";
 	if (reply->state == STATE_OK)
-		fulfil_with(relay, str_of(parcel->id), reply);
+		fulfil(relay, str_of(parcel->id), reply->status,
+		       buf_str(&reply->headers), buf_str(&reply->body));
 	else
 		refuse(relay, str_of(parcel->id));
 	relay->pending--;

@@ -5,7 +5,6 @@
 #include "fetch/options.h"
 
 #define DAY_SECONDS 86400.0
-#define LATEST_TIME 1e11
 /* Walls come down and pages come back sooner than texts change. */
 #define MAX_AGE_OF_FAILURE 1.0
 
@@ -68,9 +67,8 @@ static struct buf read_lines(jv array)
 {
 	struct buf lines = {0};
 
-	for (size_t i = 0; i < json_length(array); i++)
-		buf_printf(&lines, "%.*s\n",
-			   STR_ARG(json_string_at(json_item(array, i), "")));
+	json_each(line, array)
+		buf_printf(&lines, "%.*s\n", STR_ARG(json_string_at(line, "")));
 	return lines;
 }
 
@@ -80,13 +78,11 @@ static struct source *read_head(jv head, enum link_state state)
 					       "byte_cap"};
 	struct source *source = source_new(state, NULL);
 	struct page *page = &source->page;
-	jv starts = json_at(head, "page_starts");
 
-	source->status = (int)json_count_at(head, "status");
+	source->status = json_count_at(head, "status");
 	source->final_url = read_string(head, "final_url");
 	source->redirects = read_lines(json_at(head, "redirects"));
-	source->fetched_at =
-		MIN(MAX(json_number_at(head, "time", 0), 0), LATEST_TIME);
+	source->fetched_at = json_number_at(head, "time", 0);
 	source->is_private = json_true_at(head, "private");
 	source->captured = read_string(head, "captured");
 	page->detail = read_string(head, "detail");
@@ -96,14 +92,13 @@ static struct source *read_head(jv head, enum link_state state)
 	page->date = read_string(head, "date");
 	page->full_text_url = read_string(head, "full_text_url");
 	for (enum via via = VIA_HTTP; via < VIA_COUNT; via++)
-		if (json_is(head, "via", via_name(via)))
+		if (json_is(head, "via", via_names[via]))
 			source->via = via;
 	for (size_t i = 0; i < COUNT(partials); i++)
 		if (json_is(head, "partial", partials[i]))
 			page->partial = partials[i];
-	for (size_t i = 0; i < json_length(starts); i++)
-		vec_push(&page->page_starts,
-			 (size_t)json_count_at(json_item(starts, i), ""));
+	json_each(start, json_at(head, "page_starts"))
+		vec_push(&page->page_starts, (size_t)json_count_at(start, ""));
 	return source;
 }
 

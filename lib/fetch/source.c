@@ -1,10 +1,18 @@
 #include "fetch/source.h"
 
 #include "core/intern.h"
+#include "fetch/options.h"
 
 #define OVERHEAD_BYTES 1024
 /* An index takes about eight times the size of its text. */
 #define INDEXED_WEIGHT 9
+
+const char *const via_names[VIA_COUNT] = {
+	[VIA_HTTP] = "http",
+	[VIA_CHROMIUM] = "chromium",
+	[VIA_SOURCES] = "sources",
+	[VIA_ARCHIVE] = "archive",
+};
 
 struct source *source_new(enum link_state state, const char *cause)
 {
@@ -16,12 +24,14 @@ struct source *source_new(enum link_state state, const char *cause)
 	return source;
 }
 
-void source_read(struct source *source, const struct page_response *response)
+void source_read(struct source *source, struct page_response response)
 {
 	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 	static struct intern named;
 
-	page_read(response, &source->page);
+	response.status = source->status;
+	response.seconds = fetch_options.timeout;
+	page_read(&response, &source->page);
 	if (!source->page.our_fault)
 		return;
 	pthread_mutex_lock(&lock);
@@ -33,26 +43,27 @@ void source_read(struct source *source, const struct page_response *response)
 }
 
 struct source *source_of_reply(const struct http_reply *reply,
-			       struct page_response response)
+			       const char *cited_url, bool rendered)
 {
 	bool answered = reply->state == STATE_OK;
 	struct source *source =
 		source_new(reply->state, answered ? NULL : reply->detail);
 
-	source->via = response.rendered ? VIA_CHROMIUM : VIA_HTTP;
+	source->via = rendered ? VIA_CHROMIUM : VIA_HTTP;
 	source->status = reply->status;
 	source->final_url = str_dup(str_of(reply->url));
 	buf_add(&source->redirects, buf_str(&reply->hops));
 	source->fetched_at = source_clock();
 	source->is_private = reply->is_private;
-	if (answered) {
-		response.url = str_of(reply->url);
-		response.status = reply->status;
-		response.headers = buf_str(&reply->headers);
-		response.body = buf_str(&reply->body);
-		response.cut = reply->cut;
-		source_read(source, &response);
-	}
+	if (answered)
+		source_read(source, (struct page_response){
+					    .url = str_of(reply->url),
+					    .cited_url = str_of(cited_url),
+					    .headers = buf_str(&reply->headers),
+					    .body = buf_str(&reply->body),
+					    .cut = reply->cut,
+					    .rendered = rendered,
+				    });
 	return source;
 }
 
@@ -114,16 +125,4 @@ double source_clock(void)
 
 	clock_gettime(CLOCK_REALTIME, &now);
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-const char *via_name(enum via via)
-{
-	static const char *const names[VIA_COUNT] = {
-		[VIA_HTTP] = "http",
-		[VIA_CHROMIUM] = "chromium",
-		[VIA_SOURCES] = "sources",
-		[VIA_ARCHIVE] = "archive",
-	};
-
-	return names[via];
 }

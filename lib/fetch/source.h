@@ -17,6 +17,8 @@ enum via {
 	VIA_COUNT,
 };
 
+extern const char *const via_names[VIA_COUNT]; /* NULL for VIA_NOTHING */
+
 /* Owns all its parts. A string is terminated, or NULL where there is none. */
 struct source {
 	struct page page;
@@ -45,12 +47,15 @@ struct source {
 /* `cause` is in words, and may be NULL. */
 struct source *source_new(enum link_state state, const char *cause);
 
-/* Reads a page. A failure of our own is named, once for each cause. */
-void source_read(struct source *source, const struct page_response *response);
+/*
+ * Reads a page, with the source's status and the time that --timeout allows.
+ * A failure of our own is named, once for each cause.
+ */
+void source_read(struct source *source, struct page_response response);
 
-/* Reads a reply, failed or not. `response` need only hold what it lacks. */
+/* Reads a reply, failed or not. A `rendered` one holds a browser's DOM. */
 struct source *source_of_reply(const struct http_reply *reply,
-			       struct page_response response);
+			       const char *cited_url, bool rendered);
 
 /* `source` may be NULL. */
 void source_free(struct source *source);
@@ -66,8 +71,5 @@ void source_add_full_text(struct source *source, const struct source *work);
 
 /* Seconds since 1970. */
 double source_clock(void);
-
-/* NULL for VIA_NOTHING. */
-const char *via_name(enum via via);
 
 #endif

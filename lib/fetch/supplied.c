@@ -7,7 +7,6 @@
 #include "core/file.h"
 #include "core/intern.h"
 #include "core/record.h"
-#include "fetch/options.h"
 #include "net/url.h"
 #include "page/formats.h"
 
@@ -23,13 +22,11 @@ struct row {
 	size_t start, length;
 };
 
-struct supplied {
-	struct intern keys;
-	VEC(struct row) rows;
-	struct buf held;
-	FILE *spilled;
-	size_t text_bytes;
-};
+static struct intern keys;
+static VEC(struct row) rows;
+static struct buf held;
+static FILE *spilled;
+static size_t text_bytes;
 
 /* A relative name is taken from the folder of the file that gives it. */
 static char *path_of(struct record *record)
@@ -92,36 +89,35 @@ static bool read_row(struct record *record, struct row *row)
 	return false;
 }
 
-static void keep_text(struct supplied *supplied, struct str text)
+static void keep_text(struct str text)
 {
-	if (supplied->text_bytes + text.len <= MAX_HELD_BYTES)
-		buf_add(&supplied->held, text);
-	else if (!(supplied->spilled || (supplied->spilled = tmpfile())) ||
-		 !file_write_all(fileno(supplied->spilled), text))
+	if (text_bytes + text.len <= MAX_HELD_BYTES)
+		buf_add(&held, text);
+	else if (!(spilled || (spilled = tmpfile())) ||
+		 !file_write_all(fileno(spilled), text))
 		diag_die("cannot keep the sources in a temporary file: %s",
 			 strerror(errno));
-	supplied->text_bytes += text.len;
+	text_bytes += text.len;
 }
 
 /* The last row for a URL wins. */
-static void add_row(struct supplied *supplied, struct record *record,
-		    struct row row)
+static void add_row(struct record *record, struct row row)
 {
 	char *key = url_key(record_string(record, "url"));
-	size_t number = intern_add(&supplied->keys, str_of(key));
+	size_t number = intern_add(&keys, str_of(key));
 
 	free(key);
-	row.start = supplied->text_bytes;
+	row.start = text_bytes;
 	if (!row.path)
-		keep_text(supplied, record_string(record, "text"));
-	row.length = supplied->text_bytes - row.start;
-	if (number == supplied->rows.len)
-		vec_push(&supplied->rows, (struct row){0});
-	free(supplied->rows.at[number].path);
-	supplied->rows.at[number] = row;
+		keep_text(record_string(record, "text"));
+	row.length = text_bytes - row.start;
+	if (number == rows.len)
+		vec_push(&rows, (struct row){0});
+	free(rows.at[number].path);
+	rows.at[number] = row;
 }
 
-static void add_file(struct supplied *supplied, const char *file)
+void supplied_add(const char *file)
 {
 	char *files[] = {(char *)file, NULL};
 	struct input input;
@@ -133,107 +129,77 @@ static void add_file(struct supplied *supplied, const char *file)
 	input_init(&input, files);
 	for (struct record *record; (record = record_read(&input));) {
 		if (read_row(record, &row))
-			add_row(supplied, record, row);
+			add_row(record, row);
 		record_free(record);
 	}
 	input_release(&input);
 }
 
-struct supplied *supplied_open(const char *const *files, size_t count)
-{
-	struct supplied *supplied = xcalloc(1, sizeof(*supplied));
-
-	for (size_t i = 0; i < count; i++)
-		add_file(supplied, files[i]);
-	return supplied;
-}
-
-void supplied_close(struct supplied *supplied)
-{
-	for (size_t i = 0; i < supplied->rows.len; i++)
-		free(supplied->rows.at[i].path);
-	if (supplied->spilled)
-		fclose(supplied->spilled);
-	buf_release(&supplied->held);
-	vec_release(&supplied->rows);
-	intern_release(&supplied->keys);
-	free(supplied);
-}
-
-static bool read_body(const struct supplied *supplied, const struct row *row,
-		      struct buf *body)
+static bool read_body(const struct row *row, struct buf *body)
 {
 	if (row->path)
 		return file_read(row->path, MAX_FILE_BYTES, body);
-	size_t held = supplied->held.len, end = row->start + row->length;
-
-	buf_add(body, str_slice(buf_str(&supplied->held), row->start, end));
+	buf_add(body, str_slice(buf_str(&held), row->start,
+				row->start + row->length));
 	if (body->len == row->length)
 		return true;
-	ssize_t got =
-		pread(fileno(supplied->spilled), buf_reserve(body, row->length),
-		      row->length, (off_t)(row->start - held));
+	ssize_t got = pread(fileno(spilled), buf_reserve(body, row->length),
+			    row->length, (off_t)(row->start - held.len));
 
 	body->len = row->length;
 	return got == (ssize_t)row->length;
 }
 
-static struct source *read_page(const struct row *row, const char *url,
-				struct str body)
+static void read_page(struct source *source, const struct row *row,
+		      const char *url, struct str body)
 {
-	struct source *source = source_new(STATE_UNKNOWN, NULL);
-	struct page *page = &source->page;
+	const char *text_type = "Content-Type: text/plain; charset=utf-8\n";
 	struct buf unpacked = {0};
-	struct page_response response = {
-		.url = str_of(url),
-		.cited_url = str_of(url),
-		.status = row->status,
-		.headers = str_of(row->path ? NULL
-					    : "Content-Type: text/plain; "
-					      "charset=utf-8\n"),
-		.body = mhtml_unpack(body, &unpacked) ? buf_str(&unpacked)
-						      : body,
-		.seconds = fetch_options.timeout,
-	};
 
-	source_read(source, &response);
-	buf_release(&unpacked);
-	source->via = VIA_SOURCES;
+	if (mhtml_unpack(body, &unpacked))
+		body = buf_str(&unpacked);
 	source->status = row->status;
-	if (page->state == STATE_OK && !row->status)
-		page->state = STATE_SUPPLIED;
-	return source;
+	source_read(source,
+		    (struct page_response){
+			    .url = str_of(url),
+			    .cited_url = str_of(url),
+			    .headers = str_of(row->path ? NULL : text_type),
+			    .body = body,
+		    });
+	buf_release(&unpacked);
+	if (source->page.state == STATE_OK && !row->status)
+		source->page.state = STATE_SUPPLIED;
 }
 
-static struct source *name_unreadable(const struct row *row)
+bool supplied_has(struct str url)
 {
-	const char *cause = strerror(errno);
-	struct source *source = source_new(STATE_NOT_CACHED, NULL);
+	char *key = url_key(url);
+	bool found = intern_find(&keys, str_of(key)) != NOT_FOUND;
 
-	page_set_state(&source->page, STATE_NOT_CACHED, "cannot read '%s': %s",
-		       row->path ? row->path : row->file, cause);
-	diag_fail("%s:%zu: %s", row->file, row->line, source->page.detail);
-	source->via = VIA_SOURCES;
-	return source;
+	free(key);
+	return found;
 }
 
-bool supplied_has(const struct supplied *supplied, const char *key)
+struct source *supplied_get(const char *key)
 {
-	return intern_find(&supplied->keys, str_of(key)) != NOT_FOUND;
-}
-
-struct source *supplied_get(const struct supplied *supplied, const char *key)
-{
-	size_t number = intern_find(&supplied->keys, str_of(key));
+	size_t number = intern_find(&keys, str_of(key));
 
 	if (number == NOT_FOUND)
 		return NULL;
-	const struct row *row = &supplied->rows.at[number];
+	const struct row *row = &rows.at[number];
+	struct source *source = source_new(STATE_NOT_CACHED, NULL);
 	struct buf bytes = {0};
-	struct source *source = read_body(supplied, row, &bytes)
-					? read_page(row, key, buf_str(&bytes))
-					: name_unreadable(row);
 
+	source->via = VIA_SOURCES;
+	if (read_body(row, &bytes)) {
+		read_page(source, row, key, buf_str(&bytes));
+	} else {
+		page_set_state(
+			&source->page, STATE_NOT_CACHED, "cannot read '%s': %s",
+			row->path ? row->path : row->file, strerror(errno));
+		diag_fail("%s:%zu: %s", row->file, row->line,
+			  source->page.detail);
+	}
 	buf_release(&bytes);
 	return source;
 }

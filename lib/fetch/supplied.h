@@ -4,18 +4,15 @@
 
 #include "fetch/source.h"
 
-struct supplied;
-
 /*
- * Reads the files' rows, and names those that are wrong. Ends the program if a
- * file will not open, since its URLs would otherwise go to the network.
+ * Reads a file's rows, and names those that are wrong. Ends the program if it
+ * will not open, since its URLs would otherwise go to the network.
  */
-struct supplied *supplied_open(const char *const *files, size_t count);
-void supplied_close(struct supplied *supplied);
+void supplied_add(const char *file);
 
-bool supplied_has(const struct supplied *supplied, const char *key);
+bool supplied_has(struct str url);
 
 /* Reads the page for a url_key(), or gives NULL. Any thread may call it. */
-struct source *supplied_get(const struct supplied *supplied, const char *key);
+struct source *supplied_get(const char *key);
 
 #endif

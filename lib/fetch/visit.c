@@ -16,7 +16,6 @@
 #define CLAIM_PATIENCE 4
 
 struct visit {
-	struct visitor *visitor;
 	char *url;
 	struct digest key; /* of its entry */
 	visit_done *done;
@@ -29,30 +28,31 @@ struct visit {
 	struct source *source;	  /* as read from it */
 };
 
-void visitor_init(struct visitor *visitor, struct pool *workers,
-		  struct http *http)
+static struct pool *workers, *tabs, *waiting;
+static struct http *http;
+static struct cache *shelf;
+
+void visits_open(struct pool *pool, struct http *client)
 {
-	*visitor = (struct visitor){
-		.workers = workers,
-		.http = http,
-		.tabs = pool_new(MIN(pool_cores() + 1, MAX_TABS)),
-		.waiting = pool_new(1),
-		.shelf = shelf_open("pages"),
-	};
+	workers = pool;
+	http = client;
+	tabs = pool_new(MIN(pool_cores() + 1, MAX_TABS));
+	waiting = pool_new(1);
+	shelf = shelf_open("pages");
 }
 
-void visitor_release(struct visitor *visitor)
+void visits_close(void)
 {
-	pool_free(visitor->waiting);
-	pool_free(visitor->tabs);
+	pool_free(waiting);
+	pool_free(tabs);
 	browser_stop();
-	cache_close(visitor->shelf);
+	cache_close(shelf);
 }
 
 static void finish(struct visit *visit, struct source *source)
 {
 	if (visit->claimed)
-		cache_unclaim(visit->visitor->shelf, &visit->key);
+		cache_unclaim(shelf, &visit->key);
 	visit->done(visit->context, source);
 	free(visit->url);
 	free(visit);
@@ -61,7 +61,7 @@ static void finish(struct visit *visit, struct source *source)
 static void keep_and_finish(struct visit *visit)
 {
 	http_reply_free(visit->reply);
-	shelf_put(visit->visitor->shelf, visit->url, visit->source);
+	shelf_put(shelf, visit->url, visit->source);
 	finish(visit, visit->source);
 }
 
@@ -79,7 +79,7 @@ static void on_reply(void *context, struct http_reply *reply)
 
 	visit->reply = reply;
 	visit->seconds_left -= reply->seconds;
-	pool_submit(visit->visitor->workers, read_reply, visit);
+	pool_submit(workers, read_reply, visit);
 }
 
 /* Asks for `url`, as the next hop if there has been a reply. */
@@ -99,19 +99,9 @@ static void request(struct visit *visit, const char *url)
 		.rationed = true,
 	};
 
-	http_start(visit->visitor->http, &request, on_reply, visit);
+	http_start(http, &request, on_reply, visit);
 	http_reply_free(before);
 	source_free(stub);
-}
-
-static struct source *read_source(const struct visit *visit, bool rendered)
-{
-	return source_of_reply(visit->reply,
-			       (struct page_response){
-				       .cited_url = str_of(visit->url),
-				       .rendered = rendered,
-				       .seconds = fetch_options.timeout,
-			       });
 }
 
 /* A wall is never rendered, since its scripts are there to be solved. */
@@ -133,7 +123,9 @@ static bool wants_rendering(const struct source *source)
 static void take_rendering(struct visit *visit, const struct rendering *result)
 {
 	struct source *shown =
-		result->failure ? NULL : read_source(visit, true);
+		result->failure
+			? NULL
+			: source_of_reply(visit->reply, visit->url, true);
 	const char *trouble = shown ? result->unloaded : result->failure;
 	struct page *plain = &visit->source->page;
 
@@ -154,8 +146,8 @@ static void take_rendering(struct visit *visit, const struct rendering *result)
 static void render(void *argument)
 {
 	struct visit *visit = argument;
-	struct rendering result = render_page(
-		visit->visitor->http, visit->reply, visit->seconds_left);
+	struct rendering result =
+		render_page(http, visit->reply, visit->seconds_left);
 
 	visit->seconds_left -= result.seconds;
 	if (result.redirect) {
@@ -171,18 +163,18 @@ static void read_reply(void *argument)
 {
 	struct visit *visit = argument;
 
-	visit->source = read_source(visit, false);
+	visit->source = source_of_reply(visit->reply, visit->url, false);
 	if (visit->source->page.redirect)
 		request(visit, visit->source->page.redirect);
 	else if (wants_rendering(visit->source))
-		pool_submit(visit->visitor->tabs, render, visit);
+		pool_submit(tabs, render, visit);
 	else
 		keep_and_finish(visit);
 }
 
 static struct source *recall(const struct visit *visit)
 {
-	struct source *source = shelf_get(visit->visitor->shelf, visit->url);
+	struct source *source = shelf_get(shelf, visit->url);
 
 	if (!source)
 		return NULL;
@@ -205,7 +197,7 @@ static void poll_claim(void *argument)
 	struct visit *visit = argument;
 
 	usleep((useconds_t)(fmax(visit->next_poll - clock_seconds(), 0) * 1e6));
-	pool_submit(visit->visitor->workers, begin, visit);
+	pool_submit(workers, begin, visit);
 }
 
 static void begin(void *argument)
@@ -217,8 +209,7 @@ static void begin(void *argument)
 	if (!source && fetch_options.offline)
 		source = source_new(STATE_NOT_CACHED, NULL);
 	if (!source) {
-		visit->claimed =
-			cache_claim(visit->visitor->shelf, &visit->key);
+		visit->claimed = cache_claim(shelf, &visit->key);
 		/* Its last holder may have finished since we looked. */
 		source = visit->claimed ? recall(visit) : NULL;
 	}
@@ -232,12 +223,11 @@ static void begin(void *argument)
 		visit->next_poll =
 			now +
 			fmin(CLAIM_POLL_SECONDS + (now - visit->began) / 8, 1);
-		pool_submit(visit->visitor->waiting, poll_claim, visit);
+		pool_submit(waiting, poll_claim, visit);
 	}
 }
 
-void visit_start(struct visitor *visitor, const char *url, visit_done *done,
-		 void *context)
+void visit_start(const char *url, visit_done *done, void *context)
 {
 	struct url parsed;
 	const char *why;
@@ -251,7 +241,6 @@ void visit_start(struct visitor *visitor, const char *url, visit_done *done,
 	struct visit *visit = xcalloc(1, sizeof(*visit));
 
 	*visit = (struct visit){
-		.visitor = visitor,
 		.url = str_dup(str_of(url)),
 		.key = digest_of(str_of(url)),
 		.done = done,

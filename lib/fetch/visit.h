@@ -5,24 +5,16 @@
 #include "core/pool.h"
 #include "fetch/shelf.h"
 
-struct visitor {
-	struct pool *workers; /* the caller's */
-	struct http *http;    /* the caller's; NULL when offline */
-	struct cache *shelf;
-	struct pool *tabs, *waiting;
-};
-
-/* Runs on one of the visitor's threads, and owns `source`. */
+/* Runs on one of our threads, and owns `source`. */
 typedef void visit_done(void *context, struct source *source);
 
-void visitor_init(struct visitor *visitor, struct pool *workers,
-		  struct http *http);
+/* Both are borrowed. `client` is NULL when offline. */
+void visits_open(struct pool *pool, struct http *client);
 
 /* Every visit must have ended. */
-void visitor_release(struct visitor *visitor);
+void visits_close(void);
 
 /* `url` is a url_key(), and is copied. `done` may be called at once. */
-void visit_start(struct visitor *visitor, const char *url, visit_done *done,
-		 void *context);
+void visit_start(const char *url, visit_done *done, void *context);
 
 #endif

@@ -52,7 +52,7 @@ static void visit_begin(struct visit *visit, char *path)
 	hub = hub.len ? str_slice(hub, 0, hub.len - str_ends(hub, "/"))
 		      : STR("https://huggingface.co");
 	*visit = (struct visit){
-		http_open(NULL),
+		http_open(&(struct http_settings){0}),
 		.url = xasprintf("%.*s/%s", STR_ARG(hub), path),
 	};
 	if (token && *token)

@@ -120,11 +120,9 @@ void address_format(const struct address *address, struct buf *out)
 	char text[INET6_ADDRSTRLEN];
 
 	if (is_ipv4(address))
-		buf_puts(out,
-			 inet_ntop(AF_INET, address->ip.s6_addr + IPV4_OFFSET,
-				   text, sizeof(text)));
+		inet_ntop(AF_INET, address->ip.s6_addr + IPV4_OFFSET, text,
+			  sizeof(text));
 	else
-		buf_printf(
-			out, "[%s]",
-			inet_ntop(AF_INET6, &address->ip, text, sizeof(text)));
+		inet_ntop(AF_INET6, &address->ip, text, sizeof(text));
+	buf_printf(out, is_ipv4(address) ? "%s" : "[%s]", text);
 }

@@ -15,8 +15,7 @@ struct capacity {
 void capacity_init(struct capacity *capacity);
 size_t capacity_room(const struct capacity *capacity);
 
-/* Ends an attempt. A quick one widens the window, and a slow body narrows it.
- */
+/* Ends an attempt. A quick body widens the window; a slow one narrows it. */
 void capacity_leave(struct capacity *capacity, const struct job *job);
 
 #endif

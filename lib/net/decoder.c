@@ -7,6 +7,7 @@
 
 #include "core/diag.h"
 #include "core/mem.h"
+#include "text/wordlist.h"
 
 #define GZIP_OR_ZLIB (MAX_WBITS + 32)
 #define BARE_DEFLATE (-MAX_WBITS)
@@ -96,28 +97,19 @@ static enum decoding step_zstd(struct decoder *decoder, struct str *in)
 	return wanted ? DECODING_HUNGRY : DECODING_ENDED;
 }
 
-static const struct {
-	const char *name;
-	enum decoding (*step)(struct decoder *decoder, struct str *in);
-} codings[] = {
-	{"br", step_brotli},   {"deflate", step_zlib}, {"gzip", step_zlib},
-	{"x-gzip", step_zlib}, {"zstd", step_zstd},
-};
-
 struct decoder *decoder_new(struct str content_encoding)
 {
 	while (content_encoding.len) {
 		struct str name = str_trim(str_cut(&content_encoding, ','));
 
-		for (size_t i = 0; i < COUNT(codings); i++) {
-			if (str_is_nocase(name, codings[i].name)) {
-				struct decoder *decoder =
-					xcalloc(1, sizeof(*decoder));
+		if (!wordlist_has("|br|zstd|deflate|gzip|x-gzip|", name))
+			continue;
+		struct decoder *decoder = xcalloc(1, sizeof(*decoder));
 
-				decoder->step = codings[i].step;
-				return decoder;
-			}
-		}
+		decoder->step = str_is_nocase(name, "br")     ? step_brotli
+				: str_is_nocase(name, "zstd") ? step_zstd
+							      : step_zlib;
+		return decoder;
 	}
 	return NULL;
 }

@@ -260,10 +260,8 @@ static void *run(void *argument)
 
 struct http *http_open(const struct http_settings *settings)
 {
-	static const struct http_settings defaults = {0};
 	struct http *http = xcalloc(1, sizeof(*http));
 
-	settings = settings ? settings : &defaults;
 	if (curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK)
 		http->multi = curl_multi_init();
 	if (!http->multi)

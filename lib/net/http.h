@@ -47,8 +47,7 @@ struct http_request {
 	/* An earlier reply, whose cookies and hops this request carries on. */
 	const struct http_reply *after;
 
-	/* Set it and call http_wake(): it ends in its turn, as STATE_UNKNOWN.
-	 */
+	/* Set it and call http_wake(): it ends in turn, as STATE_UNKNOWN. */
 	const atomic_bool *is_cancelled;
 	bool urgent; /* goes to the head of its host's queue */
 	/*
@@ -103,7 +102,6 @@ struct http_reply {
 /* Runs on the client's thread, so it must not block. It owns `reply`. */
 typedef void http_done(void *context, struct http_reply *reply);
 
-/* `settings` may be NULL. */
 struct http *http_open(const struct http_settings *settings);
 
 /* Waits for every request to end, those that callbacks make included. */

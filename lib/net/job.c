@@ -4,7 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "net/proxy.h"
 #include "net/ration.h"
 
 #define FIRST_RETRY_SECONDS 0.5
@@ -155,18 +154,12 @@ bool job_follow(struct job *job)
 
 static bool may_pass(const struct http_reply *reply)
 {
-	switch (reply->state) {
-	case STATE_OK:
+	if (reply->state == STATE_OK)
 		return reply->status == 408 || reply->status == 429 ||
 		       (reply->status / 100 == 5 && reply->status != 501);
-	case STATE_REFUSED:
-	case STATE_SERVER_ERROR:
-	case STATE_TIMEOUT:
-	case STATE_TLS:
-		return true;
-	default:
-		return false;
-	}
+	return reply->state == STATE_REFUSED || reply->state == STATE_TLS ||
+	       reply->state == STATE_SERVER_ERROR ||
+	       reply->state == STATE_TIMEOUT;
 }
 
 double job_retry_delay(const struct job *job)

@@ -1,6 +1,9 @@
-#include "net/proxy.h"
-
+/*
+ * libcurl would choose a proxy unasked, but would not tell us that it had, and
+ * both the address policy and the blame for a failure depend on that.
+ */
 #include "net/address.h"
+#include "net/url.h"
 
 static const char *first_set(const char *name, const char *other_name)
 {

@@ -1,6 +1,6 @@
-#include "net/receive.h"
-
+/* libcurl's callbacks for the bytes of a reply. */
 #include "net/ration.h"
+#include "net/transfer.h"
 
 #define SNIFF_BYTES 1024
 #define MAX_HEADER_BYTES ((size_t)256 << 10)

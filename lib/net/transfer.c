@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 #include "core/clock.h"
-#include "net/receive.h"
 
 /* Short enough to leave time for another attempt. */
 #define CONNECT_SECONDS_BEFORE_RETRY 10.0

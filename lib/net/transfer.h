@@ -14,4 +14,8 @@ bool transfer_begin(struct job *job, const struct lookup *lookup,
 /* Puts the outcome into the reply, and frees the handle. */
 void transfer_end(struct job *job, CURLcode code);
 
+/* In receive.c, for libcurl to call. `argument` is the job. */
+size_t receive_header(void *bytes, size_t one, size_t size, void *argument);
+size_t receive_body(void *bytes, size_t one, size_t size, void *argument);
+
 #endif

@@ -99,30 +99,23 @@ static char *get_part(CURLU *parsed, CURLUPart part, unsigned flags)
 	return copy;
 }
 
-/* libcurl reads an international name in the encoding of the locale. */
-static char *get_international_host(CURLU *parsed)
+static char *get_ascii_host(CURLU *parsed)
 {
+	char *host = get_part(parsed, CURLUPART_HOST, 0), *c = host;
+
+	for (; *c && !(*c & 0x80); c++)
+		*c = ascii_lower(*c);
+	if (!*c)
+		return host;
+	/* libcurl reads an international name in the encoding of the locale. */
 	locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
 	locale_t before = uselocale(utf8);
-	char *host = get_part(parsed, CURLUPART_HOST, CURLU_PUNYCODE);
 
+	free(host);
+	host = get_part(parsed, CURLUPART_HOST, CURLU_PUNYCODE);
 	uselocale(before);
 	if (utf8)
 		freelocale(utf8);
-	return host;
-}
-
-static char *get_ascii_host(CURLU *parsed)
-{
-	char *host = get_part(parsed, CURLUPART_HOST, 0);
-
-	for (char *c = host; *c; c++) {
-		if (*c & 0x80) {
-			free(host);
-			return get_international_host(parsed);
-		}
-		*c = ascii_lower(*c);
-	}
 	return host;
 }
 

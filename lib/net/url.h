@@ -30,6 +30,9 @@ void url_release(struct url *url);
  */
 char *url_key(struct str text);
 
+/* The proxy that the environment names, by curl(1)'s rules, or NULL. */
+const char *proxy_for(const struct url *url);
+
 bool url_same_origin(const struct url *a, const struct url *b);
 
 /* Appends `text` encoded as one value of a query. */

@@ -22,7 +22,6 @@ struct toolbox {
 	struct buf search_url; /* up to the query */
 	size_t page_chars;
 	struct http *http;
-	struct fetcher *fetcher;
 	atomic_int failed_in_a_row;
 	_Atomic(char *) broken;
 };
@@ -52,7 +51,7 @@ struct toolbox *toolbox_open(const char *searxng, size_t page_chars)
 
 	set_search_url(&toolbox->search_url, str_of(searxng));
 	toolbox->page_chars = page_chars;
-	toolbox->fetcher = fetcher_open();
+	fetcher_open();
 	toolbox->http = http_open(&(struct http_settings){
 		.user_agent = fetch_options.user_agent,
 		.per_host = (size_t)fetch_options.per_host,
@@ -64,7 +63,7 @@ struct toolbox *toolbox_open(const char *searxng, size_t page_chars)
 void toolbox_close(struct toolbox *toolbox)
 {
 	http_close(toolbox->http);
-	fetcher_close(toolbox->fetcher);
+	fetcher_close();
 	buf_release(&toolbox->search_url);
 	free(toolbox->broken);
 	free(toolbox);
@@ -266,7 +265,7 @@ static void start_call(struct toolbox *toolbox, struct tool_call *call)
 	else if (searches)
 		start_search(toolbox, call);
 	else
-		fetcher_get(toolbox->fetcher, call->url, on_page, call);
+		fetcher_get(call->url, on_page, call);
 }
 
 void toolbox_run(struct toolbox *toolbox, struct tool_call *calls, size_t count)
