@@ -88,8 +88,11 @@ void fields_begin(struct buf *out, const struct source *source)
 	fields_add(out, "partial", content->page.partial);
 }
 
-static void add_time(struct buf *out, const char *key, time_t when)
+#define YEAR_10000 253402300800.0
+
+static void add_time(struct buf *out, const char *key, double seconds)
 {
+	time_t when = seconds > 0 && seconds < YEAR_10000 ? (time_t)seconds : 0;
 	char text[sizeof("2000-01-01T00:00:00Z")];
 	struct tm parts;
 
@@ -109,7 +112,7 @@ void fields_source(struct buf *out, struct source *source,
 		       query, max_chars);
 	add_excerpt(out, &excerpt);
 	excerpt_release(&excerpt);
-	add_time(out, "fetched_at", (time_t)source->fetched_at);
+	add_time(out, "fetched_at", source->fetched_at);
 	fields_add(out, "protocol", protocol);
 	buf_putc(out, '}');
 }
