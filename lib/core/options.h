@@ -4,7 +4,7 @@
 
 #include "core/buf.h"
 
-#define CITE_VERSION "0.1.0"
+#define CITE_VERSION "0.2.0"
 
 /* The arguments of a repeatable option, in order. */
 struct option_list {
