@@ -32,7 +32,7 @@ static struct digest cache_key(const struct consultant *consultant,
 static void advance(const struct consultant *consultant,
 		    struct inquiry *inquiry)
 {
-	if (inquiry->task == (int)consultant->prompts.last)
+	if (inquiry->task == consultant->prompts.last)
 		inquiry->settled = true;
 	else
 		inquiry->task++;

@@ -52,6 +52,14 @@ void judgment_release(struct judgment *judgment);
 jv judgment_relevance_json(const struct judgment *judgment);
 jv judgment_fact_json(const struct judgment *judgment);
 
+/* What one call to an LLM decides. The published method has one a score. */
+enum task {
+	TASK_BOTH,
+	TASK_PAPER_RELEVANCE,
+	TASK_PAPER_SUPPORT,
+	TASK_COUNT,
+};
+
 /* A question on its way to an answer. An asker's own struct begins with it. */
 struct inquiry {
 	struct question question;
@@ -60,9 +68,9 @@ struct inquiry {
 
 	/* The judge's own, and zero until it is asked. */
 	struct judge *judge;
-	int task;     /* the next to do; see prompt.h */
-	bool settled; /* with an answer or without */
-	bool stopped; /* by a cause that has been reported */
+	enum task task; /* the next to do */
+	bool settled;	/* with an answer or without */
+	bool stopped;	/* by a cause that has been reported */
 };
 
 /* A judge of any kind. Each kind's own struct begins with this one. */

@@ -5,14 +5,6 @@
 #include "core/digest.h"
 #include "judge/judgment.h"
 
-/* What one call decides. The published method has a call for each score. */
-enum task {
-	TASK_BOTH,
-	TASK_PAPER_RELEVANCE,
-	TASK_PAPER_SUPPORT,
-	TASK_COUNT,
-};
-
 struct prompts {
 	enum task first, last; /* the calls that a pair takes */
 	struct buf system[TASK_COUNT];

@@ -155,7 +155,7 @@ static void ask(struct judge *judge, struct inquiry *inquiry)
 	struct remote *remote = (struct remote *)judge;
 
 	remote->asked++;
-	inquiry->task = (int)remote->consultant.prompts.first;
+	inquiry->task = remote->consultant.prompts.first;
 	if (consult_cache(&remote->consultant, inquiry)) {
 		remote->cached++;
 		deliver(remote, inquiry);

@@ -10,8 +10,8 @@
 
 #include "core/utf8.h"
 
-/* Each target defines this. */
-void fuzz(struct str input);
+/* Each target defines this, and names its input for what it is. */
+void fuzz(struct str);
 
 static inline void check_utf8(struct str text)
 {

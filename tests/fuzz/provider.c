@@ -43,9 +43,9 @@ void http_start(struct http *http, const struct http_request *request,
 	done(context, http_perform(http, request));
 }
 
-int usleep(useconds_t pause)
+int usleep(useconds_t useconds)
 {
-	(void)pause;
+	(void)useconds;
 	return 0;
 }
 
