@@ -8,7 +8,7 @@
 #include "judge/mismatch.h"
 #include "text/pattern.h"
 
-struct task {
+struct pair_task {
 	struct inquiry inquiry;
 	const struct judging *judging;
 	struct record *record;
@@ -127,7 +127,8 @@ void pair_add_usage(struct record *record, const struct judgment *judgment)
 	jv_free(earlier);
 }
 
-static void write_judgment(const struct task *task, struct judgment *judgment)
+static void write_judgment(const struct pair_task *task,
+			   struct judgment *judgment)
 {
 	struct record *record = task->record;
 	struct str partial = record_string(record, "source.partial");
@@ -148,7 +149,7 @@ static void write_judgment(const struct task *task, struct judgment *judgment)
 
 static void finish(struct inquiry *inquiry)
 {
-	struct task *task = (struct task *)inquiry;
+	struct pair_task *task = (struct pair_task *)inquiry;
 
 	if (inquiry->judgment.verdict != VERDICT_UNKNOWN)
 		write_judgment(task, &inquiry->judgment);
@@ -173,7 +174,7 @@ static bool is_head_of_page(const struct record *record)
 	return true;
 }
 
-static const char *find_fault(struct task *task)
+static const char *find_fault(struct pair_task *task)
 {
 	struct record *record = task->record;
 	const struct question *question = &task->inquiry.question;
@@ -222,7 +223,7 @@ static bool has_words(struct str text)
 }
 
 /* Answers what needs no judge; false where one is needed. */
-static bool settle(struct task *task)
+static bool settle(struct pair_task *task)
 {
 	struct judgment *judgment = &task->inquiry.judgment;
 	const char *reason = find_fault(task);
@@ -243,9 +244,9 @@ static bool settle(struct task *task)
 void pair_judge(const struct judging *judging, struct record *record,
 		void (*done)(void *), void *argument)
 {
-	struct task *task = xcalloc(1, sizeof(*task));
+	struct pair_task *task = xcalloc(1, sizeof(*task));
 
-	*task = (struct task){
+	*task = (struct pair_task){
 		{pair_question(judging, record), JUDGMENT_INIT, finish},
 		judging,
 		record,
