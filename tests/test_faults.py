@@ -58,9 +58,15 @@ class Pipeline:
         asked, release = threading.Event(), threading.Event()
         usual = self.server.scripts[path]
         self.server.on(path, lambda _: asked.set() or (release.wait(600) and usual[0]), *usual)
-        process = self.start()
+        process = self.start(preexec_fn=heed_signals)
         assert asked.wait(60)
         return process, release
+
+
+def heed_signals():
+    """Tests that run in the background or under nohup would hand on ignoring these."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def members(process):
