@@ -92,7 +92,8 @@ def on_loopback(record, hosts):
 def prepare(count, hosts):
     """Writes each stage's input to the current folder, and warms the cache."""
     reports = save("reports", draw_reports(count))
-    pairs = save("pairs", [on_loopback(r, hosts) for r in through("cite-extract", reports)])
+    extracted = through("cite-extract 2>/dev/null", reports)
+    pairs = save("pairs", [on_loopback(r, hosts) for r in extracted])
     fetched = through(f"cite-fetch {NET} {WARM}", pairs)
     checked = through(f"cite-linkcheck {NET} {WARM}", save("fetched", fetched))
     readable = [r for r in checked if r.get("source", {}).get("text")]
@@ -113,7 +114,8 @@ def cost(command, size):
     runs = []
     while len(runs) < 5 and sum(seconds for seconds, _ in runs) < 1:
         with tempfile.TemporaryDirectory(dir=".") as cold:
-            runs.append(measure(f"cold={os.path.abspath(cold)}; cd {size}; {command}"))
+            setting = f"cold={os.path.abspath(cold)}; cd {size}; exec 2>/dev/null"
+            runs.append(measure(f"{setting}; {command}"))
     return min(runs)
 
 
