@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import ROOT, compare
+from timing import ROOT, compare, measure
 
 sys.path.insert(0, str(ROOT / "tests"))
 from audits import study  # noqa: E402
@@ -42,11 +42,8 @@ def output(command):
     return json.loads(subprocess.run(command, shell=True, check=True, capture_output=True).stdout)
 
 
-def peak_bytes(*args, program="cite-summarize"):
-    """GNU time's figure: a child of this process would start from our own size."""
-    command = ["/usr/bin/time", "-f", "%M", program, *args]
-    done = subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    return 1024 * int(done.stderr)
+def peak_bytes(path, program="cite-summarize"):
+    return measure(f"{program} {path} 2>/dev/null")[1] * 2**20
 
 
 def race(title, path, rounds):
